@@ -1,0 +1,47 @@
+import type { AgentDefinition } from './definition.ts';
+import { firstParagraph, splitDescription, summarize } from './description.ts';
+import { RegistryError } from './errors.ts';
+import { fieldKey, type HeaderFields } from './header.ts';
+import { LIMITS } from './limits.ts';
+import { readMetadata } from './metadata.ts';
+import { plainLine } from './text.ts';
+
+/** What a format's reader finds. The rest of a definition follows from it. */
+export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privileged' | 'manualOnly' | 'warnings'>> {
+  name: string;
+  description?: string;
+  body: string;
+  /** Where governance metadata is looked up. */
+  fields?: HeaderFields;
+  clientFault?: string;
+}
+
+/** A field's text, or undefined when it is missing, blank or not text. */
+export function textField(fields: HeaderFields | undefined, name: string): string | undefined {
+  const value = fields?.get(fieldKey(name));
+  return typeof value === 'string' && plainLine(value) ? value.trim() : undefined;
+}
+
+export function assemble(parts: AgentParts): AgentDefinition {
+  const name = plainLine(parts.name).normalize('NFC');
+  if (!name) throw new RegistryError('it has no usable name');
+  if (name.length > LIMITS.nameChars) {
+    throw new RegistryError(`its name is longer than the limit of ${LIMITS.nameChars} characters`);
+  }
+  const description = parts.description ?? firstParagraph(parts.body);
+  const { purpose, examples } = splitDescription(description);
+  return {
+    name,
+    description,
+    purpose,
+    examples,
+    summary: summarize(purpose) || summarize(firstParagraph(parts.body)) || summarize(name),
+    body: parts.body,
+    run: parts.run ?? {},
+    privileged: parts.privileged ?? {},
+    manualOnly: parts.manualOnly ?? false,
+    ...readMetadata((field) => parts.fields?.get(fieldKey(field))),
+    warnings: parts.warnings ?? [],
+    clientFault: parts.clientFault,
+  };
+}

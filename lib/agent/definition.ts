@@ -1,0 +1,57 @@
+import type { Metadata } from './metadata.ts';
+
+/** Whose conventions a file follows. */
+export type AgentFormat = 'claude' | 'copilot' | 'opencode' | 'gemini' | 'cursor' | 'codex' | 'kiro' | 'workspace';
+
+/** How an agent runs, in Claude Code's own field names. */
+export interface RunFields {
+  /** Absent: every tool. Empty: none. */
+  tools?: string[];
+  disallowedTools?: string[];
+  model?: string;
+  effort?: string | number;
+  maxTurns?: number;
+  autoCompactWindow?: number;
+  skills?: string[];
+  initialPrompt?: string;
+  memory?: 'user' | 'project' | 'local';
+  background?: true;
+  omitClaudeMd?: true;
+  isolation?: 'worktree' | 'remote';
+}
+
+/** Fields that start programs or skip permission prompts. Only a trusted source's agents keep them. */
+export interface PrivilegedFields {
+  hooks?: Record<string, unknown>;
+  mcpServers?: unknown[];
+  permissionMode?: string;
+}
+
+/** One agent as read from its file. */
+export interface AgentDefinition {
+  name: string;
+  /** As written, example dialogues included. */
+  description: string;
+  /** The description without its example dialogues. */
+  purpose: string;
+  /** What the users in those dialogues say. */
+  examples: string;
+  /** One plain, capped line. */
+  summary: string;
+  /** The system prompt. */
+  body: string;
+  run: RunFields;
+  privileged: PrivilegedFields;
+  manualOnly: boolean;
+  metadata: Metadata;
+  /** Metadata that failed validation and was left out. */
+  faults: string[];
+  warnings: string[];
+  /** Why Claude Code would drop or misread this file in an agents folder. */
+  clientFault?: string;
+}
+
+export type ParseResult =
+  | { ok: true; agent: AgentDefinition }
+  /** `bystander`: a README or notes, which is no fault of the file's. */
+  | { ok: false; cause: string; bystander: boolean };

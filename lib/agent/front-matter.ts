@@ -1,0 +1,41 @@
+import { RegistryError } from './errors.ts';
+import { type HeaderFields, readHeader } from './header.ts';
+import { LIMITS } from './limits.ts';
+
+export interface FrontMatter {
+  /** Undefined when the file has no front matter. Look a field up by `fieldKey(name)`. */
+  fields?: HeaderFields;
+  body: string;
+  /** Why Claude Code's own parser would drop or misread the header. */
+  clientFault?: string;
+}
+
+const OPENING = /^\s*---[ \t]*([A-Za-z]*)[ \t\u00a0]*\n/;
+const CLOSING = /^(?:-{3,}|\.\.\.)[ \t\u00a0]*$/m;
+
+/** Splits Markdown into header fields and body. Nothing in the header is ever evaluated. */
+export function splitFrontMatter(text: string): FrontMatter {
+  const opening = OPENING.exec(text);
+  if (!opening) return { body: text.trim(), clientFault: 'it has no front matter' };
+  const language = (opening[1] ?? '').toLowerCase();
+  if (!['', 'yaml', 'yml', 'json'].includes(language)) {
+    throw new RegistryError(`its front matter is marked "---${language}", which is never evaluated; write it as YAML`);
+  }
+
+  // Text copied from a rendered page often comes with every line indented.
+  const indent = opening[0].slice(0, opening[0].indexOf('---')).split('\n').at(-1) ?? '';
+  const rest = `\n${text.slice(opening[0].length)}`.replaceAll(`\n${indent}`, '\n').slice(1);
+  const closing = CLOSING.exec(rest);
+  if (!closing) throw new RegistryError('its front matter has no closing "---" line');
+  if (closing.index > LIMITS.headerChars) {
+    throw new RegistryError(`its front matter is longer than the limit of ${LIMITS.headerChars} characters`);
+  }
+
+  const header = rest.slice(0, closing.index);
+  const { fields, clientFault } = readHeader(header);
+  const body = rest.slice(closing.index + closing[0].length).trim();
+  if (!text.startsWith('---') || language) return { fields, body, clientFault: 'its first line is not "---"' };
+  if (closing[0].trim() !== '---') return { fields, body, clientFault: 'its front matter does not end with "---"' };
+  if (header.includes('---')) return { fields, body, clientFault: 'the fields after a "---" in its header are lost' };
+  return { fields, body, clientFault };
+}

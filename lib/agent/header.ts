@@ -1,0 +1,142 @@
+import matter from 'gray-matter';
+import { RegistryError } from './errors.ts';
+import { LIMITS } from './limits.ts';
+
+export type HeaderFields = Map<string, unknown>;
+
+/** `max_turns`, `maxTurns` and `Max-Turns` are one field. */
+export function fieldKey(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
+}
+
+/** Only one of these ends an unquoted description; any other `word:` line is part of it. */
+const KNOWN_KEYS = new Set(
+  `name call_sign description tools disallowedTools allowed-tools model permissionMode maxTurns skills mcpServers hooks
+  memory background effort isolation color initialPrompt omitClaudeMd autoCompactWindow disable-model-invocation
+  tier domain secondary_domains specialization capabilities status dependencies safety_critical isolated version routing
+  limitations services channels providers requires verified_at max_age_days freshness
+  author category tags emoji mode permission readonly temperature argument-hint handoffs user-invocable infer target`
+    .split(/\s+/)
+    .map(fieldKey),
+);
+/** YAML would cut these at ` #`, or turn `007` and `1.10` into numbers. */
+const LITERAL_KEYS = ['name', 'callsign', 'description', 'version'];
+/** The keys whose loss changes what an agent is or may do. Claude Code knows only these spellings. */
+const CLIENT_KEYS = ['name', 'description', 'tools', 'disallowedTools', 'model'];
+const FIELD_START = /^([A-Za-z][\w-]*)[ \t]*[:：][ \t\u00a0\u3000]*/;
+
+function refuse(): never {
+  throw new RegistryError('script front matter is never evaluated');
+}
+
+function parseYaml(yaml: string): Record<string, unknown> | undefined {
+  try {
+    // The options object also turns off gray-matter's cache, which hides a second failure.
+    const { data } = matter(`---\n${yaml}\n---\n`, { engines: { javascript: refuse } });
+    return data && typeof data === 'object' && !Array.isArray(data) ? data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The header's top-level fields as raw text, by the key as written. */
+function splitFields(header: string): Map<string, string> {
+  const chunks = new Map<string, string>();
+  let key: string | undefined;
+  let inExample = false;
+  for (const line of header.split('\n')) {
+    const start = FIELD_START.exec(line);
+    const inDescription = key !== undefined && fieldKey(key) === 'description';
+    if (start?.[1] && (!inDescription || (!inExample && KNOWN_KEYS.has(fieldKey(start[1]))))) {
+      key = start[1];
+      chunks.set(key, line.slice(start[0].length));
+    } else if (key !== undefined) {
+      chunks.set(key, `${chunks.get(key)}\n${line}`);
+    }
+    if (/^<example>\s*$/.test(line) && header.includes('</example>')) inExample = true;
+    if (line.includes('</example>')) inExample = false;
+  }
+  return chunks;
+}
+
+function unquote(raw: string): string {
+  return /^["'“‘].*["'”’]$/s.test(raw) ? raw.slice(1, -1) : raw;
+}
+
+function lenientValue(raw: string): unknown {
+  const parsed = parseYaml(`value: ${raw.replace(/^[\t\u00a0]+/gm, (indent) => '  '.repeat(indent.length))}`);
+  if (parsed && Object.keys(parsed).length === 1) return parsed.value;
+  return unquote(raw.trim().replace(/^[|>][+-]?\n/, ''));
+}
+
+/** The text of a scalar as its author typed it. */
+function literalValue(key: string, raw: string, parsed: unknown, hasStrayKeys: boolean): unknown {
+  const text = raw.trim();
+  if (text === '' || (typeof parsed === 'string' && /^["'|>&*]/.test(text))) return parsed;
+  const [first = ''] = text.split('\n');
+  if (key !== 'description') return unquote(first.replace(/\s#\s.*/, '').trim());
+  if (text.startsWith('*') && typeof parsed === 'object') return first;
+  // In valid YAML an unindented line is another field, unless it belongs to an example dialogue.
+  return unquote(hasStrayKeys ? text : text.replace(/\n\S[\s\S]*/, ''));
+}
+
+function checkNesting(header: string): void {
+  let depth = 0;
+  for (const [mark] of header.matchAll(/[[\]{}]|\n(?=[A-Za-z])/g)) {
+    depth = mark === '\n' ? 0 : Math.max(0, depth + ('[{'.includes(mark) ? 1 : -1));
+    if (depth > LIMITS.headerDepth) tooDeep();
+  }
+}
+
+function tooDeep(): never {
+  throw new RegistryError(`its front matter nests deeper than the limit of ${LIMITS.headerDepth} levels`);
+}
+
+/** Whether a value is of ordinary size once its aliases are expanded. */
+function isBounded(value: unknown): boolean {
+  let values = 0;
+  let chars = 0;
+  const visit = (item: unknown, depth: number): boolean => {
+    if (depth > LIMITS.headerDepth) tooDeep();
+    if (typeof item === 'string') chars += item.length;
+    if (++values > LIMITS.fieldValues || chars > LIMITS.headerChars) return false;
+    return !item || typeof item !== 'object' || Object.values(item).every((child) => visit(child, depth + 1));
+  };
+  return visit(value, 1);
+}
+
+/** Stands in for a field that aliases blew up. It fails every schema, so a tool list of it grants nothing. */
+const OVERSIZED = Symbol('oversized');
+
+function findClientFault(chunks: Map<string, string>, strict: Record<string, unknown> | undefined): string | undefined {
+  for (const written of strict ? Object.keys(strict) : chunks.keys()) {
+    const proper = CLIENT_KEYS.find((key) => fieldKey(key) === fieldKey(written));
+    if (proper && proper !== written) return `its key "${written}" must be spelt "${proper}"`;
+  }
+  // The client mends a one-line value by quoting it, and gives up on anything else.
+  const mendable = (raw: string): boolean => !raw.trim().includes('\n') || parseYaml(`value: ${raw}`) !== undefined;
+  if (!strict && ![...chunks.values()].every(mendable)) return 'an unquoted value in its header spans several lines';
+  for (const key of ['name', 'description']) {
+    const value = strict ? strict[key] : chunks.get(key)?.trim();
+    if (!value) return `it has no ${key}`;
+    if (typeof value !== 'string') return `its ${key} is not text; put it in quotes`;
+  }
+  return undefined;
+}
+
+/** Reads a header as YAML where it is valid, and field by field where it is not. */
+export function readHeader(header: string): { fields: HeaderFields; clientFault?: string } {
+  checkNesting(header);
+  const strict = parseYaml(header);
+  const chunks = splitFields(header);
+  const fields: HeaderFields = new Map();
+  const entries = strict ? Object.entries(strict) : [...chunks].map(([key, raw]) => [key, lenientValue(raw)] as const);
+  for (const [key, value] of entries) fields.set(fieldKey(key), isBounded(value) ? value : OVERSIZED);
+
+  const hasStrayKeys = !strict || fields.has('user') || fields.has('assistant');
+  for (const [written, raw] of chunks) {
+    const key = fieldKey(written);
+    if (LITERAL_KEYS.includes(key)) fields.set(key, literalValue(key, raw, fields.get(key), hasStrayKeys));
+  }
+  return { fields, clientFault: findClientFault(chunks, strict) };
+}
