@@ -4,11 +4,12 @@ import { RegistryError } from './errors.ts';
 import { fieldKey, type HeaderFields } from './header.ts';
 import { LIMITS } from './limits.ts';
 import { readMetadata } from './metadata.ts';
-import { plainLine } from './text.ts';
+import { clip, plainLine, stripControls } from './text.ts';
 
 /** What a format's reader finds. The rest of a definition follows from it. */
 export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privileged' | 'manualOnly' | 'warnings'>> {
   name: string;
+  label?: string;
   description?: string;
   body: string;
   /** Where governance metadata is looked up. */
@@ -19,7 +20,7 @@ export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privi
 /** A field's text, or undefined when it is missing, blank or not text. */
 export function textField(fields: HeaderFields | undefined, name: string): string | undefined {
   const value = fields?.get(fieldKey(name));
-  return typeof value === 'string' && plainLine(value) ? value.trim() : undefined;
+  return typeof value === 'string' && stripControls(value).trim() ? value.trim() : undefined;
 }
 
 export function assemble(parts: AgentParts): AgentDefinition {
@@ -29,9 +30,14 @@ export function assemble(parts: AgentParts): AgentDefinition {
     throw new RegistryError(`its name is longer than the limit of ${LIMITS.nameChars} characters`);
   }
   const description = parts.description ?? firstParagraph(parts.body);
+  if (description.length > LIMITS.headerChars) {
+    throw new RegistryError(`its description is longer than the limit of ${LIMITS.headerChars} characters`);
+  }
+  const label = clip(plainLine(parts.label ?? ''), LIMITS.nameChars);
   const { purpose, examples } = splitDescription(description);
   return {
     name,
+    ...(label && label !== name && { label }),
     description,
     purpose,
     examples,

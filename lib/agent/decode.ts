@@ -15,8 +15,9 @@ function wideEncoding(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
 
 function read(bytes: Uint8Array, encoding: Decoded['encoding'], fatal: boolean): Decoded {
   const text = new TextDecoder(encoding as 'utf-8', { fatal }).decode(bytes);
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: DOS tools end a file with Ctrl-Z
-  return { text: text.replace(/^\ufeff+|\x1a$/g, '').replace(/\r\r\n|\r\n?/g, '\n'), encoding };
+  // DOS tools end a file with Ctrl-Z.
+  const bare = (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\ufeff+/, '');
+  return { text: bare.includes('\r') ? bare.replace(/\r\r\n|\r\n?/g, '\n') : bare, encoding };
 }
 
 /** Text from a file as editors and shells save it. */

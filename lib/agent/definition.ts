@@ -30,6 +30,8 @@ export interface PrivilegedFields {
 /** One agent as read from its file. */
 export interface AgentDefinition {
   name: string;
+  /** A display name, in formats that keep one apart from the identity. */
+  label?: string;
   /** As written, example dialogues included. */
   description: string;
   /** The description without its example dialogues. */

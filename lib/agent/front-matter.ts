@@ -10,7 +10,7 @@ export interface FrontMatter {
   clientFault?: string;
 }
 
-const OPENING = /^\s*---[ \t]*([A-Za-z]*)[ \t\u00a0]*\n/;
+const OPENING = /^\s*---(?:[ \t]*([A-Za-z]+))?[ \t\u00a0]*\n/;
 const CLOSING = /^(?:-{3,}|\.\.\.)[ \t\u00a0]*$/m;
 
 /** Splits Markdown into header fields and body. Nothing in the header is ever evaluated. */
@@ -24,7 +24,8 @@ export function splitFrontMatter(text: string): FrontMatter {
 
   // Text copied from a rendered page often comes with every line indented.
   const indent = opening[0].slice(0, opening[0].indexOf('---')).split('\n').at(-1) ?? '';
-  const rest = `\n${text.slice(opening[0].length)}`.replaceAll(`\n${indent}`, '\n').slice(1);
+  const below = text.slice(opening[0].length);
+  const rest = indent ? `\n${below}`.replaceAll(`\n${indent}`, '\n').slice(1) : below;
   const closing = CLOSING.exec(rest);
   if (!closing) throw new RegistryError('its front matter has no closing "---" line');
   if (closing.index > LIMITS.headerChars) {

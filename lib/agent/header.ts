@@ -9,6 +9,10 @@ export function fieldKey(name: string): string {
   return name.toLowerCase().replace(/[-_]/g, '');
 }
 
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
 /** Only one of these ends an unquoted description; any other `word:` line is part of it. */
 const KNOWN_KEYS = new Set(
   `name call_sign description tools disallowedTools allowed-tools model permissionMode maxTurns skills mcpServers hooks
@@ -19,41 +23,57 @@ const KNOWN_KEYS = new Set(
     .split(/\s+/)
     .map(fieldKey),
 );
+/** Other tools' keys end it too, but only in this spelling: a description may well have a line `Steps:`. */
+const FOREIGN_KEYS = new Set(
+  `permissions excludedTools toolsSettings resources agents disable hidden steps maxSteps top_p prompt kind display_name
+  agent_card_url timeout_mins is_background includeMcpJson metadata`.split(/\s+/),
+);
 /** YAML would cut these at ` #`, or turn `007` and `1.10` into numbers. */
 const LITERAL_KEYS = ['name', 'callsign', 'description', 'version'];
 /** The keys whose loss changes what an agent is or may do. Claude Code knows only these spellings. */
-const CLIENT_KEYS = ['name', 'description', 'tools', 'disallowedTools', 'model'];
-const FIELD_START = /^([A-Za-z][\w-]*)[ \t]*[:：][ \t\u00a0\u3000]*/;
+const CLIENT_KEYS = new Map(
+  ['name', 'description', 'tools', 'disallowedTools', 'model'].map((key) => [fieldKey(key), key]),
+);
+const FIELD_START = /^["']?([A-Za-z][\w-]*)["']?[ \t]*[:：][ \t\u00a0\u3000]*/;
 
-function refuse(): never {
-  throw new RegistryError('script front matter is never evaluated');
-}
+/**
+ * gray-matter's YAML engine, without the function around it: that one evaluates `---js`, caches failures, and strips
+ * comments with a pattern that takes seconds on a header full of blank lines.
+ */
+const { yaml: yamlEngine } = (matter as unknown as { engines: { yaml: { parse(text: string): unknown } } }).engines;
 
 function parseYaml(yaml: string): Record<string, unknown> | undefined {
   try {
-    // The options object also turns off gray-matter's cache, which hides a second failure.
-    const { data } = matter(`---\n${yaml}\n---\n`, { engines: { javascript: refuse } });
-    return data && typeof data === 'object' && !Array.isArray(data) ? data : undefined;
+    const data = yamlEngine.parse(yaml) ?? {};
+    return isRecord(data) ? data : undefined;
   } catch {
     return undefined;
   }
+}
+
+function isKnownKey(written: string): boolean {
+  return KNOWN_KEYS.has(fieldKey(written)) || FOREIGN_KEYS.has(written);
 }
 
 /** The header's top-level fields as raw text, by the key as written. */
 function splitFields(header: string): Map<string, string> {
   const chunks = new Map<string, string>();
   let key: string | undefined;
+  let inDescription = false;
   let inExample = false;
-  for (const line of header.split('\n')) {
+  const lines = header.split('\n');
+  // An example that is never closed must not swallow the tool list below it.
+  const lastClosing = lines.findLastIndex((line) => line.includes('</example>'));
+  for (const [at, line] of lines.entries()) {
     const start = FIELD_START.exec(line);
-    const inDescription = key !== undefined && fieldKey(key) === 'description';
-    if (start?.[1] && (!inDescription || (!inExample && KNOWN_KEYS.has(fieldKey(start[1]))))) {
+    if (start?.[1] && (!inDescription || (!inExample && isKnownKey(start[1])))) {
       key = start[1];
+      inDescription = fieldKey(key) === 'description';
       chunks.set(key, line.slice(start[0].length));
     } else if (key !== undefined) {
       chunks.set(key, `${chunks.get(key)}\n${line}`);
     }
-    if (/^<example>\s*$/.test(line) && header.includes('</example>')) inExample = true;
+    if (/^<example>\s*$/.test(line) && at < lastClosing) inExample = true;
     if (line.includes('</example>')) inExample = false;
   }
   return chunks;
@@ -110,7 +130,7 @@ const OVERSIZED = Symbol('oversized');
 
 function findClientFault(chunks: Map<string, string>, strict: Record<string, unknown> | undefined): string | undefined {
   for (const written of strict ? Object.keys(strict) : chunks.keys()) {
-    const proper = CLIENT_KEYS.find((key) => fieldKey(key) === fieldKey(written));
+    const proper = CLIENT_KEYS.get(fieldKey(written));
     if (proper && proper !== written) return `its key "${written}" must be spelt "${proper}"`;
   }
   // The client mends a one-line value by quoting it, and gives up on anything else.
@@ -134,7 +154,8 @@ export function readHeader(header: string): { fields: HeaderFields; clientFault?
   for (const [key, value] of entries) fields.set(fieldKey(key), isBounded(value) ? value : OVERSIZED);
 
   const hasStrayKeys = !strict || fields.has('user') || fields.has('assistant');
-  for (const [written, raw] of chunks) {
+  // In a JSON header a field's raw text ends in a comma, and its parsed value is already exact.
+  for (const [written, raw] of strict && /^\s*\{/.test(header) ? [] : chunks) {
     const key = fieldKey(written);
     if (LITERAL_KEYS.includes(key)) fields.set(key, literalValue(key, raw, fields.get(key), hasStrayKeys));
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { plainLine } from './text.ts';
+import { clip, plainLine } from './text.ts';
 import { STATUSES, TIER_NAMES, TIERS } from './tiers.ts';
 
 const line = z.string().max(2000).overwrite(plainLine).min(1);
@@ -19,6 +19,7 @@ function nameOf(item: unknown): unknown {
 }
 
 function toTier(value: unknown): unknown {
+  if (typeof value === 'object') return value;
   const text = String(value).trim().toLowerCase().replace('_', '-');
   const spellings = (tier: (typeof TIERS)[number]): string[] => {
     const [code, name] = [tier.toLowerCase(), TIER_NAMES[tier]];
@@ -76,6 +77,9 @@ export const metadataSchema = z
 
 export type Metadata = z.infer<typeof metadataSchema>;
 
+const FIELD_SCHEMAS = Object.entries(metadataSchema.shape);
+const FAULTS_PER_FIELD = 5;
+
 function show(value: unknown): string {
   return ['string', 'number', 'boolean'].includes(typeof value)
     ? ` ${plainLine(JSON.stringify(value)).slice(0, 60)}`
@@ -87,7 +91,7 @@ export function readMetadata(lookUp: (field: string) => unknown): { metadata: Me
   const metadata: Record<string, unknown> = {};
   const faults: string[] = [];
   const freshness = lookUp('freshness') as Record<string, unknown> | undefined;
-  for (const [field, schema] of Object.entries(metadataSchema.shape)) {
+  for (const [field, schema] of FIELD_SCHEMAS) {
     const value = lookUp(field) ?? freshness?.[field];
     if (value === undefined || value === null) continue;
     const result = schema.safeParse(value);
@@ -95,8 +99,8 @@ export function readMetadata(lookUp: (field: string) => unknown): { metadata: Me
       metadata[field] = result.data;
       continue;
     }
-    for (const issue of result.error.issues) {
-      faults.push(plainLine(`${[field, ...issue.path].join('.')}${show(value)}: ${issue.message}`));
+    for (const issue of result.error.issues.slice(0, FAULTS_PER_FIELD)) {
+      faults.push(clip(plainLine(`${[field, ...issue.path].join('.')}${show(value)}: ${issue.message}`), 300));
     }
     // A misspelt key beside `avoid` must not switch `avoid` off.
     if (typeof value === 'object' && !Array.isArray(value)) {

@@ -3,10 +3,26 @@ import { decode } from './decode.ts';
 import type { AgentFormat, ParseResult } from './definition.ts';
 import { causeOf } from './errors.ts';
 import { readClaude } from './formats/claude.ts';
+import { readCodex } from './formats/codex.ts';
+import { readCopilot } from './formats/copilot.ts';
+import { readCursor } from './formats/cursor.ts';
+import { readGemini } from './formats/gemini.ts';
+import { readKiro } from './formats/kiro.ts';
+import { readWorkspace } from './formats/openclaw.ts';
+import { readOpenCode } from './formats/opencode.ts';
 import type { FormatReader } from './formats/reader.ts';
 import { LIMITS } from './limits.ts';
 
-const READERS: Partial<Record<AgentFormat, FormatReader>> = { claude: readClaude };
+const READERS: Record<AgentFormat, FormatReader> = {
+  claude: readClaude,
+  copilot: readCopilot,
+  opencode: readOpenCode,
+  gemini: readGemini,
+  cursor: readCursor,
+  codex: readCodex,
+  kiro: readKiro,
+  workspace: readWorkspace,
+};
 
 export const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`;
 
@@ -18,11 +34,13 @@ export interface ParseOptions {
 
 /** Reads one agent from its bytes and its path below its source. It never throws. */
 export function parseAgent(bytes: Uint8Array, key: string, options: ParseOptions = {}): ParseResult {
-  if (bytes.length > LIMITS.fileBytes) return { ok: false, cause: TOO_LARGE, bystander: false };
+  // Most JSON and TOML files are no agents, so a huge lockfile or an empty stub is nobody's fault.
+  const bystander = !options.known && /\.(json|toml)$/i.test(key);
+  if (bytes.length > LIMITS.fileBytes) return { ok: false, cause: TOO_LARGE, bystander };
   try {
     const { text, encoding } = decode(bytes);
-    if (!text.trim()) return { ok: false, cause: 'it is empty', bystander: false };
-    const parts = READERS[options.format ?? 'claude']?.({ text, key, known: options.known ?? false });
+    if (!text.trim()) return { ok: false, cause: 'it is empty', bystander };
+    const parts = READERS[options.format ?? 'claude']({ text, key, known: options.known ?? false });
     if (!parts) return { ok: false, cause: 'it does not read as an agent', bystander: true };
     if (encoding.startsWith('utf-16')) parts.clientFault = 'it is saved as UTF-16';
     return { ok: true, agent: assemble(parts) };

@@ -4,11 +4,14 @@ import { fieldKey, type HeaderFields } from './header.ts';
 import { flag } from './metadata.ts';
 import { plainLine } from './text.ts';
 
+/** A name keeps its brackets even when they nest or never close: bare, `Bash(git log` would be all of Bash. */
+const ENTRY = /[^\s,;()[\]"'“”，、]+(?:\((?:[^()]+|\([^()]*\))*\)?)?/g;
+
 /** `Read, Bash(git log, git diff)` or a YAML list, as entries. Undefined for anything else. */
 export function splitList(value: unknown): string[] | undefined {
   const items = Array.isArray(value) ? value : [value];
   if (!items.every((item) => typeof item === 'string')) return undefined;
-  return items.flatMap((item) => plainLine(item).match(/[^\s,;()[\]"'“”，、]+(?:\([^()]*\))?/g) ?? []);
+  return items.flatMap((item) => plainLine(item).replaceAll(' (', '(').match(ENTRY) ?? []);
 }
 
 const list = z.preprocess(splitList, z.array(z.string()));

@@ -1,4 +1,5 @@
-import type { AgentParts } from '../assemble.ts';
+import { type AgentParts, textField } from '../assemble.ts';
+import type { HeaderFields } from '../header.ts';
 
 export interface AgentText {
   /** Decoded, with `\n` line ends. */
@@ -15,6 +16,11 @@ export type FormatReader = (file: AgentText) => AgentParts | undefined;
 /** `ops/triage.agent.md` gives `triage`. */
 export function fileStem(key: string): string {
   return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent|\.chatmode)?\.[A-Za-z]+$/i, '');
+}
+
+/** The `name` field, or else the file's own name. */
+export function declaredName(fields: HeaderFields, file: AgentText): string {
+  return textField(fields, 'name') ?? fileStem(file.key);
 }
 
 const PAPERWORK = /^(readme|changelog|changes|contributing|licen[cs]e|code_of_conduct|notes|todo|claude|agents)(\.|$)/i;

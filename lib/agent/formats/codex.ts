@@ -1,0 +1,62 @@
+import { textField } from '../assemble.ts';
+import { RegistryError } from '../errors.ts';
+import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
+import { readDataFile } from './data-file.ts';
+import { foreignAgent } from './foreign.ts';
+import { declaredName, type FormatReader } from './reader.ts';
+import { CLAUDE_TOOLS } from './tool-grants.ts';
+
+const TOML = {
+  language: 'TOML',
+  // The trip through JSON turns TOML's dates into the text that metadata expects.
+  parse: (text: string): unknown => JSON.parse(JSON.stringify(Bun.TOML.parse(text))),
+  looksLikeAgent: (text: string): boolean => /^[ \t]*["']?developer_instructions["']?[ \t]*=/m.test(text),
+};
+
+/** Any other value, a custom profile included, counts as read-only. */
+const WRITABLE: Record<string, RegExp> = {
+  sandbox_mode: /^(workspace-write|danger-full-access)$/,
+  default_permissions: /^:(workspace|danger-[a-z-]+)$/,
+};
+
+function isReadOnly(fields: HeaderFields): boolean {
+  return Object.entries(WRITABLE).some(
+    ([field, writable]) => fields.has(fieldKey(field)) && !writable.test(textField(fields, field) ?? ''),
+  );
+}
+
+function deniedTools(fields: HeaderFields): string[] {
+  const isOff = (table: string, key: string): boolean => {
+    const settings = fields.get(table);
+    return isRecord(settings) && settings[key] === false;
+  };
+  const search = fields.get(fieldKey('web_search'));
+  return [
+    ...(search === 'disabled' || search === false || isOff('tools', 'web_search') ? ['WebSearch', 'WebFetch'] : []),
+    ...(isOff('features', 'shell_tool') ? ['Bash'] : []),
+    ...(isOff('features', 'multi_agent') ? ['Agent'] : []),
+    // The read-only sandbox has no network either.
+    ...(isReadOnly(fields) ? ['WebFetch'] : []),
+  ];
+}
+
+export const readCodex: FormatReader = (file) => {
+  const fields = readDataFile(file, TOML);
+  if (!fields) return undefined;
+  const body = textField(fields, 'developer_instructions');
+  // Codex's own config.toml may hold instructions too, but neither a name nor a description.
+  if (!file.known && !fields.has('name') && !fields.has('description')) return undefined;
+  if (!body) throw new RegistryError('it has no developer_instructions above its first [table]');
+  const tools = fields.get('tools');
+  return foreignAgent(
+    { fields, body },
+    {
+      name: declaredName(fields, file),
+      table: CLAUDE_TOOLS,
+      // Codex's `tools` is a table of settings. A list is left over from a converted agent, and still restricts.
+      listed: isRecord(tools) ? undefined : tools,
+      denied: deniedTools(fields),
+      readOnly: isReadOnly(fields),
+    },
+  );
+};

@@ -1,0 +1,24 @@
+import { causeOf, RegistryError } from '../errors.ts';
+import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
+import { clip, plainLine } from '../text.ts';
+import type { AgentText } from './reader.ts';
+
+interface DataSyntax {
+  language: string;
+  parse(text: string): unknown;
+  /** What sets an agent apart from the manifests and settings in the same language. It works on broken files too. */
+  looksLikeAgent(text: string): boolean;
+}
+
+/** The top-level fields of a JSON or TOML file, or undefined when it shows no sign of being an agent. */
+export function readDataFile(file: AgentText, syntax: DataSyntax): HeaderFields | undefined {
+  if (!file.known && !syntax.looksLikeAgent(file.text)) return undefined;
+  let data: unknown;
+  try {
+    data = syntax.parse(file.text);
+  } catch (error) {
+    throw new RegistryError(`it is not valid ${syntax.language} (${clip(plainLine(causeOf(error)), 120)})`);
+  }
+  if (!isRecord(data)) return undefined;
+  return new Map(Object.entries(data).flatMap(([key, value]) => (value === null ? [] : [[fieldKey(key), value]])));
+}

@@ -1,0 +1,70 @@
+import { textField } from '../assemble.ts';
+import { decode } from '../decode.ts';
+import type { AgentFormat } from '../definition.ts';
+import { splitFrontMatter } from '../front-matter.ts';
+import { fieldKey, type HeaderFields } from '../header.ts';
+import { LIMITS } from '../limits.ts';
+import { COPILOT_TOOLS } from './copilot.ts';
+import { toolNames } from './tool-grants.ts';
+
+const FORMAT_OF_FOLDER = new Map<string, AgentFormat>([
+  ['.claude/agents', 'claude'],
+  ['.github/agents', 'copilot'],
+  ['.copilot/agents', 'copilot'],
+  ['.opencode/agent', 'opencode'],
+  ['.opencode/agents', 'opencode'],
+  ['opencode/agent', 'opencode'],
+  ['opencode/agents', 'opencode'],
+  ['.gemini/agents', 'gemini'],
+  ['.cursor/agents', 'cursor'],
+  ['.kiro/agents', 'kiro'],
+]);
+
+const GOVERNANCE_KEYS = ['tier', 'domain', 'specialization', 'capabilities', 'status', 'routing', 'safety_critical'];
+const COPILOT_KEYS = ['handoffs', 'target', 'argument-hint', 'user-invocable', 'infer', 'agents'];
+/** Claude Code takes an alias or an id. Copilot takes the name in its model picker, such as `Claude Sonnet 4.5`. */
+const CLAUDE_CODE_MODEL = /^(inherit|default|sonnet|opus|haiku|fable)\S*$|^(\S*[./])?claude-[^\s.]*$/i;
+
+/** Claude Code's own tools start with a capital or `mcp__`. */
+function isCopilotTool(name: string): boolean {
+  return !/^[A-Z]|^mcp__/.test(name) && (name.includes('/') || COPILOT_TOOLS.has(name.toLowerCase()));
+}
+
+function isCopilotHeader(fields: HeaderFields, header: string): boolean {
+  const hasAny = (keys: string[]): boolean => keys.some((key) => fields.has(fieldKey(key)));
+  if (hasAny(['call_sign']) || (fields.has('name') && hasAny(GOVERNANCE_KEYS))) return false;
+  const model = textField(fields, 'model');
+  return (
+    hasAny(COPILOT_KEYS) ||
+    // Field keys ignore hyphens, and only the hyphen tells this from Claude Code's `mcpServers`.
+    /^mcp-servers:/m.test(header) ||
+    Array.isArray(fields.get('model')) ||
+    (model !== undefined && !CLAUDE_CODE_MODEL.test(model.slice(0, 200))) ||
+    (toolNames(fields.get('tools')) ?? []).some(isCopilotTool)
+  );
+}
+
+function hasCopilotHeader(bytes: Uint8Array): boolean {
+  try {
+    const { text } = decode(bytes.subarray(0, LIMITS.fileBytes));
+    const { fields, body } = splitFrontMatter(text);
+    return fields !== undefined && isCopilotHeader(fields, text.slice(0, text.length - body.length));
+  } catch {
+    // The reader will name what is wrong with the file.
+    return false;
+  }
+}
+
+/** The format of a file in a folder or repository that may hold any tool's agents. It never throws. */
+export function detectFormat(path: string, bytes: Uint8Array): AgentFormat {
+  if (/\.toml$/i.test(path)) return 'codex';
+  if (/\.json$/i.test(path)) return 'kiro';
+  const folders = path.split(/[\\/]/).slice(0, -1);
+  // The nearest folder decides: a whole repository may be checked out below another tool's folder.
+  for (let at = folders.length - 1; at > 0; at--) {
+    const format = FORMAT_OF_FOLDER.get(`${folders[at - 1]}/${folders[at]}`);
+    if (format) return format;
+  }
+  if (/\.chatmode\.md$/i.test(path)) return 'copilot';
+  return /\.agent\.md$/i.test(path) && hasCopilotHeader(bytes) ? 'copilot' : 'claude';
+}

@@ -1,0 +1,108 @@
+import { clip, plainLine } from '../text.ts';
+
+/**
+ * All that a restricted agent can be given. Agent and Skill are missing on purpose: either can start a subagent with
+ * tools of its own, which would be a way round the restriction.
+ */
+const GRANTABLE = [
+  'Read',
+  'Grep',
+  'Glob',
+  'Edit',
+  'Write',
+  'NotebookEdit',
+  'Bash',
+  'WebFetch',
+  'WebSearch',
+  'TodoWrite',
+] as const;
+
+export type ClaudeTool = (typeof GRANTABLE)[number];
+export const MUTATING_TOOLS: readonly ClaudeTool[] = ['Edit', 'Write', 'NotebookEdit', 'Bash'];
+
+/** Claude Code's tools by another product's name for them, in lower case. */
+export type ToolTable = ReadonlyMap<string, readonly ClaudeTool[]>;
+
+/** Takes, for each Claude Code tool, the space-separated names that grant it. */
+export function toolTable(grantedBy: Partial<Record<ClaudeTool, string>>): ToolTable {
+  const table = new Map<string, ClaudeTool[]>();
+  for (const tool of GRANTABLE) {
+    for (const name of grantedBy[tool]?.toLowerCase().split(/\s+/) ?? []) {
+      table.set(name, [...(table.get(name) ?? []), tool]);
+    }
+  }
+  return table;
+}
+
+export const CLAUDE_TOOLS = toolTable(Object.fromEntries(GRANTABLE.map((tool) => [tool, tool])));
+
+/** What an agent's file says about its tools, in the names of the table that goes with it. */
+export interface ToolRules {
+  /** The list as written. Undefined: every tool. */
+  listed?: unknown;
+  /** Names or wildcard patterns. */
+  denied?: string[];
+  /** Allowed only for some commands or paths, or only after asking. A subagent's tool list can say neither. */
+  limited?: string[];
+  readOnly?: boolean;
+  /** A field that restricts tools and could not be read. */
+  unreadable?: string;
+}
+
+/** A list, or one line with commas, as entries. Spaces part nothing: `Web Search` is not `web` and `search`. */
+export function toolNames(value: unknown): string[] | undefined {
+  const items = typeof value === 'string' ? (value.match(/(?:[^,(]+|\([^)]*\)?)+/g) ?? []) : value;
+  if (!Array.isArray(items) || !items.every((item) => typeof item === 'string')) return undefined;
+  return items.map(plainLine).filter(Boolean);
+}
+
+/** Whether a name fits a pattern in which `*` is any run of characters and `?` any one. */
+export function fitsPattern(pattern: string, name: string): boolean {
+  const compact = pattern.replace(/\*+/g, '*');
+  if (compact.length > 2 * name.length + 1) return false;
+  const source = compact.replace(/\W/g, (mark) => (mark === '*' ? '.*' : mark === '?' ? '.' : `\\${mark}`));
+  return new RegExp(`^${source}$`).test(name);
+}
+
+/** A denial is read widely: it may use Claude Code's names, and `Bash(rm *)` takes all of Bash. */
+function toolsNamedBy(patterns: string[], table: ToolTable): Set<ClaudeTool> {
+  const known = [...table, ...CLAUDE_TOOLS];
+  const named = [...new Set(patterns)].flatMap((written) => {
+    const pattern = (written.split('(')[0] ?? '').trim().toLowerCase();
+    const isWild = /[*?]/.test(pattern);
+    return known.flatMap(([name, tools]) => ((isWild ? fitsPattern(pattern, name) : pattern === name) ? tools : []));
+  });
+  return new Set(named);
+}
+
+function some(names: string[]): string {
+  const shown = names.slice(0, 3).map((name) => clip(name, 40));
+  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
+}
+
+/**
+ * The Claude Code tools that grant no more than the rules do; undefined when nothing is restricted. Any restriction
+ * gives a closed list, since a list of denials would let in MCP tools and whatever Claude Code adds next.
+ */
+export function grantTools(table: ToolTable, rules: ToolRules): { tools?: string[]; warnings: string[] } {
+  const { denied = [], limited = [], readOnly = false } = rules;
+  const listed = rules.listed === undefined ? ['*'] : toolNames(rules.listed);
+  if (!listed || rules.unreadable) {
+    const field = rules.unreadable ?? 'tools';
+    return { tools: [], warnings: [`its ${field} field cannot be read, so it runs with no tools`] };
+  }
+  const hasAll = listed.includes('*');
+  if (hasAll && !readOnly && denied.length + limited.length === 0) return { warnings: [] };
+
+  const offered = new Set(hasAll ? GRANTABLE : listed.flatMap((name) => table.get(name.toLowerCase()) ?? []));
+  const refused = toolsNamedBy(readOnly ? [...denied, ...MUTATING_TOOLS] : denied, table);
+  const partial = toolsNamedBy(limited, table);
+  const allowed = GRANTABLE.filter((tool) => offered.has(tool) && !refused.has(tool));
+  const withheld = allowed.filter((tool) => partial.has(tool));
+  const unknown = hasAll ? [] : [...new Set(listed)].filter((name) => !table.has(name.toLowerCase()));
+
+  const warnings: string[] = [];
+  if (unknown.length > 0) warnings.push(`it runs without ${some(unknown)}: Claude Code has no safe equivalent`);
+  if (withheld.length > 0) warnings.push(`it runs without ${some(withheld)}: its limits on them cannot be enforced`);
+  return { tools: allowed.filter((tool) => !partial.has(tool)), warnings };
+}
