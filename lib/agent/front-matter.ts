@@ -1,6 +1,7 @@
 import { RegistryError } from './errors.ts';
 import { type HeaderFields, readHeader } from './header.ts';
 import { LIMITS } from './limits.ts';
+import { stripControls } from './text.ts';
 
 export interface FrontMatter {
   /** Undefined when the file has no front matter. Look a field up by `fieldKey(name)`. */
@@ -13,9 +14,19 @@ export interface FrontMatter {
 const OPENING = /^\s*---(?:[ \t]*([A-Za-z]+))?[ \t\u00a0]*\n/;
 const CLOSING = /^(?:-{3,}|\.\.\.)[ \t\u00a0]*$/m;
 
+/** A licence comment above the header, or the code fence of a chat answer, would hide the header and its tool list. */
+function unwrap(text: string): string {
+  const start = text.trimStart();
+  if (start.startsWith('<!--')) return start.slice(start.indexOf('-->') + '-->'.length);
+  const fence = /^(`{3,9})(?:markdown|md|yaml)?\n/.exec(start);
+  const inside = fence && start.slice(fence[0].length).trimEnd();
+  return inside?.endsWith(`\n${fence?.[1]}`) ? inside.slice(0, inside.lastIndexOf('\n')) : text;
+}
+
 /** Splits Markdown into header fields and body. Nothing in the header is ever evaluated. */
 export function splitFrontMatter(text: string): FrontMatter {
-  const opening = OPENING.exec(text);
+  const bare = unwrap(text);
+  const opening = OPENING.exec(bare);
   if (!opening) return { body: text.trim(), clientFault: 'it has no front matter' };
   const language = (opening[1] ?? '').toLowerCase();
   if (!['', 'yaml', 'yml', 'json'].includes(language)) {
@@ -24,7 +35,7 @@ export function splitFrontMatter(text: string): FrontMatter {
 
   // Text copied from a rendered page often comes with every line indented.
   const indent = opening[0].slice(0, opening[0].indexOf('---')).split('\n').at(-1) ?? '';
-  const below = text.slice(opening[0].length);
+  const below = bare.slice(opening[0].length);
   const rest = indent ? `\n${below}`.replaceAll(`\n${indent}`, '\n').slice(1) : below;
   const closing = CLOSING.exec(rest);
   if (!closing) throw new RegistryError('its front matter has no closing "---" line');
@@ -33,7 +44,8 @@ export function splitFrontMatter(text: string): FrontMatter {
   }
 
   const header = rest.slice(0, closing.index);
-  const { fields, clientFault } = readHeader(header);
+  // A colour code or zero-width space in front of a key would hide the field.
+  const { fields, clientFault } = readHeader(stripControls(header));
   const body = rest.slice(closing.index + closing[0].length).trim();
   if (!text.startsWith('---') || language) return { fields, body, clientFault: 'its first line is not "---"' };
   if (closing[0].trim() !== '---') return { fields, body, clientFault: 'its front matter does not end with "---"' };
