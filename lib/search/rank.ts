@@ -1,15 +1,35 @@
+import { confidence, signals } from './confidence.ts';
 import type { SearchIndex } from './index-reader.ts';
-import { terms } from './tokens.ts';
+import { readQuery } from './query.ts';
+import { bestFirst, relevance } from './relevance.ts';
 import type { Hit } from './types.ts';
 
+export interface RankOptions {
+  limit?: number;
+}
+
+/** A runner-up's score is the best hit's, times its share of the best relevance to this power. */
+export const RUNNER_UP_POWER = 1.5;
+/** A named agent scores at least this, and every other agent then less. */
+const NAMED_SCORE = 0.95;
+
 /** Every matching document, or the best `limit`, in falling order of confidence. */
-export function rank(index: SearchIndex, query: string, options: { limit?: number; stack?: string[] } = {}): Hit[] {
-  const sums = new Map<number, number>();
-  for (const term of new Set(terms(query.slice(0, 4000)))) {
-    const list = index.list(term) ?? [];
-    const idf = Math.log((index.size + 30) / (list.length + 1));
-    for (const posting of list) sums.set(posting & 0xffff, (sums.get(posting & 0xffff) ?? 0) + (posting >>> 16) * idf);
-  }
-  const hits = [...sums].map(([doc, sum]) => ({ doc, score: sum / (sum + 35), named: false }));
-  return hits.sort((a, b) => b.score - a.score || a.doc - b.doc).slice(0, options.limit);
+export function rank(index: SearchIndex, prompt: string, options: RankOptions = {}): Hit[] {
+  const limit = Math.floor(options.limit ?? index.size);
+  if (!(limit > 0)) return [];
+  const query = readQuery(index, prompt);
+  const sums = relevance(index, query);
+  const { docs, total } = bestFirst(sums, limit);
+  const best = docs[0];
+  const top = best === undefined ? 1 : (sums[best] ?? 1);
+  const sure = best === undefined ? 0 : confidence(index, signals(index, query, best, top, total - top));
+  const scoreOf = (doc: number): number => sure * ((sums[doc] ?? 0) / top) ** RUNNER_UP_POWER;
+  if (query.named.length === 0) return docs.map((doc) => ({ doc, score: scoreOf(doc), named: false }));
+
+  const named = new Set(query.named);
+  const first = [...named].map((doc) => ({ doc, score: NAMED_SCORE + (1 - NAMED_SCORE) * scoreOf(doc), named: true }));
+  const rest = docs
+    .filter((doc) => !named.has(doc))
+    .map((doc) => ({ doc, score: NAMED_SCORE * scoreOf(doc), named: false }));
+  return [...first.sort((a, b) => b.score - a.score || a.doc - b.doc), ...rest].slice(0, limit);
 }

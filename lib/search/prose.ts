@@ -1,0 +1,72 @@
+/** People put their request before or after what they paste, so a long prompt is read at its two ends. */
+const HEAD_CHARS = 3000;
+const TAIL_CHARS = 1000;
+/** So many lines that open alike are output, whatever they say. */
+const REPEATS = 4;
+const OPENING_CHARS = 10;
+/** Where this share of a stretch of lines is machine text, the lines in between belong to it. */
+const PASTED_SHARE = 0.4;
+const PASTED_LINES = 3;
+
+const FENCE = /^\s*(?:```|~~~)[^`]*$|^[^`]*```\w*\s*$/;
+const DIFF_START = /^(?:diff --git |@@ .*@@|--- a\/|\+\+\+ b\/)/;
+const DIFF_LINE = /^(?:[-+ @\\]|$|index |(?:new|deleted) file|diff |rename |similarity )/;
+const BULLET = /^\s*(?:[-*•]|\d+[.)])\s/;
+/** Times, log levels, stack frames, shell prompts, and the punctuation of code, data and tables. */
+const MACHINE_LINE =
+  /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|(?:\w{3} +\d+ )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|npm (?:ERR|WARN))\b|[\w.]*(?:Error|Exception):|Traceback |File ".*line \d)|^\s*(?:at \S.*[\d)]$|[$+<{}[│|]|\/\/|(?:import|from|const|let|def|class|func|fn|return) \S+(?: import| from| =|\(|:|$)|"?[\w.-]+"? ?=|"[\w.-]+":|[a-z][\w.-]*:(?: \S+)?$)|^(?:\t| {4})(?![-*\d])|[;{}(]\s*$|:\d+:\d+/;
+const ADDRESS =
+  /\bhttps?:\/\/\S+|(?:^|\s)[`'"(@]?(?:[.~]{0,2}\/[\w.@-]+\/[\w./@-]*|[\w.@-]+\/[\w./@-]*\.[a-z]{1,4}\b(?<![A-Z][a-z]+\.js))/g;
+
+const opening = (line: string): string => line.slice(0, 40).replace(/\d+/g, '').slice(0, OPENING_CHARS);
+
+/** `inFence` says whether the lines start inside a fenced block. */
+function unfenced(lines: string[], inFence: boolean): string[] {
+  let fenced = inFence;
+  let inDiff = false;
+  return lines.map((line) => {
+    const mark = FENCE.test(line);
+    if (mark) fenced = !fenced;
+    if (mark && fenced) return line.slice(0, line.search(/```|~~~/)).trim() || '{';
+    inDiff = DIFF_START.test(line) || (inDiff && DIFF_LINE.test(line));
+    // A stand-in that reads as code keeps the place of the line for `typedLines`.
+    return mark || fenced || inDiff ? '{' : line;
+  });
+}
+
+function typedLines(lines: string[]): string[] {
+  const openings = new Map<string, number>();
+  for (const line of lines) openings.set(opening(line), (openings.get(opening(line)) ?? 0) + 1);
+  const machine = lines.map(
+    (line) => MACHINE_LINE.test(line) || (!BULLET.test(line) && (openings.get(opening(line)) ?? 0) >= REPEATS),
+  );
+  const first = machine.indexOf(true);
+  const last = machine.lastIndexOf(true);
+  const pasted = lines.filter((line, i) => machine[i] && line !== '{').length;
+  const whole = pasted >= PASTED_LINES && pasted >= (last - first + 1) * PASTED_SHARE;
+  return lines.filter((_, i) => !machine[i] && !(whole && i > first && i < last));
+}
+
+function linesOf(prompt: string): string[] {
+  if (prompt.length <= HEAD_CHARS + TAIL_CHARS) return unfenced(prompt.split('\n'), false);
+  const head = prompt.slice(0, HEAD_CHARS).split('\n');
+  const tail = prompt.slice(-TAIL_CHARS).split('\n');
+  // A line cut in two no longer shows what it was.
+  if (head.length > 1) head.pop();
+  if (tail.length > 1) tail.shift();
+  const marks = (lines: string[]): number => lines.filter((line) => FENCE.test(line)).length;
+  const diffGoesOn = head.some((line) => DIFF_START.test(line)) ? ['@@ @@'] : [];
+  const fenceGoesOn = marks(tail) % 2 === 1 || (marks(tail) === 0 && marks(head) % 2 === 1);
+  return [...unfenced(head, false), ...unfenced([...diffGoesOn, ...tail], fenceGoesOn)];
+}
+
+/** What the person typed: a prompt without pasted code, diffs, logs, paths and addresses, and of bounded length. */
+export function proseOf(prompt: string): string {
+  let text = prompt;
+  if (prompt.length > HEAD_CHARS + TAIL_CHARS || prompt.trim().includes('\n')) {
+    const lines = linesOf(prompt).filter((line) => line.trim());
+    text = typedLines(lines).join('\n');
+  }
+  if (text.includes('```')) text = text.replace(/```[^`]*(?:```|$)/g, ' ');
+  return text.includes('/') ? text.replace(ADDRESS, ' ') : text;
+}

@@ -1,0 +1,85 @@
+import { hashPair, idf, KEY, POSTING, TERM, UNIT } from './index-format.ts';
+import type { SearchIndex } from './index-reader.ts';
+import type { Query, QueryTerm } from './query.ts';
+
+/** What a posting's stored weight is multiplied by. */
+export function termWeight({ list, stress }: QueryTerm): number {
+  return (((list[TERM.weight] ?? 0) / UNIT) * stress) / POSTING.weightUnit;
+}
+
+/** The posting of a document in a word's list, or 0. */
+export function findPosting(list: Uint32Array, doc: number): number {
+  let low: number = TERM.postings;
+  let high = list.length - 1;
+  while (low <= high) {
+    const middle = (low + high) >>> 1;
+    const posting = list[middle] ?? 0;
+    if ((posting & POSTING.doc) === doc) return posting;
+    if ((posting & POSTING.doc) < doc) low = middle + 1;
+    else high = middle - 1;
+  }
+  return 0;
+}
+
+/** Kept apart and small, because it is the one loop that grows with the registry and so the one worth compiling. */
+function addPostings(sums: Float64Array, list: Uint32Array, weight: number): void {
+  const { doc, weightShift } = POSTING;
+  for (let i: number = TERM.postings; i < list.length; i++) {
+    const posting = list[i] as number;
+    (sums[posting & doc] as number) += (posting >>> weightShift) * weight;
+  }
+}
+
+/** Adds what each document gains by having two of the query's terms side by side too. */
+export function addPairs(index: SearchIndex, pairs: Query['pairs'], sums: Float64Array): void {
+  const buckets = index.list(KEY.buckets);
+  const entries = index.list(KEY.pairs);
+  const weights = index.list(KEY.pairWeights);
+  if (!buckets || !entries || !weights) return;
+  const seen = new Set<number>();
+  for (const [{ list: left }, { list: right }] of pairs) {
+    const first = left[TERM.id] ?? 0;
+    const second = right[TERM.id] ?? 0;
+    const hash = hashPair(first, second, 0);
+    if (seen.has(hash)) continue;
+    seen.add(hash);
+    const bucket = hash % (buckets.length - 1);
+    const check = hashPair(first, second, 1) & POSTING.doc;
+    const end = Math.min(buckets[bucket + 1] ?? 0, entries.length);
+    const docs: number[] = [];
+    for (let i = buckets[bucket] ?? 0; i < end; i++) {
+      const entry = entries[i] as number;
+      if (entry >>> 16 === check) docs.push(entry & POSTING.doc);
+    }
+    const weight =
+      (idf(docs.length, index.size, 0) * Math.sqrt((left[TERM.weight] ?? 0) * (right[TERM.weight] ?? 0))) / UNIT ** 2;
+    for (let i = 0; i < docs.length; i++)
+      (sums[docs[i] as number] as number) += weight * (weights[docs[i] as number] ?? 0);
+  }
+}
+
+/** The BM25 relevance of every document, by position. */
+export function relevance(index: SearchIndex, query: Query): Float64Array {
+  const sums = new Float64Array(index.size);
+  for (const term of query.terms) addPostings(sums, term.list, termWeight(term));
+  addPairs(index, query.pairs, sums);
+  return sums;
+}
+
+/** The `limit` most relevant documents, in document order among equals, and the summed relevance of all. */
+export function bestFirst(sums: Float64Array, limit: number): { docs: number[]; total: number } {
+  const docs: number[] = [];
+  const order = (a: number, b: number): number => (sums[b] as number) - (sums[a] as number) || a - b;
+  let floor = 0;
+  let total = 0;
+  for (let doc = 0; doc < sums.length; doc++) {
+    const sum = sums[doc] as number;
+    total += sum;
+    // Sorting a short list now and then spares sorting thousands of documents for the sake of a few.
+    if (sum > floor && docs.push(doc) >= limit * 2) {
+      docs.sort(order).length = limit;
+      floor = sums[docs[limit - 1] as number] as number;
+    }
+  }
+  return { docs: docs.sort(order).slice(0, limit), total };
+}
