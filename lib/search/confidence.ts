@@ -35,6 +35,7 @@ export function signals(
   let kinds = 0;
   let kindRelevance = 0;
   let kindFit = 0;
+  let namedFor = 0;
   for (const word of query.unknown) worth += isCjk(word) ? UNKNOWN_BIGRAM : UNKNOWN_WORD;
   for (const term of query.terms) {
     const posting = findPosting(term.list, best);
@@ -47,12 +48,15 @@ export function signals(
     }
     const weight = (term.list[TERM.weight] ?? 0) / UNIT;
     const own = (weight * (term.list[TERM.rarity] ?? 0)) / UNIT;
+    const subject = (term.list[TERM.subject] ?? 0) / UNIT;
+    const chatter = (term.list[TERM.chatter] ?? 0) / UNIT;
     worth += own;
     wordCount++;
-    plainness += (term.list[TERM.chatter] ?? 0) / UNIT;
+    plainness += chatter;
     if (fields & (PURPOSE | FIELD_BIT.related)) covered += own;
     if (fields & PURPOSE) rarest = Math.max(rarest, own);
-    if (!fields) foreign += own * ((term.list[TERM.subject] ?? 0) / UNIT) ** 2;
+    if (fields & FIELD_BIT.name) namedFor = Math.max(namedFor, subject * (1 - chatter) * Math.min(1, own * 2));
+    if (!fields) foreign += own * subject ** 2;
   }
 
   const brevity = BRIEF_TERMS / (BRIEF_TERMS + (index.list(KEY.bodyLength)?.[best] ?? 0));
@@ -61,6 +65,8 @@ export function signals(
     // Against the mean, not the runner-up: a twin close behind is no sign of doubt.
     lead: Math.log(LEAST_LEAD + top - others / (index.size + PRIOR_DOCUMENTS)),
     size: Math.log(Math.min(index.size, LARGEST_SIZE) + PRIOR_DOCUMENTS),
+    length: Math.log1p(worth),
+    subject: namedFor / (1 + worth),
     coverage: covered / (worth + LEAST_WORTH),
     foreign: Math.log1p(foreign),
     brevity,

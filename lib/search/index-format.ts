@@ -1,5 +1,5 @@
 /** Changes with the layout, the tokens and every table or weight that is baked into an index. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 export const MAGIC = 0x58495241;
 
 /**
@@ -35,8 +35,11 @@ export const TERM = { id: 0, weight: 1, rarity: 2, subject: 3, chatter: 4, posti
 export const POSTING = { doc: 0xffff, fieldShift: 16, weightShift: 21, weightUnit: 64 } as const;
 export const FIELD_BIT = { name: 1, description: 2, examples: 4, body: 8, related: 16 } as const;
 
-/** The two kinds of turn that are no agent's work. The kinds of work take the bits after them. */
-export const KIND_BIT = { reply: 1, routine: 2 } as const;
+/** A term adds to the relevance of at most this many documents, so that a query's cost stops growing with the registry. */
+export const MOST_SCORED = 1024;
+
+/** Kinds that a query treats apart: the two that are no agent's work, and the one that those after it narrow down. */
+export const KIND_BIT = { reply: 1, routine: 2, review: 8 } as const;
 
 /** How readily a name's words, met in a prompt, are taken to mean the agent. */
 export const NAME_SHAPE = { word: 0, roleWord: 1, phrase: 2, title: 3 } as const;
@@ -49,6 +52,8 @@ export const KEY = {
   kind: '!',
   /** Before a name's word less one letter. */
   typo: '~',
+  /** Before the id of a term whose list was cut to its `MOST_SCORED` heaviest postings: the whole list. */
+  whole: '^',
   /** Where each bucket of `pairs` starts. */
   buckets: '#buckets',
   /** `check << 16 | doc` for each pair of neighbouring terms in a document. */

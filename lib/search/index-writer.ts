@@ -1,6 +1,7 @@
 import { RegistryError } from '../agent/errors.ts';
 import { type Analysed, analyse } from './build/analyse.ts';
 import { buildCues, buildKinds, readDoers } from './build/cues.ts';
+import { heaviestOf } from './build/heaviest.ts';
 import { ALIASES, STOP_WORDS, UNSTEMMED } from './build/lexicon.ts';
 import { type Model, shippedModel, traitsOf } from './build/model.ts';
 import { type Attachments, packIndex } from './build/pack.ts';
@@ -9,7 +10,7 @@ import { buildPostings, meanLength, saturate, typicality } from './build/posting
 import { keyBySpelling } from './build/spellings.ts';
 import { Vocabulary } from './build/vocabulary.ts';
 import { findAlike } from './duplicates.ts';
-import { KEY, POSTING, UNIT } from './index-format.ts';
+import { KEY, MOST_SCORED, POSTING, TERM, UNIT } from './index-format.ts';
 import type { SearchDocument } from './types.ts';
 
 function findTwins(names: string[], documents: Analysed[]): number[] {
@@ -43,9 +44,14 @@ export function buildIndex(
 
   const traits = vocabulary.terms.map((term) => traitsOf(model, term));
   const priors = typicality(analysed, traits.length, weights);
-  const lists = keyBySpelling(vocabulary, buildPostings(analysed, traits, priors, weights), names);
-  for (const [key, list] of buildCues(names)) lists.set(key, list);
+  const postings = buildPostings(analysed, traits, priors, weights);
+  const lists = keyBySpelling(vocabulary, postings.map(heaviestOf), names);
+  for (const [key, list] of buildCues(names, model)) lists.set(key, list);
   for (const [bit, list] of buildKinds(analysed, doers, traits, weights).entries()) lists.set(KEY.kind + bit, list);
+
+  // Last but for the pairs, so that what a query reads lies close together and few pages are mapped.
+  for (const [id, list] of postings.entries())
+    if (list.length > TERM.postings + MOST_SCORED) lists.set(KEY.whole + id, list);
 
   const { buckets, pairs } = buildPairs(analysed);
   const meanBody = meanLength(analysed, 'body');

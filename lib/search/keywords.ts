@@ -7,10 +7,10 @@ import { isCjk, words } from './words.ts';
 const KEYWORDS = 8;
 const WEIGHTS = { name: 3, description: 2, body: 0.4 } as const;
 /** An agent states its subject early. */
-const READ_CHARS = 1200;
+const READ_CHARS = { name: 200, description: 600, body: 400 };
 /** Bigrams are no words to read, so CJK keywords are whole runs of one script, where those are short enough to be one. */
 const CJK_RUN = /[\u3400-\u9fff]+|[\u30a1-\u30fa\u30fc]+|[\uac00-\ud7a3]+/g;
-const CJK_LETTERS = { least: 2, most: 8 };
+const CJK_LETTERS = { least: 2, most: 6 };
 
 function readable(text: string): string[] {
   const all = words(text);
@@ -27,7 +27,7 @@ export function pickKeywords(documents: SearchDocument[]): string[][] {
   const candidates = documents.map((document) => {
     const own = new Map<number, { word: string; count: number }>();
     for (const field of ['name', 'description', 'body'] as const) {
-      for (const word of readable(document[field].slice(0, READ_CHARS))) {
+      for (const word of readable(document[field].slice(0, READ_CHARS[field]))) {
         const id = vocabulary.idOfWord(word);
         if (id < 0) continue;
         const known = own.get(id);

@@ -8,16 +8,24 @@ const OPENING_CHARS = 10;
 const PASTED_SHARE = 0.4;
 const PASTED_LINES = 3;
 
+/** What follows "… this:" at this length is material to work on, even where it reads as prose. */
+const HANDED_OVER_LINES = 12;
+const POINTER = /\b(?:this|these|the following|below)(?: diff| log| output| file| text| changes?)?\W*$/;
+const POINTER_CHARS = 40;
+
 const FENCE = /^\s*(?:```|~~~)[^`]*$|^[^`]*```\w*\s*$/;
-const DIFF_START = /^(?:diff --git |@@ .*@@|--- a\/|\+\+\+ b\/)/;
+const DIFF_START = /^(?:diff --git |@@ .*@@|--- a\/|\+)|^-(?:\t| {2})/;
 const DIFF_LINE = /^(?:[-+ @\\]|$|index |(?:new|deleted) file|diff |rename |similarity )/;
 const BULLET = /^\s*(?:[-*•]|\d+[.)])\s/;
+/** Compiling the next pattern takes a millisecond, which a line with none of its marks is spared. */
+const MAY_BE_MACHINE = /^[^A-Z\d*\u0080-\uffff-]|[{}=;(│]|[:"]\S|\d[-/]\d|[A-Z]{4}|Error|Exception|Traceback/;
 /** Times, log levels, stack frames, shell prompts, and the punctuation of code, data and tables. */
 const MACHINE_LINE =
   /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|(?:\w{3} +\d+ )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|npm (?:ERR|WARN))\b|[\w.]*(?:Error|Exception):|Traceback |File ".*line \d)|^\s*(?:at \S.*[\d)]$|[$+<{}[│|]|\/\/|(?:import|from|const|let|def|class|func|fn|return) \S+(?: import| from| =|\(|:|$)|"?[\w.-]+"? ?=|"[\w.-]+":|[a-z][\w.-]*:(?: \S+)?$)|^(?:\t| {4})(?![-*\d])|[;{}(]\s*$|:\d+:\d+/;
 const ADDRESS =
   /\bhttps?:\/\/\S+|(?:^|\s)[`'"(@]?(?:[.~]{0,2}\/[\w.@-]+\/[\w./@-]*|[\w.@-]+\/[\w./@-]*\.[a-z]{1,4}\b(?<![A-Z][a-z]+\.js))/g;
 
+const isFence = (line: string): boolean => (line.includes('```') || line.includes('~~~')) && FENCE.test(line);
 const opening = (line: string): string => line.slice(0, 40).replace(/\d+/g, '').slice(0, OPENING_CHARS);
 
 /** `inFence` says whether the lines start inside a fenced block. */
@@ -25,7 +33,7 @@ function unfenced(lines: string[], inFence: boolean): string[] {
   let fenced = inFence;
   let inDiff = false;
   return lines.map((line) => {
-    const mark = FENCE.test(line);
+    const mark = isFence(line);
     if (mark) fenced = !fenced;
     if (mark && fenced) return line.slice(0, line.search(/```|~~~/)).trim() || '{';
     inDiff = DIFF_START.test(line) || (inDiff && DIFF_LINE.test(line));
@@ -36,15 +44,21 @@ function unfenced(lines: string[], inFence: boolean): string[] {
 
 function typedLines(lines: string[]): string[] {
   const openings = new Map<string, number>();
-  for (const line of lines) openings.set(opening(line), (openings.get(opening(line)) ?? 0) + 1);
+  if (lines.length >= REPEATS)
+    for (const line of lines) if (line.trim()) openings.set(opening(line), (openings.get(opening(line)) ?? 0) + 1);
   const machine = lines.map(
-    (line) => MACHINE_LINE.test(line) || (!BULLET.test(line) && (openings.get(opening(line)) ?? 0) >= REPEATS),
+    (line) =>
+      (MAY_BE_MACHINE.test(line) && MACHINE_LINE.test(line)) ||
+      (openings.size > 0 && (openings.get(opening(line)) ?? 0) >= REPEATS && !BULLET.test(line)),
   );
   const first = machine.indexOf(true);
   const last = machine.lastIndexOf(true);
   const pasted = lines.filter((line, i) => machine[i] && line !== '{').length;
   const whole = pasted >= PASTED_LINES && pasted >= (last - first + 1) * PASTED_SHARE;
-  return lines.filter((_, i) => !machine[i] && !(whole && i > first && i < last));
+  // A paste that has a paragraph of its own starts with that paragraph.
+  const gap = lines.lastIndexOf('', first);
+  const start = gap > 0 && !lines[gap + 1]?.endsWith(':') ? gap : first;
+  return lines.filter((_, i) => !machine[i] && !(whole && i > start && i < last));
 }
 
 function linesOf(prompt: string): string[] {
@@ -54,7 +68,7 @@ function linesOf(prompt: string): string[] {
   // A line cut in two no longer shows what it was.
   if (head.length > 1) head.pop();
   if (tail.length > 1) tail.shift();
-  const marks = (lines: string[]): number => lines.filter((line) => FENCE.test(line)).length;
+  const marks = (lines: string[]): number => lines.filter(isFence).length;
   const diffGoesOn = head.some((line) => DIFF_START.test(line)) ? ['@@ @@'] : [];
   const fenceGoesOn = marks(tail) % 2 === 1 || (marks(tail) === 0 && marks(head) % 2 === 1);
   return [...unfenced(head, false), ...unfenced([...diffGoesOn, ...tail], fenceGoesOn)];
@@ -64,8 +78,12 @@ function linesOf(prompt: string): string[] {
 export function proseOf(prompt: string): string {
   let text = prompt;
   if (prompt.length > HEAD_CHARS + TAIL_CHARS || prompt.trim().includes('\n')) {
-    const lines = linesOf(prompt).filter((line) => line.trim());
-    text = typedLines(lines).join('\n');
+    const lines = linesOf(prompt.trim());
+    const [first = ''] = lines;
+    const isHandedOver = lines.length > HANDED_OVER_LINES && POINTER.test(first.slice(-POINTER_CHARS));
+    text = typedLines(lines)
+      .filter((line, i, all) => !isHandedOver || line === first || (i === all.length - 1 && line.endsWith('?')))
+      .join('\n');
   }
   if (text.includes('```')) text = text.replace(/```[^`]*(?:```|$)/g, ' ');
   return text.includes('/') ? text.replace(ADDRESS, ' ') : text;

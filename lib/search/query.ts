@@ -1,4 +1,4 @@
-import { KEY, NAME_SHAPE, POSTING, TERM } from './index-format.ts';
+import { KEY, KIND_BIT, NAME_SHAPE, POSTING, TERM } from './index-format.ts';
 import type { SearchIndex } from './index-reader.ts';
 import { proseOf } from './prose.ts';
 import { bareWord, words } from './words.ts';
@@ -33,6 +33,9 @@ const REPEAT_STRESS = 0.4;
 const MOST_STRESS = 1.8;
 /** People state the subject first and the details after: the first term counts this much more than the last. */
 const EARLY_STRESS = 0.25;
+const FAINT_STRESS = 0.01;
+/** A review of security or of speed is more the specialist's work than the reviewer's. */
+const NARROWED_REVIEW_STRESS = 0.3;
 /** Shorter words are one slip away from too many others. */
 export const TYPO_LETTERS = 7;
 const TYPOS_TRIED = 4;
@@ -102,6 +105,7 @@ function isNaming(shape: number, text: string, all: string[], start: number, end
   if (all[end] === 'agent' || all[end] === 'subagent' || lower.includes(`@${run.join('-')}`)) return true;
   if (shape === NAME_SHAPE.word) return false;
   if (run.length === all.length || CALLS.includes(before === 'the' ? (all[start - 2] ?? '') : before)) return true;
+  if (start === 0 && (lower.startsWith(`${run[0]}:`) || lower.startsWith(`${run[0]},`))) return true;
   if (run.length > 1 && (lower.includes(run.join('-')) || lower.includes(run.join('_')))) return true;
   // "I am a data engineer" describes a person.
   return shape === NAME_SHAPE.title && before !== 'a' && before !== 'an';
@@ -116,7 +120,7 @@ function readCues(index: SearchIndex, text: string, all: string[], query: Query)
     let run = '';
     for (let end = start + 1; end <= all.length; end++) {
       run += (run && ' ') + all[end - 1];
-      const cue = index.list(KEY.cue + run);
+      const cue = index.list(KEY.cue + run) ?? (run.endsWith("'s") && index.list(KEY.cue + run.slice(0, -2)));
       if (!cue) break;
       for (let fresh = (cue[0] ?? 0) & ~kindsSeen; fresh; fresh &= fresh - 1) {
         const kind = 31 - Math.clz32(fresh & -fresh);
@@ -131,12 +135,17 @@ function readCues(index: SearchIndex, text: string, all: string[], query: Query)
     }
     for (const doc of longest) query.named.push(doc);
   }
+  const review = query.terms.find(({ kind = 0 }) => 1 << kind === KIND_BIT.review);
+  if (review && kindsSeen >= KIND_BIT.review * 2) review.stress = NARROWED_REVIEW_STRESS;
 }
 
 /** Looks a prompt's words up. The work is bounded however long the prompt is. */
 export function readQuery(index: SearchIndex, prompt: string): Query {
   const text = proseOf(prompt);
   const all = words(text);
+  // Alone, it is a keyword to `search` and an order to the hook, so it lists the language's agents and no more.
+  const isGo = all.length === 1 && all[0] === 'go';
+  if (isGo) all[0] = 'golang';
   if (all.length > HEAD_WORDS + TAIL_WORDS) all.splice(HEAD_WORDS, all.length - HEAD_WORDS - TAIL_WORDS);
   const query: Query = { terms: [], pairs: [], unknown: [], named: [] };
   const byId = new Map<number | undefined, QueryTerm>();
@@ -162,6 +171,7 @@ export function readQuery(index: SearchIndex, prompt: string): Query {
   }
   for (const [place, term] of query.terms.entries())
     term.stress *= 1 + EARLY_STRESS * (0.5 - (place + 0.5) / query.terms.length);
-  readCues(index, text, all, query);
+  if (isGo) for (const term of query.terms) term.stress = FAINT_STRESS;
+  else readCues(index, text, all, query);
   return query;
 }

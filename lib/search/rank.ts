@@ -1,7 +1,8 @@
 import { confidence, signals } from './confidence.ts';
+import { MOST_SCORED } from './index-format.ts';
 import type { SearchIndex } from './index-reader.ts';
 import { readQuery } from './query.ts';
-import { bestFirst, relevance } from './relevance.ts';
+import { bestFirst, faintMatches, relevance } from './relevance.ts';
 import type { Hit } from './types.ts';
 
 export interface RankOptions {
@@ -9,7 +10,7 @@ export interface RankOptions {
 }
 
 /** A runner-up's score is the best hit's, times its share of the best relevance to this power. */
-export const RUNNER_UP_POWER = 1.5;
+const RUNNER_UP_POWER = 1.25;
 /** A named agent scores at least this, and every other agent then less. */
 const NAMED_SCORE = 0.95;
 
@@ -20,6 +21,8 @@ export function rank(index: SearchIndex, prompt: string, options: RankOptions = 
   const query = readQuery(index, prompt);
   const sums = relevance(index, query);
   const { docs, total } = bestFirst(sums, limit);
+  if (docs.length < limit && docs.length >= MOST_SCORED)
+    docs.push(...faintMatches(index, query, sums).slice(0, limit - docs.length));
   const best = docs[0];
   const top = best === undefined ? 1 : (sums[best] ?? 1);
   const sure = best === undefined ? 0 : confidence(index, signals(index, query, best, top, total - top));

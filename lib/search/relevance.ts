@@ -1,4 +1,4 @@
-import { hashPair, idf, KEY, POSTING, TERM, UNIT } from './index-format.ts';
+import { hashPair, idf, KEY, MOST_SCORED, POSTING, TERM, UNIT } from './index-format.ts';
 import type { SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
 
@@ -46,8 +46,11 @@ export function addPairs(index: SearchIndex, pairs: Query['pairs'], sums: Float6
     const bucket = hash % (buckets.length - 1);
     const check = hashPair(first, second, 1) & POSTING.doc;
     const end = Math.min(buckets[bucket + 1] ?? 0, entries.length);
+    const start = buckets[bucket] ?? 0;
+    // A pair that common is a stock phrase.
+    if (end - start > MOST_SCORED) continue;
     const docs: number[] = [];
-    for (let i = buckets[bucket] ?? 0; i < end; i++) {
+    for (let i = start; i < end; i++) {
       const entry = entries[i] as number;
       if (entry >>> 16 === check) docs.push(entry & POSTING.doc);
     }
@@ -66,20 +69,40 @@ export function relevance(index: SearchIndex, query: Query): Float64Array {
   return sums;
 }
 
+/** Up to this many, inserting each document in its place is quicker than sorting them all. */
+const FEW = 128;
+
 /** The `limit` most relevant documents, in document order among equals, and the summed relevance of all. */
 export function bestFirst(sums: Float64Array, limit: number): { docs: number[]; total: number } {
   const docs: number[] = [];
-  const order = (a: number, b: number): number => (sums[b] as number) - (sums[a] as number) || a - b;
+  const size = sums.length;
   let floor = 0;
   let total = 0;
-  for (let doc = 0; doc < sums.length; doc++) {
+  for (let doc = 0; doc < size; doc++) {
     const sum = sums[doc] as number;
     total += sum;
-    // Sorting a short list now and then spares sorting thousands of documents for the sake of a few.
-    if (sum > floor && docs.push(doc) >= limit * 2) {
-      docs.sort(order).length = limit;
-      floor = sums[docs[limit - 1] as number] as number;
+    if (!(sum > floor)) continue;
+    if (limit > FEW) {
+      docs.push(doc);
+      continue;
     }
+    let place = Math.min(docs.length, limit - 1);
+    for (; place > 0 && (sums[docs[place - 1] as number] as number) < sum; place--)
+      docs[place] = docs[place - 1] as number;
+    docs[place] = doc;
+    if (docs.length === limit) floor = sums[docs[limit - 1] as number] as number;
   }
-  return { docs: docs.sort(order).slice(0, limit), total };
+  if (limit <= FEW) return { docs, total };
+  return { docs: docs.sort((a, b) => (sums[b] as number) - (sums[a] as number) || a - b).slice(0, limit), total };
+}
+
+/** Documents that hold a term of the query, but too faintly to be among those that it scores. */
+export function faintMatches(index: SearchIndex, query: Query, sums: Float64Array): number[] {
+  const faint = new Set<number>();
+  for (const { list, kind } of query.terms) {
+    const whole = kind === undefined ? index.list(KEY.whole + list[TERM.id]) : undefined;
+    for (const posting of whole?.subarray(TERM.postings) ?? [])
+      if (sums[posting & POSTING.doc] === 0) faint.add(posting & POSTING.doc);
+  }
+  return [...faint].sort((a, b) => a - b);
 }

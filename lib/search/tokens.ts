@@ -8,8 +8,8 @@ const BRITISH = /(?<=\w{3}[iy])s(?=(?:e[drs]?|ing|ations?)$)/;
 export function termOf(word: string): string {
   const bare = bareWord(word);
   if (!bare || STOP_WORDS.has(bare)) return '';
-  const spelt = ALIASES.get(bare) ?? bare.replace(BRITISH, 'z');
-  const singular = spelt.replace(/ies$/, 'y').replace(/s$/, '');
+  const spelt = ALIASES.get(bare) ?? (bare.includes('is') || bare.includes('ys') ? bare.replace(BRITISH, 'z') : bare);
+  const singular = spelt.endsWith('s') ? spelt.slice(0, -1) : spelt;
   return UNSTEMMED.has(singular) ? singular : stem(spelt);
 }
 

@@ -16,9 +16,13 @@ const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø
 
 export const isCjk = (word: string): boolean => word >= FIRST_CJK;
 
+/** The only step that looks beyond the word at hand. */
+export const spellOutGo = (text: string): string =>
+  /\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text;
+
 /** Lower-case words in order, without accents and with stop words. CJK has no word breaks, so it comes as bigrams. */
 export function words(text: string): string[] {
-  let lower = (/\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text).toLowerCase();
+  let lower = spellOutGo(text).toLowerCase();
   if (lower.includes('.net')) lower = lower.replace(DOT_NET, '$1 dotnet');
   if (!NOT_ASCII.test(lower)) return lower.match(ASCII_WORD) ?? [];
 

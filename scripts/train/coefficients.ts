@@ -8,7 +8,7 @@ const OTHER_TASK_SHARE = 0.35;
 /** Labels name the best agent only, so the best of the others in a small registry is not always as wrong as it counts. */
 const ABSENT_SHARE = 0.3;
 /** These set how often the hook speaks on a turn that needs no agent. */
-const NONE_SHARE: Record<string, number> = { real: 2.1, written: 0.85 };
+const NONE_SHARE: Record<string, number> = { real: 1.8, written: 0.8 };
 const OTHER_NONE_SHARE = 0.15;
 
 function shareOf({ registry, source, need }: Sample): number {

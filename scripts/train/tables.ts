@@ -6,7 +6,7 @@ import type { Case, Data } from './data.ts';
 
 /** VoltAgent's agents are the main test set, so nothing is learnt from them. */
 const HELD_OUT = /^VoltAgent/;
-const LEAST_USERS = 4;
+const LEAST_USERS = 5;
 const LEAST_CJK_USERS = 8;
 /** A subject is in the names of at least this many agents. In more than the most it is a role, like "engineer". */
 const SUBJECT_NAMES = { least: 1, most: 25 };

@@ -8,6 +8,7 @@ import { indexOf } from './registries.ts';
 export const START: Weights = {
   name: 1,
   body: 1,
+  opening: 1,
   related: 0.5,
   topic: 1,
   pair: 0.5,

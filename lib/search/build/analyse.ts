@@ -24,6 +24,8 @@ export interface Analysed {
 const FIELD_CHARS = 40_000;
 /** An agent says what it is about early; what follows is mostly samples and output formats. */
 const PAIRED_TERMS = 1500;
+/** A body's first sentences say who the agent is. */
+const OPENING_TERMS = 50;
 /** A subject that only the description mentions lends this much to its related terms. */
 const DESCRIBED_SHARE = 0.25;
 /** The strength of a learnt related term halves at this place in its list. */
@@ -73,8 +75,8 @@ function nameTerms(vocabulary: Vocabulary, name: string): number[] {
 /** Turns documents into term ids, and gives each the terms that are related to its subject as one more field. */
 export function analyse(documents: SearchDocument[], vocabulary: Vocabulary, model: Model): Analysed[] {
   const tally = new Tally();
-  const bagOf = (ids: number[]): Bag => {
-    for (const id of ids) tally.add(id, 1);
+  const bagOf = (ids: number[], opening = 0): Bag => {
+    for (let i = 0; i < ids.length; i++) tally.add(ids[i] as number, i < OPENING_TERMS ? 1 + opening : 1);
     return tally.take();
   };
   const relatives = new Map<number, Bag>();
@@ -105,7 +107,7 @@ export function analyse(documents: SearchDocument[], vocabulary: Vocabulary, mod
         name: bagOf(name),
         description: bagOf(description),
         examples: bagOf(examples),
-        body: bagOf(body),
+        body: bagOf(body, model.weights.opening),
         related,
       },
       runs: [description, examples, body].map((ids) => new Int32Array(ids.slice(0, PAIRED_TERMS))),

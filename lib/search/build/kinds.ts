@@ -5,9 +5,11 @@ export interface Kind {
   doers: string;
   /** What people say when they want it, parted by commas. `a/b` in a phrase stands for either word. */
   signs: string;
+  /** Above 1 where the signs are all there is to go on, because they share no word with the agent. */
+  strength?: number;
 }
 
-/** The first two are no agent's work: they count against speaking. `KIND_BIT` knows them by position. */
+/** The first two are no agent's work: they count against speaking. `KIND_BIT` knows kinds by position. */
 export const KINDS: Kind[] = [
   {
     name: 'reply',
@@ -25,9 +27,10 @@ export const KINDS: Kind[] = [
   },
   {
     name: 'debugging',
+    strength: 1.4,
     doers: 'debug troubleshoot troubleshooter bug detective diagnose investigator 调试 排查 デバッグ 不具合 디버깅',
-    signs: `debug this/the/it/my/our/why/a/an, help/me/please/you/to debug, a/this/that bug, buggy, crash/crashes/crashed/crashing, broken, broke, hangs/freezes/froze/segfault/segfaults/panics/deadlocks,
-      throws/throwing, traceback, stack trace, root cause, memory leak, flaky, intermittent/intermittently, troubleshoot,
+    signs: `debug this/the/it/my/our/why/a/an, help/me/please/you/to debug, a/this/that/the bug, buggy, crash/crashes/crashed/crashing, broken, broke, hangs/freezes/froze/segfault/segfaults/panics/deadlocks,
+      throws/throwing, traceback, typeerror/keyerror/valueerror/attributeerror/referenceerror/nullpointerexception, stack trace, root cause, memory leak, flaky, intermittent/intermittently, troubleshoot,
       doesn't/don't/didn't/won't/isn't/not/never/stopped/longer work/works/working/load/loads/loading/start/starting/show/showing/appear/appearing/render/rendering/respond/responding/open/save/saving/updating/connect,
       nothing happens/happened/shows, nothing is happening, is/goes/stays blank, blank/white page/screen, is/are/keeps/keep/still/started failing/fails,
       fails/failed with/on/when, test/tests fail/fails/failure/failures, this/an/same error/exception, these/following error/errors,
@@ -37,7 +40,7 @@ export const KINDS: Kind[] = [
   {
     name: 'review',
     doers: 'review critic critique 审查 评审 レビュー 리뷰',
-    signs: `review the/this/these/my/our/it/commit/pr/all/recent/latest/changes/code, do/want/need a review, a code review, look/go over, second opinion/pair,
+    signs: `review the/this/these/my/our/it/commit/pr/all/recent/latest/changes/code, do/want/need a review, a code review, look over, second opinion/pair,
       sanity check, critique, feedback on, before i/we merge, 审查, 评审, レビュー, 리뷰, 검토`,
   },
   {

@@ -67,6 +67,8 @@ vulnerability vulnerable
 color colour colours
 behavior behaviour
 license licence
+community communities
+productivity productive
 node nodejs
 react reactjs
 vue vuejs
@@ -87,5 +89,5 @@ export const UNSTEMMED = new Set(
   list(`
 accessibility animation authorization community container conversion embedding engine experiment generic
 internationalization localization marketing observability operator organic organization persona positioning
-production productivity reactive responsive responsibility terminal university`),
+production productivity reactive responsive terminal`),
 );

@@ -5,6 +5,8 @@ import learnt from './learnt.json';
 export interface Weights {
   name: number;
   body: number;
+  /** How many more times a term counts at the start of the body. */
+  opening: number;
   related: number;
   /** A word of the written topic lists, against the most telling learnt related term. */
   topic: number;
@@ -23,10 +25,11 @@ export interface Weights {
   typicality: number;
 }
 
-/** Chosen on all the labelled sets. `bench/accuracy.ts --cross-validate` shows how much of that is luck. */
+/** Chosen on all the labelled sets. `bench/accuracy.ts` shows how much of that is luck. */
 export const WEIGHTS: Weights = {
   name: 1,
   body: 1.2,
+  opening: 3,
   related: 0.7,
   topic: 3,
   pair: 0.6,

@@ -1,8 +1,8 @@
-import { hashPair, POSTING } from '../index-format.ts';
+import { hashPair } from '../index-format.ts';
 import type { Analysed } from './analyse.ts';
 
 /** A look-up reads a whole bucket, and the chance of a false match is this over 65,536. */
-const PAIRS_PER_BUCKET = 8;
+const PAIRS_PER_BUCKET = 16;
 
 /**
  * Files every pair of neighbouring terms by its hash. There are several times as many pairs as terms and most come
@@ -12,7 +12,7 @@ export function buildPairs(documents: Analysed[]): { buckets: Uint32Array; pairs
   const most = documents.reduce((sum, { runs }) => runs.reduce((inner, run) => inner + run.length, sum), 0);
   const bucketCount = Math.ceil((most + 1) / PAIRS_PER_BUCKET);
   const homes = new Uint32Array(most);
-  const entries = new Uint32Array(most);
+  const entries = new Int32Array(most);
   const buckets = new Uint32Array(bucketCount + 1);
   const lastEntry = new Int32Array(bucketCount).fill(-1);
   const earlier = new Int32Array(most);
@@ -24,7 +24,7 @@ export function buildPairs(documents: Analysed[]): { buckets: Uint32Array; pairs
         const first = run[i - 1] as number;
         const second = run[i] as number;
         const home = hashPair(first, second, 0) % bucketCount;
-        const entry = (((hashPair(first, second, 1) & POSTING.doc) << 16) | doc) >>> 0;
+        const entry = (hashPair(first, second, 1) << 16) | doc;
         let same = lastEntry[home] as number;
         while (same >= ownStart && entries[same] !== entry) same = earlier[same] as number;
         if (same >= ownStart) continue;

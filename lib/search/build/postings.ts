@@ -26,9 +26,11 @@ export function fieldParameters(weights: Weights, field: IndexedField): { weight
   }[field];
 }
 
+/** Its 32 bits as a signed number, which the engine need not box. */
 export function posting(doc: number, fields: number, weight: number): number {
-  const stored = Math.max(1, Math.min(HEAVIEST, Math.round(weight * POSTING.weightUnit)));
-  return ((stored << POSTING.weightShift) | (fields << POSTING.fieldShift) | doc) >>> 0;
+  const rounded = (weight * POSTING.weightUnit + 0.5) | 0;
+  const stored = rounded > HEAVIEST ? HEAVIEST : rounded || 1;
+  return (stored << POSTING.weightShift) | (fields << POSTING.fieldShift) | doc;
 }
 
 /** In how many documents each term comes in any of `fields`. */
@@ -37,7 +39,9 @@ function frequencies(documents: Analysed[], fields: readonly IndexedField[], ter
   const lastSeen = new Int32Array(termCount).fill(-1);
   documents.forEach(({ bags }, doc) => {
     for (const field of fields) {
-      for (const id of bags[field].ids) {
+      const { ids } = bags[field];
+      for (let i = 0; i < ids.length; i++) {
+        const id = ids[i] as number;
         if (lastSeen[id] !== doc) (found[id] as number)++;
         lastSeen[id] = doc;
       }
@@ -48,7 +52,7 @@ function frequencies(documents: Analysed[], fields: readonly IndexedField[], ter
 
 /** A factor for each document: generalists, whose words the others share, are wanted more often than niche agents. */
 export function typicality(documents: Analysed[], termCount: number, weights: Weights): number[] {
-  const rarity = Float64Array.from(frequencies(documents, ['body'], termCount), (found) =>
+  const rarity = new Float64Array(frequencies(documents, ['body'], termCount)).map((found) =>
     idf(found, documents.length, 0),
   );
   const centre = new Float64Array(termCount);
@@ -95,8 +99,9 @@ export function buildPostings(
     // Few agents have examples, so a word that is common anywhere must not look rare there.
     const counted = frequencies(documents, field === 'examples' ? [field, 'body'] : [field], traits.length);
     const { weight, k1, b } = fieldParameters(weights, field);
-    const scale = Float64Array.from(counted, (found, id) => {
-      const rarity = found && idf(found, documents.length, traits[id]?.[usual] ?? 0);
+    const scale = new Float64Array(counted).map((found, id) => {
+      if (found === 0) return 0;
+      const rarity = idf(found, documents.length, traits[id]?.[usual] ?? 0);
       return weight * Math.max(LEAST_IDF, rarity ** weights.idfPower);
     });
     return { field, scale, mean: meanLength(documents, field), k1, b };
@@ -128,7 +133,8 @@ export function buildPostings(
         (sums[id] as number) += (scale[id] as number) * saturate(counts[i] as number, length / mean, k1, b);
       }
     }
-    for (const id of touched) {
+    for (let i = 0; i < touched.length; i++) {
+      const id = touched[i] as number;
       pool[(next[id] as number)++] = posting(doc, fields[id] as number, (sums[id] as number) * (priors[doc] ?? 1));
       sums[id] = 0;
       fields[id] = 0;

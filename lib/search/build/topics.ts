@@ -70,7 +70,23 @@ sales: prospect deal lead demo crm quota
 product: roadmap feature prioritize prd backlog
 scrum agile: sprint standup retrospective velocity backlog
 translation localization internationalization: locale language translate spanish french german japanese chinese
-research: paper literature study source survey evidence`;
+research: paper literature study source survey evidence
+travel trip: flight hotel vacation holiday itinerary destination visit booking
+weather: forecast rain temperature snow wind
+recipe cooking food: meal dinner ingredient dish bake restaurant diet
+fitness workout: exercise gym muscle training weight
+health medical: symptom doctor patient disease drug clinical
+job career: resume cv hiring interview salary recruiter employer
+shopping: buy price discount deal purchase gift store
+news: headline article latest event
+music: song playlist album artist chord lyrics
+image photo: picture illustration drawing logo crop
+video: youtube clip footage subtitle transcript movie
+education tutor: learn course lesson quiz student teach exam
+trading investment: stock portfolio share crypto bitcoin dividend
+property estate: house apartment rent mortgage
+email: inbox mail reply newsletter
+writer editor: essay article blog draft proofread grammar rewrite`;
 
 let topics: Map<string, string[]> | undefined;
 
