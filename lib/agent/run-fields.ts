@@ -61,6 +61,8 @@ export function readRunFields(fields: HeaderFields): {
     run.tools = [];
     warnings.push(`its ${name} field is not a list of tool names, so it runs with no tools`);
   }
+  // Claude Code reads a `tools:` with nothing after it as no tools.
+  if (fields.get('tools') === null) run.tools = [];
   if (run.tools?.includes('*')) delete run.tools;
   return { run, privileged: pick(fields, PRIVILEGED_SCHEMAS), warnings };
 }

@@ -1,0 +1,100 @@
+import { RegistryError } from './errors.ts';
+import { qualifiedIds, stemOf, typeName } from './ids.ts';
+import type { Indexed } from './record.ts';
+
+type Names = (agent: Indexed) => string[];
+
+const MAX_CHOICES = 12;
+const fold = (text: string): string => text.toLowerCase().normalize('NFC');
+
+/** Tried in order. The first that matches anything decides. */
+const EXACT: Names[] = [
+  (agent) => [agent.id],
+  (agent) => [agent.name],
+  (agent) => [agent.declared_name, agent.internal.slug],
+  (agent) => [...(agent.internal.aliases ?? []), ...qualifiedIds(agent), typeName(agent)],
+];
+const LOOSE: Names[] = [...EXACT, (agent) => [stemOf(agent.internal.key)]];
+
+function bestRanked(agents: Indexed[]): Indexed[] {
+  const best = agents.reduce((rank, agent) => Math.min(rank, agent.internal.rank), Number.POSITIVE_INFINITY);
+  return agents.filter((agent) => agent.internal.rank === best);
+}
+
+function pairsOf(text: string): Set<string> {
+  return new Set(Array.from({ length: text.length + 1 }, (_, at) => ` ${text} `.slice(at, at + 2)));
+}
+
+export function listIds(agents: Indexed[]): string {
+  const rest = agents.length - MAX_CHOICES;
+  const ids = agents.slice(0, MAX_CHOICES).map((agent) => agent.id);
+  return ids.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+/** Finds agents by any of their names. */
+export class Directory {
+  private readonly tables = new Map<string, Map<string, Indexed[]>>();
+
+  constructor(readonly agents: Indexed[]) {}
+
+  /** The agents that go by exactly this name: one, or several with an equal claim. */
+  exact(name: string): Indexed[] {
+    return this.firstMatch(EXACT, name, false);
+  }
+
+  /** As a person types it: exact, then in any case, then a part of a name. */
+  loose(name: string): Indexed[] {
+    const exact = this.exact(name);
+    if (exact.length > 0) return exact;
+    const wanted = fold(name.trim());
+    const anyCase = this.firstMatch(LOOSE, wanted, true);
+    if (anyCase.length > 0 || !wanted) return anyCase;
+    return this.agents.filter((agent) => fold(agent.id).includes(wanted) || fold(agent.name).includes(wanted));
+  }
+
+  /** The one agent meant. A command that changes something passes `whole`, so that a fragment cannot hit by luck. */
+  one(name: string, match: 'whole' | 'part' = 'part'): Indexed {
+    const exact = this.exact(name);
+    const found = exact.length ? exact : match === 'part' ? this.loose(name) : this.firstMatch(LOOSE, fold(name), true);
+    if (found.length > 1) throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);
+    if (found[0]) return found[0];
+    const near = this.near(name);
+    const hint = near.length > 0 ? `Near names: ${listIds(near)}.` : 'Try "agent-registry search" or "list".';
+    throw new RegistryError(`No agent is named "${name}". ${hint}`);
+  }
+
+  private near(name: string): Indexed[] {
+    const wanted = pairsOf(fold(name).slice(0, 200));
+    const likeness = (text: string): number => {
+      const pairs = pairsOf(fold(text));
+      return (2 * pairs.intersection(wanted).size) / (pairs.size + wanted.size);
+    };
+    return this.agents
+      .map((agent) => ({ agent, score: Math.max(likeness(agent.internal.slug), likeness(agent.declared_name)) }))
+      .filter(({ score }) => score >= 0.4)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, 5)
+      .map(({ agent }) => agent);
+  }
+
+  private firstMatch(steps: Names[], name: string, folded: boolean): Indexed[] {
+    for (const [step, names] of steps.entries()) {
+      const found = this.table(`${step} ${folded}`, folded ? (agent) => names(agent).map(fold) : names).get(name);
+      if (found) return bestRanked(found);
+    }
+    return [];
+  }
+
+  private table(label: string, names: Names): Map<string, Indexed[]> {
+    let table = this.tables.get(label);
+    if (table) return table;
+    table = new Map();
+    for (const agent of this.agents) {
+      for (const name of new Set(names(agent))) {
+        if (!table.get(name)?.push(agent)) table.set(name, [agent]);
+      }
+    }
+    this.tables.set(label, table);
+    return table;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Indexed } from './record.ts';
+
+const SAFE_ID = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
+/** The agent types that Claude Code ships. No agent of ours takes one of these ids from it. */
+export const BUILT_IN_AGENTS = [
+  'general-purpose',
+  'Explore',
+  'Plan',
+  'claude',
+  'claude-code-guide',
+  'statusline-setup',
+  'fork',
+];
+
+/** Text as a safe id, or undefined where that would lose letters, as with CJK. */
+export function slugify(text: string): string | undefined {
+  if (SAFE_ID.test(text)) return text;
+  const folded = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replaceAll('ß', 'ss');
+  if (/[^\P{L}a-z]/u.test(folded)) return undefined;
+  const spelt = folded.replace(/(?<=[a-z])\+\+/g, 'pp').replace(/(?<=[a-z])#/g, 'sharp');
+  const words = spelt.match(/[a-z0-9]+/g);
+  return words?.join('-').slice(0, 64).replace(/-$/, '');
+}
+
+export function stemOf(key: string): string {
+  return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent)?\.[A-Za-z]+$/i, '');
+}
+
+/** Longer names that always reach an agent, most readable first. The last is unique. */
+export function qualifiedIds(agent: Indexed): string[] {
+  const { slug, key, uid } = agent.internal;
+  const [top = '', ...below] = key.split('/');
+  const origin = agent.source.slice(agent.source.indexOf(':') + 1).replace('@', '-');
+  const folders = below.length > 0 ? [agent.category, top] : [];
+  const qualifiers = [...folders, origin, agent.scope, stemOf(key), uid].map(slugify);
+  return [...new Set(qualifiers)].filter((part) => part && part !== slug).map((part) => `${part}:${slug}`);
+}
+
+/** The id in the letters that Claude Code allows in the name of an agent type. */
+export function typeName(agent: Indexed): string {
+  return /^[\w-]+$/.test(agent.id) ? agent.id : `${agent.id.replace(/[^\w-]/g, '-').slice(-55)}-${agent.internal.uid}`;
+}
+
+/** The names under which a deny rule could mean this agent. */
+export function ruleNames(agent: Indexed): string[] {
+  const bare = agent.scope === 'plugin' ? [] : [agent.declared_name, agent.internal.slug];
+  return [...new Set([agent.id, ...bare, agent.internal.listed?.name ?? agent.id])];
+}
