@@ -1,0 +1,13 @@
+import { claudeFolder } from './claude.ts';
+import { openClawWorkspaces } from './openclaw.ts';
+import type { Place } from './place.ts';
+import { pluginSources } from './plugins.ts';
+import { toolFolders } from './tools.ts';
+import type { Upstream } from './upstream.ts';
+import type { Watch } from './watch.ts';
+
+/** The sources at well-known places, whether or not they exist. */
+export function discoverSources(place: Place, scope: 'user' | 'project', watch: Watch): Upstream[] {
+  const folders = [claudeFolder(place, scope), ...toolFolders(place, scope)];
+  return scope === 'user' ? [...folders, ...pluginSources(place, watch), openClawWorkspaces(place)] : folders;
+}

@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import { basename, join } from 'node:path';
+import { confine, destinationOf } from './boundary.ts';
+import type { Upstream } from './upstream.ts';
+import { type WalkOptions, walk } from './walk.ts';
+import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './workspace.ts';
+import { writeAtomic } from './write.ts';
+
+export const MARKDOWN = /\.md$/i;
+export const ANY_AGENT_FILE = /^(?!SKILL\.md$).*\.(md|toml|json)$/i;
+
+type Identity = Pick<Upstream, 'id' | 'kind' | 'scope'>;
+
+/** A folder of agent files that is only read. */
+export function readOnlyFolder(identity: Identity, root: string, options: WalkOptions): Upstream {
+  return { ...identity, location: root, root, list: (watch) => walk(root, options, watch) };
+}
+
+export function writableFolder(identity: Identity, root: string, options: WalkOptions): Upstream {
+  const at = (key: string): string => confine(join(root, key), options.boundary);
+  return {
+    ...readOnlyFolder(identity, root, options),
+    write(key, bytes) {
+      // An agent that is a link is edited at its target, as an editor would.
+      const path = destinationOf(at(key));
+      writeAtomic(path, bytes, { permissions: fs.statSync(path, { throwIfNoEntry: false })?.mode, durable: true });
+    },
+    remove: (key) => fs.unlinkSync(at(key)),
+  };
+}
+
+/** Of a workspace only its shared files count; beside an `agents` folder, skills and commands are not agents. */
+export function narrowCollection(names: string[]): string[] {
+  if (isWorkspace(names)) return SHARED_FILE_NAMES;
+  return names.includes('agents') ? names.filter((name) => !['skills', 'commands'].includes(name)) : names;
+}
+
+/** Any folder that the user points at: agents in any format, and workspaces. */
+export function collectionFolder(identity: Identity, root: string, boundary?: string): Upstream {
+  const folder = writableFolder(identity, root, { match: ANY_AGENT_FILE, boundary, narrow: narrowCollection });
+  return { ...folder, list: (watch) => collapseWorkspaces(folder.list(watch), basename(root)) };
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { MARKDOWN, writableFolder } from './folder.ts';
+import type { Place } from './place.ts';
+import type { Upstream } from './upstream.ts';
+import { collapseWorkspaces, SHARED_FILE_NAMES } from './workspace.ts';
+
+/** The workspaces in OpenClaw's state folder. Its credentials and sessions lie beside them, and are never entered. */
+export function openClawWorkspaces(place: Place): Upstream {
+  const root = place.env.OPENCLAW_STATE_DIR || join(place.userDir, '.openclaw');
+  const narrow = (names: string[]): string[] => {
+    const shared = names.filter((name) => SHARED_FILE_NAMES.includes(name));
+    return [...shared, ...names.filter((name) => /^workspace(-.+)?$/.test(name))];
+  };
+  const folder = writableFolder({ id: 'openclaw', kind: 'workspace', scope: 'user' }, root, {
+    match: MARKDOWN,
+    narrow,
+  });
+  return { ...folder, list: (watch) => collapseWorkspaces(folder.list(watch), 'openclaw') };
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import { join, posix } from 'node:path';
+import { isSafeKey } from './boundary.ts';
+import { enabledPlugins } from './claude-settings.ts';
+import { MARKDOWN } from './folder.ts';
+import { type Place, realOrSelf } from './place.ts';
+import { asObject, readObject } from './read.ts';
+import type { Listing, Upstream } from './upstream.ts';
+import { walk } from './walk.ts';
+import type { Watch } from './watch.ts';
+
+export interface InstalledPlugin {
+  /** `name@marketplace`. */
+  id: string;
+  path: string;
+  /** Set when it was installed for one project. */
+  project?: string;
+}
+
+/** The installed version of each plugin that is enabled here. Older versions linger in the cache, so none is guessed. */
+export function activePlugins(place: Place, watch?: Watch): InstalledPlugin[] {
+  const enabled = enabledPlugins(place, watch);
+  const installed = asObject(readObject(join(place.config, 'plugins/installed_plugins.json'), watch).plugins);
+  return Object.entries(installed).flatMap(([id, list]) => {
+    const installs = [list].flat().map(asObject);
+    const here = installs.find(
+      (item) => typeof item.projectPath === 'string' && realOrSelf(item.projectPath) === place.project,
+    );
+    const path = (here ?? installs.find((item) => !item.projectPath))?.installPath;
+    return enabled[id] && typeof path === 'string' ? { id, path, project: here && place.project } : [];
+  });
+}
+
+function listAgents(root: string, declared: unknown, watch: Watch): Listing {
+  watch.add(root);
+  const boundary = fs.realpathSync(root);
+  const places = (declared === undefined ? ['agents'] : [declared].flat())
+    .map((path) => posix.normalize(String(path)).replace(/\/$/, ''))
+    .filter((key) => isSafeKey(key) && watch.add(join(root, key)));
+  const listing: Listing = { files: [], skipped: [] };
+  for (const key of new Set(places)) {
+    const isFile = MARKDOWN.test(key);
+    const folder = isFile ? posix.dirname(key) : key;
+    const narrow = isFile ? (): string[] => [posix.basename(key)] : undefined;
+    const found = walk(join(root, folder), { match: MARKDOWN, format: 'claude', boundary, narrow }, watch);
+    listing.files.push(...found.files.map((file) => ({ ...file, key: posix.join(folder, file.key) })));
+    listing.skipped.push(...found.skipped.map((file) => ({ ...file, key: posix.join(folder, file.key) })));
+  }
+  return listing;
+}
+
+/** A plugin's files lie outside any project, so the user's home mirrors them; they show only where it is enabled. */
+export function pluginSources(place: Place, watch: Watch): Upstream[] {
+  return activePlugins(place, watch).map(({ id, path, project }) => {
+    const manifest = readObject(join(path, '.claude-plugin/plugin.json'), watch);
+    return {
+      id: `plugin:${id}${project ? `#${Bun.hash.crc32(project).toString(16)}` : ''}`,
+      kind: 'plugin',
+      scope: 'user',
+      location: path,
+      root: path,
+      namespace: typeof manifest.name === 'string' ? manifest.name : id.replace(/@[^@]*$/, ''),
+      list: (listWatch) => listAgents(path, manifest.agents, listWatch),
+    };
+  });
+}

@@ -1,0 +1,50 @@
+import type { AgentFormat } from '../agent/definition.ts';
+import type { Watch } from './watch.ts';
+
+export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';
+
+export interface UpstreamFile {
+  /** Its path below the source, with `/`. */
+  key: string;
+  /** Where it is, for messages. */
+  path: string;
+  /** Absent: told from the path and the bytes. */
+  format?: AgentFormat;
+  permissions?: number;
+  /** Why removing it would harm something else. */
+  tied?: string;
+  read(): Uint8Array;
+}
+
+export interface Skipped {
+  key: string;
+  path: string;
+  cause: string;
+}
+
+export interface Listing {
+  files: UpstreamFile[];
+  /** What is there but could not be looked at. Agents at or below such a key are never archived. */
+  skipped: Skipped[];
+}
+
+/** Where agents come from. Every kind of source is one of these, and the store mirrors all alike. */
+export interface Upstream {
+  id: string;
+  kind: SourceKind;
+  /** Which home mirrors it. */
+  scope: 'user' | 'project';
+  /** A path or URL, for people. */
+  location: string;
+  /** The folder that keys are relative to, where there is one. */
+  root?: string;
+  /** The prefix under which Claude Code lists its agents, for a plugin. */
+  namespace?: string;
+  /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
+  fetch?(): Promise<void>;
+  /** Throws when the source cannot be reached. */
+  list(watch: Watch): Listing;
+  /** Absent on a read-only source. */
+  write?(key: string, bytes: Uint8Array): void | Promise<void>;
+  remove?(key: string): void | Promise<void>;
+}

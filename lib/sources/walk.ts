@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import type { AgentFormat } from '../agent/definition.ts';
+import { causeOf, RegistryError } from '../agent/errors.ts';
+import { LIMITS } from '../agent/limits.ts';
+import { compareText } from '../agent/text.ts';
+import { confine, isWithin } from './boundary.ts';
+import type { Listing, UpstreamFile } from './upstream.ts';
+import type { Watch } from './watch.ts';
+
+export interface WalkOptions {
+  /** File names to take. */
+  match: RegExp;
+  format?: AgentFormat;
+  /** Links that leave this folder are not followed. */
+  boundary?: string;
+  /** Folders allowed beyond the usual limit. */
+  extraDepth?: number;
+  /** Narrows the names of one folder to those worth visiting. */
+  narrow?(names: string[]): string[];
+}
+
+export const IN_LINKED_FOLDER = 'it is in a linked folder, whose target a move would empty';
+const NEVER_ENTERED = ['node_modules', '.git'];
+/** Entries of any kind, so that pointing at a whole disk ends quickly. */
+const MAX_ENTRIES = LIMITS.agents * 4;
+
+function readBounded(path: string, size: number): Uint8Array {
+  if (size > LIMITS.fileBytes) throw new RegistryError(`it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`);
+  return fs.readFileSync(path);
+}
+
+/** Lists the files below a folder in a stable order. Links are followed after real entries, and each target once. */
+export function walk(root: string, options: WalkOptions, watch: Watch): Listing {
+  const listing: Listing = { files: [], skipped: [] };
+  const seen = new Map<string, UpstreamFile | undefined>();
+  const links: { key: string; tied?: string }[] = [];
+  let entries = 0;
+
+  function visit(key: string, real: string, tied: string | undefined): void {
+    const path = join(root, key);
+    const stats = watch.add(path) ?? fs.statSync(path);
+    if (stats.isDirectory()) {
+      if (!seen.has(real)) enter(key, real, tied);
+    } else if (options.match.test(key.slice(key.lastIndexOf('/') + 1))) {
+      if (!stats.isFile()) throw new RegistryError('it is not a regular file');
+      const twin = seen.get(real);
+      if (twin) throw new RegistryError(`it is a link to ${twin.path}, which is read under that name`);
+      const read = (): Uint8Array => readBounded(path, stats.size);
+      const file: UpstreamFile = { key, path, format: options.format, permissions: stats.mode & 0o7777, tied, read };
+      if (stats.nlink > 1) file.tied = 'it has other hard links, which a restore could not bring back';
+      seen.set(real, file);
+      listing.files.push(file);
+    }
+  }
+
+  function enter(key: string, real: string, tied: string | undefined): void {
+    if (key.split('/').length > LIMITS.folderDepth + (options.extraDepth ?? 0)) {
+      throw new RegistryError(`it is deeper than the limit of ${LIMITS.folderDepth} folders`);
+    }
+    seen.set(real, undefined);
+    const found = fs.readdirSync(join(root, key), { withFileTypes: true });
+    const wanted = options.narrow && new Set(options.narrow(found.map((entry) => entry.name)));
+    for (const entry of found.sort((a, b) => compareText(a.name, b.name))) {
+      if (++entries > MAX_ENTRIES) return;
+      if (NEVER_ENTERED.includes(entry.name) || entry.name.startsWith('._') || wanted?.has(entry.name) === false)
+        continue;
+      const child = key ? `${key}/${entry.name}` : entry.name;
+      if (entry.isSymbolicLink()) links.push({ key: child, tied });
+      else if (entry.isDirectory() || options.match.test(entry.name)) {
+        attempt(child, () => visit(child, join(real, entry.name), tied));
+      }
+    }
+  }
+
+  function follow(key: string, tied: string | undefined): void {
+    const path = join(root, key);
+    const stats = watch.add(path);
+    if (!stats) throw new RegistryError('it is a broken link');
+    const real = fs.realpathSync(confine(path, options.boundary));
+    // A link to a folder above the root is a loop, and would bring in that folder's whole tree.
+    if (stats.isDirectory() && isWithin(realRoot, real)) return;
+    const target = seen.get(real);
+    if (target) target.tied = `the link ${path} points at it`;
+    visit(key, real, stats.isDirectory() ? IN_LINKED_FOLDER : tied);
+  }
+
+  function attempt(key: string, step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      listing.skipped.push({ key, path: join(root, key), cause: causeOf(error) });
+    }
+  }
+
+  watch.add(root);
+  const realRoot = fs.realpathSync(confine(root, options.boundary));
+  enter('', realRoot, fs.lstatSync(root).isSymbolicLink() ? IN_LINKED_FOLDER : undefined);
+  for (const { key, tied } of links) attempt(key, () => follow(key, tied));
+  if (entries > MAX_ENTRIES || listing.files.length > LIMITS.agents) {
+    throw new RegistryError(`it holds more than the limit of ${LIMITS.agents} agent files; choose a narrower folder`);
+  }
+  return listing;
+}

@@ -1,0 +1,151 @@
+import { Directory } from '../agent/directory.ts';
+import { causeOf, RegistryError } from '../agent/errors.ts';
+import { slugify, stemOf } from '../agent/ids.ts';
+import { readIfFile } from '../sources/write.ts';
+import { contentOf, definitionOf } from './definitions.ts';
+import { assembleFleet, type Held } from './fleet.ts';
+import type { Entry } from './manifest.ts';
+import { originOf } from './move.ts';
+import type { HomeScope } from './paths.ts';
+import { LOCAL_SOURCE } from './reconcile.ts';
+import { finishRestores, restoreKey } from './restore.ts';
+import type { Session } from './session.ts';
+import type { Content, Store } from './store.ts';
+
+export interface RestoreRequest {
+  names: string[];
+  /** Every moved agent. */
+  all: boolean;
+  /** Every agent whose original vanished. */
+  archived: boolean;
+  /** Narrows `all` to one home. */
+  scope?: HomeScope;
+}
+
+export interface RestoreReport {
+  /** `beside`: another file had its place. `registered`: it came back to the registry, having no folder to go to. */
+  restored: { name: string; path: string; outcome: 'restored' | 'beside' | 'registered' }[];
+  failed: { path: string; cause: string }[];
+  /** Named, but not away. */
+  unchanged: string[];
+  /** Vanished agents that this run left in the archive. */
+  still_archived: number;
+}
+
+type Target = Pick<Held, 'entry' | 'store'> & { name: string };
+
+export function archivedContent(entry: Entry, store: Store): Content | undefined {
+  const bytes = entry.archived && readIfFile(store.at('archive', entry.archived.file));
+  return bytes && contentOf(bytes);
+}
+
+/** Newest first. */
+export function tombstones(session: Session): Target[] {
+  return session.stores
+    .flatMap((store) => store.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, store })))
+    .sort((a, b) => Date.parse(b.entry.archived?.at ?? '') - Date.parse(a.entry.archived?.at ?? ''))
+    .flatMap(({ entry, store }) => {
+      const content = archivedContent(entry, store);
+      const result = content && definitionOf(content, entry.key, entry.format, true);
+      return result?.ok ? { entry, store, name: result.agent.name } : [];
+    });
+}
+
+/** Moved, or copied from an agents folder that has since gone as a whole. */
+function isAway({ entry, store }: Target, session: Session): boolean {
+  if (entry.mode === 'move') return true;
+  const source = session.sources.find((state) => state.store === store && state.upstream.id === entry.source);
+  return entry.mode === 'copy' && source?.upstream.kind === 'claude' && source.unreachable !== undefined;
+}
+
+function choose(session: Session, request: RestoreRequest, unchanged: string[]): Target[] {
+  const chosen: Target[] = [];
+  const { held } = assembleFleet(session);
+  const names = new Map(held.map(({ entry, agent }) => [entry, agent.name]));
+  // Straight from the manifest, so that even a file that no longer parses goes back.
+  const live = session.stores.flatMap((store) =>
+    store.live().map((entry) => ({ entry, store, name: names.get(entry) ?? entry.key })),
+  );
+  const away = live.filter((target) => isAway(target, session));
+  const buried = request.archived || request.names.length > 0 ? tombstones(session) : [];
+  if (request.all) chosen.push(...away.filter(({ store }) => (request.scope ?? store.scope) === store.scope));
+  if (request.archived)
+    chosen.push(
+      ...buried.filter(({ entry }) => entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:')),
+    );
+
+  const directory = new Directory(held.map(({ agent }) => agent));
+  for (const name of request.names) {
+    const bare = name.slice(name.indexOf(':') + 1).toLowerCase();
+    const matches = (text: string): boolean =>
+      [text, slugify(text)].some((form) => form && [name.toLowerCase(), bare].includes(form.toLowerCase()));
+    const tombstone = buried.find((target) => matches(target.name) || matches(stemOf(target.entry.key)));
+    const agent = tombstone && directory.exact(name).length !== 1 ? undefined : directory.one(name, 'whole');
+    const entry = held.find((item) => item.agent === agent)?.entry;
+    const target = away.find((item) => item.entry === entry) ?? tombstone;
+    if (target) chosen.push(target);
+    else unchanged.push(agent?.name ?? name);
+  }
+  return [...new Map(chosen.map((target) => [target.entry, target])).values()];
+}
+
+/** Makes a tombstone a live entry again: a copy where its original is there, a moved agent where it can go back. */
+function revive({ entry, store }: Target, session: Session): Entry {
+  const content = archivedContent(entry, store);
+  if (!content) throw new RegistryError('its archived file is missing');
+  const state = session.sources.find((source) => source.store === store && source.upstream.id === entry.source);
+  const { archived: _archived, expires_at: _expiry, path, hash: _hash, ...fields } = entry;
+  if (entry.mode === 'copy') {
+    const isThere = state?.removed.has(entry.key) || (state?.upstream.fetch && entry.archived?.reason === 'removed');
+    if (!isThere)
+      Object.assign(
+        fields,
+        state?.upstream.kind === 'claude' ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE },
+      );
+  }
+  store.forget([entry]);
+  return store.add(fields, content, path);
+}
+
+/** Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. */
+export function bringBack(session: Session, request: RestoreRequest): RestoreReport {
+  const report: RestoreReport = { restored: [], failed: [], unchanged: [], still_archived: 0 };
+  const planned = new Map<Entry, RestoreReport['restored'][number]>();
+  const targets = choose(session, request, report.unchanged).map((target) => {
+    if (!target.entry.archived) return target;
+    // Revived and saved first, so that a pending restore always has its file in the store.
+    return { ...target, entry: revive(target, session) };
+  });
+  session.commit();
+
+  const claimed = new Set<string>();
+  for (const target of targets) {
+    const { entry, store, name } = target;
+    if (!isAway(target, session)) {
+      planned.set(entry, { name, path: store.at('agents', entry.path), outcome: 'registered' });
+      continue;
+    }
+    try {
+      const key = restoreKey(entry, store, session, claimed);
+      const outcome = key === entry.key ? 'restored' : 'beside';
+      Object.assign(entry, { key, pending: 'restore' });
+      store.touch();
+      planned.set(entry, { name, path: originOf(entry, store, session.place), outcome });
+    } catch (error) {
+      report.failed.push({ path: originOf(entry, store, session.place), cause: causeOf(error) });
+    }
+  }
+  session.commit();
+  for (const { entry, path, cause } of session.dryRun
+    ? []
+    : session.stores.flatMap((store) => finishRestores(store, session))) {
+    planned.delete(entry);
+    report.failed.push({ path, cause });
+  }
+  session.commit();
+  const entries = session.stores.flatMap((store) => store.manifest.entries);
+  const still_archived = entries.filter(
+    (entry) => entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:'),
+  ).length;
+  return { ...report, restored: [...planned.values()], still_archived };
+}

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { BUILT_IN_AGENTS } from '../agent/ids.ts';
+import { isWithin } from '../sources/boundary.ts';
+import { claudeSettings } from '../sources/claude-settings.ts';
+import { type Place, realOrSelf } from '../sources/place.ts';
+import { isToolPath } from '../sources/tools.ts';
+import { IN_LINKED_FOLDER } from '../sources/walk.ts';
+import type { Candidate } from './survey.ts';
+
+const FORCE = '; --force moves it all the same';
+
+/** The files below a folder that git tracks. Outside a repository, or without git, there are none. */
+function trackedIn(folder: string, place: Place): Set<string> {
+  if (!Bun.which('git', { PATH: place.env.PATH })) return new Set();
+  const listed = Bun.spawnSync(['git', '-c', 'core.fsmonitor=false', '-C', folder, 'ls-files', '-z'], {
+    env: place.env,
+    stderr: 'ignore',
+  });
+  return new Set(listed.stdout.toString().split('\0'));
+}
+
+/** Returns a test that says why an agent should only be copied, or nothing if it can be moved. */
+export function moveObjections(place: Place, force: boolean): (candidate: Candidate) => string | undefined {
+  const tracked = new Map<string, Set<string>>();
+  const mainAgents = claudeSettings(place).map((settings) => settings.agent);
+  const plugins = realOrSelf(join(place.config, 'plugins'));
+  return ({ found: { file, format, definition }, source: { upstream }, entry }) => {
+    const root = upstream.root ?? '';
+    if (upstream.kind === 'plugin' || isWithin(file.path, plugins)) return 'it belongs to a plugin';
+    if (!['claude', 'import'].includes(upstream.kind) || format !== 'claude' || isToolPath(file.path))
+      return 'it belongs to another tool';
+    if (upstream.kind === 'import' && upstream.scope === 'project')
+      return "a project's home cannot record where to restore it";
+    if (entry?.mode === 'move' || (entry && entry.source !== upstream.id)) return 'the registry has it from elsewhere';
+    const lost = Object.keys(definition.privileged);
+    if (lost.length > 0) return `it would lose its ${lost.join(' and ')}`;
+    if (BUILT_IN_AGENTS.includes(definition.name) && upstream.kind === 'claude')
+      return "it replaces one of Claude Code's own agents";
+    if (mainAgents.includes(definition.name)) return "it is the main agent in Claude Code's settings";
+    if (file.tied && file.tied !== IN_LINKED_FOLDER) return file.tied;
+    if (force) return undefined;
+    if (file.tied) return file.tied + FORCE;
+    if (!tracked.has(root)) tracked.set(root, trackedIn(root, place));
+    return tracked.get(root)?.has(file.key) ? `git tracks it${FORCE}` : undefined;
+  };
+}

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { causeOf } from '../agent/errors.ts';
+import { count } from '../agent/text.ts';
+import type { Listing } from '../sources/upstream.ts';
+import { walk } from '../sources/walk.ts';
+import { contentOf, examine, isFound } from './definitions.ts';
+import type { Session } from './session.ts';
+import type { Store } from './store.ts';
+
+/** Agents that belong to no source: put in the home by hand, or adopted. */
+export const LOCAL_SOURCE = 'import:local';
+
+function listFiles(store: Store, session: Session): Listing {
+  const root = store.at('agents');
+  if (!session.watch.add(root)) return { files: [], skipped: [] };
+  // A key may gain a folder or two on its way into the store.
+  return walk(root, { match: /^(?!\.agent-registry\.tmp$)/, boundary: store.boundary, extraDepth: 4 }, session.watch);
+}
+
+/** Reads a home's files, and makes the manifest agree with them. The files are the truth. */
+export function reconcile(store: Store, session: Session): void {
+  const { files, skipped } = listFiles(store, session);
+  const entries = new Map(store.live().map((entry) => [entry.path, entry]));
+  const buried = new Set(
+    store.manifest.entries.flatMap((entry) => (entry.archived ? `${entry.hash} ${entry.path}` : [])),
+  );
+
+  for (const file of files) {
+    if (entries.has(file.key)) {
+      try {
+        store.contents.set(file.key, contentOf(file.read(), file.permissions));
+      } catch (error) {
+        skipped.push({ key: file.key, path: file.path, cause: causeOf(error) });
+      }
+      continue;
+    }
+    store.reserve(file.key);
+    const found = /\.(md|toml|json)$/i.test(file.key) ? examine(file, store.keptAside !== undefined) : undefined;
+    if (!found || !isFound(found)) {
+      if (found && !found.bystander) skipped.push(found);
+    } else if (buried.has(`${found.hash} ${file.key}`)) {
+      // An archiving that was cut short.
+      store.keep(file.key, found);
+      store.discard(file.key);
+    } else {
+      // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
+      const maybeMoved = store.keptAside !== undefined && found.format === 'claude';
+      const origin = maybeMoved
+        ? ({ source: store.scope, mode: 'move' } as const)
+        : ({ source: LOCAL_SOURCE, mode: 'import' } as const);
+      store.manifest.entries.push({ path: file.key, key: file.key, format: found.format, hash: found.hash, ...origin });
+      store.contents.set(file.key, found);
+      store.touch();
+    }
+  }
+  for (const { path, cause } of skipped) session.partial.push(`${path}: ${cause}`);
+
+  const now = session.place.now().toISOString();
+  const owned = store.live().filter((entry) => entry.mode !== 'copy');
+  const lost = owned.filter(
+    (entry) =>
+      !store.contents.has(entry.path) &&
+      !fs.lstatSync(join(store.dir, 'agents', entry.path), { throwIfNoEntry: false }),
+  );
+  for (const entry of owned) {
+    const hash = store.contents.get(entry.path)?.hash ?? entry.hash;
+    if (hash !== entry.hash) store.touch();
+    entry.hash = hash;
+    if (entry.expires_at && entry.expires_at <= now) store.archive(entry, 'expired');
+  }
+  store.forget(lost);
+  if (lost[0]) {
+    session.notices.push(
+      `${count(lost.length, 'agent')} left the registry, as ${join(store.dir, 'agents', lost[0].path)}${lost.length > 1 ? ' and others are' : ' is'} missing.`,
+    );
+  }
+  if (store.keptAside) {
+    session.notices.push(
+      `The manifest was damaged. It is kept as ${store.keptAside}, and was recovered with ${count(store.live().length, 'agent')}.`,
+    );
+  }
+}

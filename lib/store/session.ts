@@ -1,0 +1,104 @@
+import { describeError, RegistryError } from '../agent/errors.ts';
+import { discoverSources } from '../sources/discover.ts';
+import type { Place } from '../sources/place.ts';
+import type { Upstream } from '../sources/upstream.ts';
+import { Watch } from '../sources/watch.ts';
+import { upstreamOf } from './added-sources.ts';
+import { finishMoves } from './move.ts';
+import type { HomeScope } from './paths.ts';
+import { reconcile } from './reconcile.ts';
+import { checkRegistryFile } from './registry-file.ts';
+import { finishRestores } from './restore.ts';
+import { type HomeSettings, loadSettings, mergeSettings, type Settings } from './settings.ts';
+import { Store } from './store.ts';
+import { emptyState, type SourceState, syncSource } from './sync.ts';
+
+export interface SessionOptions {
+  /** Work out everything, and write nothing. */
+  dryRun?: boolean;
+  /** Remote sources that were just fetched. Any other remote source is left as it is mirrored. */
+  fetched?: Upstream[];
+}
+
+/** One look at the homes and their sources, brought in step. Unless it is a dry run, the caller holds the lock. */
+export class Session {
+  readonly watch = new Watch();
+  readonly dryRun: boolean;
+  /** What happened that the user should hear of, once. */
+  readonly notices: string[] = [];
+  /** Faults in the settings, repeated until they are mended. */
+  readonly warnings: string[] = [];
+  /** Why some agents are missing or may be out of date. */
+  readonly partial: string[] = [];
+  readonly stores: Store[] = [];
+  readonly sources: SourceState[] = [];
+  readonly homeSettings: Partial<Record<HomeScope, HomeSettings>> = {};
+  readonly settings: Settings;
+  /** Why the project's home is not in use. A stranger's project must not take the user's own agents down with it. */
+  projectFault?: string;
+  /** Something was written, so what was read is no longer what is there. */
+  changed = false;
+
+  constructor(
+    readonly place: Place,
+    private readonly options: SessionOptions = {},
+  ) {
+    this.dryRun = options.dryRun ?? false;
+    const opened = [this.open('user')];
+    try {
+      if (place.project) opened.push(this.open('project'));
+    } catch (error) {
+      this.projectFault = describeError(error);
+      this.homeSettings.project = undefined;
+      this.warnings.push(this.projectFault);
+    }
+    this.stores.push(...opened);
+    this.settings = mergeSettings(this.homeSettings);
+    for (const store of opened) this.sync(store);
+    this.commit();
+  }
+
+  store(scope: HomeScope): Store {
+    const store = this.stores.find((candidate) => candidate.scope === scope);
+    if (store) return store;
+    throw new RegistryError(
+      this.projectFault ?? `${this.place.cwd} is not in a project: no folder above it has .git or .claude.`,
+    );
+  }
+
+  commit(onFile?: () => void): void {
+    if (this.dryRun) return;
+    for (const store of this.stores) this.changed = store.commit(onFile) || this.changed;
+  }
+
+  private open(scope: HomeScope): Store {
+    const store = new Store(this.place, scope, this.watch);
+    checkRegistryFile(store);
+    const settings = loadSettings(store.at('settings.json'), scope, this.watch);
+    this.homeSettings[scope] = settings;
+    this.warnings.push(...settings.faults);
+    reconcile(store, this);
+    if (!this.dryRun) {
+      const failures = [...finishMoves(store, this), ...finishRestores(store, this)];
+      this.notices.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
+    }
+    return store;
+  }
+
+  private sync(store: Store): void {
+    for (const upstream of discoverSources(this.place, store.scope, this.watch)) {
+      const { all, follow = [] } = store.manifest;
+      this.sources.push(syncSource(upstream, store, all || follow.includes(upstream.id), this));
+    }
+    // A project's manifest cannot name folders or repositories for us to read.
+    for (const added of store.scope === 'user' ? store.manifest.sources : []) {
+      const fetched = this.options.fetched?.find((upstream) => upstream.id === added.id);
+      const upstream = fetched ?? upstreamOf(added, this.place);
+      this.sources.push(
+        upstream.fetch && !fetched
+          ? { ...emptyState(upstream, store), untried: true }
+          : syncSource(upstream, store, true, this),
+      );
+    }
+  }
+}

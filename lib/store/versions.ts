@@ -1,0 +1,14 @@
+import { RegistryError } from '../agent/errors.ts';
+import { asObject } from '../sources/read.ts';
+
+export class NewerFormatError extends RegistryError {}
+
+/** Refuses a file that a later release wrote. */
+export function refuseNewer(path: string, data: unknown, supported: number): void {
+  const version = Number(asObject(data).version);
+  if (!(version > supported)) return;
+  throw new NewerFormatError(
+    `${path} has format version ${version}, which is newer than this release reads (${supported}). ` +
+      'It was left as it is; upgrade Agent Registry to use it.',
+  );
+}

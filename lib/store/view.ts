@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { Indexed } from '../agent/record.ts';
+import { openIndex, type SearchIndex } from '../search/index-reader.ts';
+import type { Place } from '../sources/place.ts';
+import { cachePath, digest } from './paths.ts';
+import type { Settings } from './settings.ts';
+
+/** Raise it when a record or the header changes shape. */
+export const VIEW_VERSION = 1;
+
+export interface ViewHeader {
+  version: number;
+  settings: Pick<Settings, 'threshold' | 'suggestions' | 'catalog_budget' | 'enforce' | 'enforce_allow'>;
+  /** The names of agents that Claude Code loads and we do not manage. */
+  reserved: string[];
+  /** Faults in the settings. */
+  warnings: string[];
+  /** Why some agents are missing or may be out of date. */
+  partial: string[];
+  /** The user has no agents, and the starters stand in. */
+  startersOnly: boolean;
+}
+
+/** All that shows from one folder, in one file: the search index, with each agent's record and the settings. */
+export class View {
+  readonly index: SearchIndex;
+  readonly header: ViewHeader;
+  private all?: Indexed[];
+
+  constructor(bytes: Uint8Array) {
+    this.index = openIndex(bytes);
+    this.header = JSON.parse(this.index.header());
+    if (this.header.version !== VIEW_VERSION) throw new Error('the index is of another version');
+  }
+
+  agents(): Indexed[] {
+    this.all ??= Array.from({ length: this.index.size }, (_, doc) => JSON.parse(this.index.payload(doc)));
+    return this.all;
+  }
+}
+
+/** A project with no `.claude` has no home, settings or agents of its own, and shares the user's view. */
+export function viewPlace(place: Place): Place {
+  return place.project && !existsSync(`${place.project}/.claude`) ? { ...place, project: undefined } : place;
+}
+
+export function viewPath(place: Place, file: 'index.bin' | 'stamp.json'): string {
+  return cachePath(place, 'views', place.project ? digest(place.project) : 'user', file);
+}
+
+function mapFile(path: string): Uint8Array {
+  try {
+    // Only the pages that a query touches are read. The file is only ever replaced, never changed in place.
+    return Bun.mmap(path, { shared: false });
+  } catch {
+    return readFileSync(path);
+  }
+}
+
+/** The saved view of exactly this place, however old. Undefined when it is missing or damaged. */
+export function readView(place: Place): View | undefined {
+  try {
+    return new View(mapFile(viewPath(place, 'index.bin')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** For hooks, which never build: the project's view, or failing that the user's. */
+export function savedView(place: Place): View | undefined {
+  const own = place.project && existsSync(viewPath(place, 'index.bin'));
+  return readView(own ? viewPlace(place) : { ...place, project: undefined });
+}
