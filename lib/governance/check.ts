@@ -1,0 +1,141 @@
+import { Directory, listIds } from '../agent/directory.ts';
+import type { Indexed } from '../agent/record.ts';
+import { count } from '../agent/text.ts';
+import { findNearDuplicates } from '../search/duplicates.ts';
+import { NO_CATEGORY, searchDocument } from '../store/describe.ts';
+import { agentsOf, assembleFleet, type Fleet, type Member } from '../store/fleet.ts';
+import type { Session } from '../store/session.ts';
+import { catalogAgents, readCatalog, renderCatalog } from './catalog.ts';
+import { dependenciesOf, findCycles, unresolvedState } from './dependencies.ts';
+import { domainKey, domainsOf } from './filter.ts';
+import { about, type Finding } from './finding.ts';
+import { checkTeams } from './teams.ts';
+
+export interface CheckReport {
+  errors: Finding[];
+  warnings: Finding[];
+}
+
+/** Each plugin is a scope of its own. */
+function repeatedNames(agents: Indexed[]): Finding[] {
+  const groups = Map.groupBy(
+    agents,
+    (agent) => `${agent.scope === 'plugin' ? agent.source : agent.scope} ${agent.declared_name}`,
+  );
+  return [...groups.values()].flatMap(([first, ...rest]) => {
+    if (!first || rest.length === 0) return [];
+    const message = `the name "${first.declared_name}" is used ${rest.length + 1} times in the ${first.scope} scope: ${listIds([first, ...rest])}`;
+    return { code: 'duplicate-name', agent: first.id, message };
+  });
+}
+
+function ownFaults(agent: Indexed, allowed: Set<string>): Finding[] {
+  const unknown =
+    allowed.size > 0
+      ? domainsOf(agent).filter((domain) => domain !== NO_CATEGORY && !allowed.has(domainKey(domain)))
+      : [];
+  return [
+    ...(agent.internal.faults ?? []).map((fault) =>
+      about(agent, /^(override )?tier\b/.test(fault) ? 'bad-tier' : 'bad-metadata', fault),
+    ),
+    ...[...new Set(unknown)].map((domain) =>
+      about(agent, 'bad-domain', `the domain "${domain}" is not in the "domains" setting`),
+    ),
+  ];
+}
+
+function dependencyErrors(agents: Indexed[], directory: Directory): Finding[] {
+  const missing = agents.flatMap((agent) =>
+    (agent.dependencies ?? []).flatMap((name) => {
+      const state = unresolvedState(name, directory);
+      if (state !== 'missing' && state !== 'ambiguous') return [];
+      const cause = state === 'missing' ? 'is not registered' : `could be any of ${listIds(directory.exact(name))}`;
+      return about(agent, 'missing-dependency', `it depends on "${name}", which ${cause}`);
+    }),
+  );
+  const circular = findCycles(agents, directory).map((cycle) => {
+    const ids = cycle.map(({ id }) => id);
+    const shown = ids.length > 12 ? [...ids.slice(0, 10), `${ids.length - 11} more`, ids[0]] : ids;
+    return { code: 'circular-dependency', agent: ids[0], message: `circular dependency: ${shown.join(' → ')}` };
+  });
+  return [...missing, ...circular];
+}
+
+function nearDuplicates(members: Member[]): Finding[] {
+  return findNearDuplicates(members.map(({ definition }) => searchDocument(definition))).flatMap(
+    ({ a, b, similarity }) => {
+      const [one, other] = [members[a]?.agent, members[b]?.agent];
+      return one && other
+        ? about(other, 'near-duplicate', `it is much like ${one.id} (${Math.round(similarity * 100)}% alike)`)
+        : [];
+    },
+  );
+}
+
+function agentWarnings(agent: Indexed, directory: Directory, session: Session): Finding[] {
+  const { stale } = agent.internal;
+  if (agent.status === 'deprecated') return [];
+  const deprecated = dependenciesOf(agent, directory).filter(({ status }) => status === 'deprecated');
+  return [
+    ...deprecated.map(({ id }) => about(agent, 'deprecated-dependency', `it depends on ${id}, which is deprecated`)),
+    ...(stale && stale.from <= session.place.now().getTime()
+      ? [about(agent, 'stale', `it is stale (${stale.reason})`)]
+      : []),
+    ...(session.settings.domains.length > 0 && agent.domain === NO_CATEGORY
+      ? [about(agent, 'no-domain', 'it has no domain')]
+      : []),
+  ];
+}
+
+function uncheckedFiles(session: Session, fleet: Fleet, projectOnly: boolean): Finding[] {
+  const sources = session.sources.filter(({ store }) => !projectOnly || store.scope === 'project');
+  const unregistered = sources.filter(
+    ({ upstream, unregistered }) => upstream.kind === 'claude' && unregistered.length > 0,
+  );
+  return [
+    ...sources
+      .flatMap(({ passed }) => passed.filter(({ bystander }) => !bystander))
+      .map(({ path, cause }) => ({ code: 'unreadable', path, message: `${path}: ${cause}` })),
+    ...fleet.unreadable.map((message) => ({ code: 'unreadable', message })),
+    ...unregistered.map(({ upstream: { location: path }, unregistered: { length } }) => ({
+      code: 'unregistered',
+      path,
+      message: `${path}: ${count(length, 'agent is', 'agents are')} not registered, and so not checked`,
+    })),
+    ...fleet.strays.map((stray) => ({ code: 'stray-setting', message: `${stray} names no agent` })),
+  ];
+}
+
+function staleCatalog(path: string, agents: Indexed[], domains: string[]): Finding[] {
+  const catalog = readCatalog(path);
+  if (!catalog?.generated || catalog.text === renderCatalog(catalogAgents(agents), domains)) return [];
+  return [{ code: 'catalog-out-of-date', path, message: `${path} is out of date; run "agent-registry catalog"` }];
+}
+
+/** Whether the fleet is in order. With `projectOnly`, as a teammate without this user's own agents would find it. */
+export function checkFleet(session: Session, catalogPath: string, projectOnly: boolean): CheckReport {
+  const fleet = assembleFleet(session);
+  const held = fleet.held.filter(({ agent }) => !projectOnly || agent.scope === 'project');
+  const agents = agentsOf(held);
+  const directory = new Directory(agents);
+  const { domains, teams } = session.settings;
+  const allowed = new Set(domains.map(domainKey));
+  const paths = new Map(
+    held.map(({ agent, entry, source }) => [agent.id, source?.originals.get(entry)?.file.path ?? agent.path]),
+  );
+  const locate = (finding: Finding): Finding => ({ ...finding, path: finding.path ?? paths.get(finding.agent ?? '') });
+  const errors = [
+    ...session.warnings.map((message) => ({ code: 'bad-settings', message })),
+    ...repeatedNames(agents),
+    ...agents.flatMap((agent) => ownFaults(agent, allowed)),
+    ...dependencyErrors(agents, directory),
+    ...checkTeams(projectOnly ? (session.homeSettings.project?.values.teams ?? {}) : teams, directory),
+    ...staleCatalog(catalogPath, agents, domains),
+  ];
+  const warnings = [
+    ...nearDuplicates(held.filter(({ agent }) => agent.status !== 'deprecated')),
+    ...agents.flatMap((agent) => agentWarnings(agent, directory, session)),
+    ...uncheckedFiles(session, fleet, projectOnly),
+  ];
+  return { errors: errors.map(locate), warnings: warnings.map(locate) };
+}

@@ -1,0 +1,92 @@
+import type { Directory } from '../agent/directory.ts';
+import { BUILT_IN_AGENTS } from '../agent/ids.ts';
+import type { Indexed } from '../agent/record.ts';
+
+export interface DependencyNode {
+  id: string;
+  /** `repeated`: its dependencies are shown elsewhere in the tree. `truncated`: the tree is too deep to go on. */
+  state: 'ok' | 'deprecated' | 'missing' | 'ambiguous' | 'built-in' | 'circular' | 'repeated' | 'truncated';
+  dependencies: DependencyNode[];
+}
+
+const MAX_DEPTH = 50;
+
+/** The agents that one depends on, where each name means exactly one. */
+export function dependenciesOf(agent: Indexed, directory: Directory): Indexed[] {
+  return (agent.dependencies ?? [])
+    .map((name) => directory.exact(name))
+    .flatMap((found) => (found.length === 1 ? found : []));
+}
+
+export function unresolvedState(name: string, directory: Directory): 'missing' | 'ambiguous' | 'built-in' | undefined {
+  const { length } = directory.exact(name);
+  if (length === 1) return undefined;
+  return BUILT_IN_AGENTS.includes(name) ? 'built-in' : length === 0 ? 'missing' : 'ambiguous';
+}
+
+export function dependencyTree(root: Indexed, directory: Directory): DependencyNode[] {
+  const expanded = new Set<Indexed>();
+  const expand = (agent: Indexed, above: Indexed[]): DependencyNode[] => {
+    expanded.add(agent);
+    const path = [...above, agent];
+    return (agent.dependencies ?? []).map((name): DependencyNode => {
+      const [next] = directory.exact(name);
+      const unresolved = unresolvedState(name, directory);
+      if (unresolved || !next) return { id: name, state: unresolved ?? 'missing', dependencies: [] };
+      if (path.includes(next)) return { id: next.id, state: 'circular', dependencies: [] };
+      if (next.dependencies?.length && expanded.has(next)) return { id: next.id, state: 'repeated', dependencies: [] };
+      if (path.length >= MAX_DEPTH) return { id: next.id, state: 'truncated', dependencies: [] };
+      return {
+        id: next.id,
+        state: next.status === 'deprecated' ? 'deprecated' : 'ok',
+        dependencies: expand(next, path),
+      };
+    });
+  };
+  return expand(root, []);
+}
+
+/** Who needs an agent, nearest first. `via` is the dependency through which an indirect one does. */
+export function dependantsOf(root: Indexed, directory: Directory): { id: string; via?: string }[] {
+  const edges = directory.agents.flatMap((agent) =>
+    dependenciesOf(agent, directory).map((needed) => ({ agent, needed })),
+  );
+  const needing = Map.groupBy(edges, ({ needed }) => needed);
+  const reached = new Map<Indexed, Indexed>([[root, root]]);
+  for (const current of reached.keys()) {
+    for (const { agent } of needing.get(current) ?? []) if (!reached.has(agent)) reached.set(agent, current);
+  }
+  return [...reached].slice(1).map(([agent, via]) => ({ id: agent.id, via: via === root ? undefined : via.id }));
+}
+
+/** Cycles that share no agent, each from its first agent round to that agent again. Linear, and with no recursion. */
+export function findCycles(agents: Indexed[], directory: Directory): Indexed[][] {
+  const cycles: Indexed[][] = [];
+  const seen = new Set<Indexed>();
+  for (const start of agents) {
+    const stack: { agent: Indexed; waiting: Indexed[]; lastReported: number }[] = [];
+    const depthOf = new Map<Indexed, number>();
+    const enter = (agent: Indexed): void => {
+      if (seen.has(agent)) return;
+      seen.add(agent);
+      depthOf.set(agent, stack.length);
+      stack.push({ agent, waiting: dependenciesOf(agent, directory), lastReported: stack.at(-1)?.lastReported ?? -1 });
+    };
+    enter(start);
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const next = top.waiting.pop();
+      const depth = next && depthOf.get(next);
+      if (!next) {
+        depthOf.delete(top.agent);
+        stack.pop();
+      } else if (depth === undefined) {
+        enter(next);
+      } else if (depth > top.lastReported) {
+        const frames = stack.slice(depth);
+        cycles.push([...frames.map(({ agent }) => agent), next]);
+        for (const [offset, frame] of frames.entries()) frame.lastReported = depth + offset;
+      }
+    }
+  }
+  return cycles;
+}

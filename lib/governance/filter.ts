@@ -1,0 +1,35 @@
+import type { Agent } from '../agent/record.ts';
+import type { Status, Tier } from '../agent/tiers.ts';
+
+export interface Filter {
+  /** The agent's own domain, or a secondary or primary routing one. */
+  domain?: string;
+  tier?: Tier;
+  capability?: string;
+  status?: Status;
+}
+
+/** `03-Infrastructure`, a folder numbered to keep its order, is the domain `infrastructure`. */
+export function domainKey(domain: string): string {
+  return wordKey(domain.replace(/^\d+[-_. ]+(?=.)/, ''));
+}
+
+function wordKey(word: string): string {
+  return word
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
+}
+
+export function domainsOf(agent: Agent): string[] {
+  return [agent.domain, ...(agent.secondary_domains ?? []), ...(agent.routing?.primary_domains ?? [])];
+}
+
+export function matchesFilter(agent: Agent, { domain, tier, capability, status }: Filter): boolean {
+  return (
+    (!domain || domainsOf(agent).map(domainKey).includes(domainKey(domain))) &&
+    (!tier || agent.tier === tier) &&
+    (!capability || (agent.capabilities ?? []).map(wordKey).includes(wordKey(capability))) &&
+    (!status || agent.status === status)
+  );
+}

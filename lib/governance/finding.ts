@@ -1,0 +1,13 @@
+import type { Indexed } from '../agent/record.ts';
+
+export interface Finding {
+  /** Stable, for scripts. docs/governance.md lists them. */
+  code: string;
+  message: string;
+  agent?: string;
+  path?: string;
+}
+
+export function about(agent: Indexed, code: string, message: string): Finding {
+  return { code, agent: agent.id, message: `${agent.id}: ${message}` };
+}

@@ -1,0 +1,115 @@
+import { type Indexed, isSuggestible } from '../agent/record.ts';
+import { count } from '../agent/text.ts';
+import { wordsFor } from '../search/contradiction.ts';
+import { explain } from '../search/explain.ts';
+import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../search/judgement.ts';
+import { rank } from '../search/rank.ts';
+import { terms } from '../search/tokens.ts';
+import type { View } from '../store/view.ts';
+import { groundsFor, roundScore } from './discovery.ts';
+
+export interface RouteEntry {
+  agent_id: string;
+  match_state: MatchState;
+  score: number;
+  /** Each names a field, and what it shares with the need. */
+  reasons: string[];
+}
+
+export interface Route {
+  status: 'ok' | 'no_credible_match' | 'no_registry';
+  need: string;
+  candidates: RouteEntry[];
+  blocked: RouteEntry[];
+  messages: string[];
+}
+
+const MOST_WORDS = 8;
+
+/** The index counts these as part of the description. */
+function declaredFields(agent: Indexed): Record<string, string | string[] | undefined> {
+  const { specialization, capabilities, routing, secondary_domains, services, channels, providers } = agent;
+  const domain = agent.domain === agent.category ? undefined : agent.domain;
+  const { primary_domains, preferred_work } = routing ?? {};
+  return {
+    specialization,
+    capabilities,
+    domain,
+    secondary_domains,
+    primary_domains,
+    preferred_work,
+    services,
+    channels,
+    providers,
+  };
+}
+
+function overlaps(view: View, need: string, { agent, doc }: Verdict): string[] {
+  const declared = Object.entries(declaredFields(agent)).map(([field, value]) => {
+    return [field, wordsFor(need, new Set(terms([value ?? []].flat().join('\n'))))] as const;
+  });
+  const inSummary = new Set(wordsFor(need, new Set(terms(agent.summary))));
+  const explained = new Set(declared.flatMap(([, words]) => words).filter((word) => !inSummary.has(word)));
+  const matches = explain(view.index, need, doc).filter(
+    ({ field, word }) => field !== 'description' || !explained.has(word.toLowerCase()),
+  );
+  const indexed = [...Map.groupBy(matches, ({ field }) => field)].map(
+    ([field, group]) => [field, group.map(({ word }) => word)] as const,
+  );
+  return [...declared, ...indexed].flatMap(([field, words]) =>
+    words.length > 0 ? `${field}: ${[...new Set(words)].slice(0, MOST_WORDS).join(', ')}` : [],
+  );
+}
+
+function toEntry(view: View, need: string, verdict: Verdict): RouteEntry {
+  const { agent, state, score } = verdict;
+  const reasons = [
+    blockReason(verdict) ?? [],
+    state === 'stale' ? (agent.internal.stale?.reason ?? []) : [],
+    agent.status === 'standby' ? 'status: standby' : [],
+    overlaps(view, need, verdict),
+  ].flat();
+  return { agent_id: agent.id, match_state: state, score: roundScore(score), reasons };
+}
+
+/** Advises who should do a job and who should not. It runs nothing, and it can say no. */
+export function route(view: View, need: string, now: Date, limit = 5): Route {
+  const grounds = groundsFor(view, need, now);
+  const hits = rank(view.index, need);
+  const { found } = judgeAll(view.index, hits, grounds, { limit, accept: isSuggestible });
+  // An agent that rules the need out is worth naming even when nothing else of it matches.
+  const scored = new Map(hits.map((hit) => [hit.doc, hit]));
+  const blocked = view
+    .agents()
+    .flatMap((agent, doc) =>
+      isSuggestible(agent) && (agent.limitations || agent.routing?.avoid)
+        ? (scored.get(doc) ?? { doc, score: 0, named: false })
+        : [],
+    )
+    .flatMap((hit) => judge(view.index, hit, grounds) ?? [])
+    .filter(({ state }) => state === 'blocked')
+    .sort((a, b) => b.score - a.score);
+
+  const { startersOnly, partial } = view.header;
+  const status = startersOnly
+    ? 'no_registry'
+    : found.some(({ state }) => state === 'credible')
+      ? 'ok'
+      : 'no_credible_match';
+  const messages = partial.map((cause) => `The registry is partial: ${cause}`);
+  if (status === 'no_registry')
+    messages.unshift(
+      'No agents are registered, so any candidates are the starters. "agent-registry init" registers yours.',
+    );
+  if (status === 'no_credible_match')
+    messages.unshift(
+      `No agent is a credible match: none that is fresh and free to do this scores ${grounds.threshold} or more.`,
+    );
+  if (found.some(({ state }) => state === 'stale'))
+    messages.push('Stale agents are demoted. "agent-registry probe" verifies them again.');
+  if (blocked.length > limit)
+    messages.push(`${count(blocked.length - limit, 'more agent is', 'more agents are')} blocked.`);
+  const entries = (verdicts: Verdict[]): RouteEntry[] =>
+    verdicts.slice(0, limit).map((verdict) => toEntry(view, need, verdict));
+  return { status, need, candidates: entries(found), blocked: entries(blocked), messages };
+}

@@ -1,0 +1,32 @@
+import { openIndex } from './index-reader.ts';
+import { buildIndex } from './index-writer.ts';
+import { rank } from './rank.ts';
+
+export interface RankerDocument {
+  name: string;
+  description: string;
+  /** Prompts that it should answer. */
+  examples?: string;
+  body?: string;
+}
+
+export interface Ranked<T> {
+  document: T;
+  /** Confidence from 0 to 1, as in `search`. */
+  score: number;
+}
+
+export interface Ranker<T> {
+  search(query: string, options?: { top?: number }): Ranked<T>[];
+}
+
+/** The product's ranking over any documents, in memory. */
+export function createRanker<T extends RankerDocument>(documents: readonly T[]): Ranker<T> {
+  const own = [...documents];
+  const fields = own.map(({ name, description, examples = '', body = '' }) => ({ name, description, examples, body }));
+  const index = openIndex(buildIndex(fields, { header: '', payloads: own.map(() => '') }));
+  return {
+    search: (query, { top = 5 } = {}) =>
+      rank(index, query, { limit: top }).map(({ doc, score }) => ({ document: own[doc] as T, score })),
+  };
+}
