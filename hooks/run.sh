@@ -1,0 +1,15 @@
+# Starts a hook's script in Bun. hooks.json sources this, with its path as $0 and the script's as $1,
+# so that a skill folder that has gone cannot give exit status 2, which would block the user's prompt.
+root=${0%/hooks/run.sh}
+. "$root/lib/host/find-bun.sh"
+
+# The guard is asked about every tool call, and has work only after the fallback has run a restricted agent.
+if [ "${1##*/}" = tool_guard.js ] && [ ! -d "$registry_home/state/v1/guards" ]; then
+  exit 0
+fi
+
+if find_bun; then
+  exec_bun "$@"
+elif [ "${1##*/}" = session_start.js ]; then
+  printf '{"systemMessage":"%s"}\n' "$(missing_bun_message | sed 's/[\\"]/\\&/g')"
+fi

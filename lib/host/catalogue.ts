@@ -1,0 +1,88 @@
+import { type Indexed, isSuggestible } from '../agent/record.ts';
+import { clip, count } from '../agent/text.ts';
+import { byCategory } from '../store/totals.ts';
+import type { Usage } from '../store/usage.ts';
+
+const OTHER = 'other';
+/** The part of a tight budget that counts by category may take. */
+const MOST_CATEGORIES = 40;
+
+function intro(total: number): string {
+  return (
+    `Agent Registry holds ${count(total, 'more agent')}, left out of the Agent tool's list to save context. Each name below works as ` +
+    'subagent_type. In Bash, `agent-registry search "<need>"` finds one by what it does.'
+  );
+}
+
+/** A category's name is a folder's, and so the user's text. */
+const label = (category: string): string => clip(category.replace(/[<>:]/g, ' '), 40);
+
+function render(agents: Indexed[], shown: Set<Indexed>, categories: number): string {
+  const groups = byCategory(agents);
+  const named = new Set(
+    groups
+      .toSorted((a, b) => b[1].length - a[1].length)
+      .slice(0, categories)
+      .map(([name]) => name),
+  );
+  const rest = groups.filter(([name]) => !named.has(name)).flatMap(([, group]) => group);
+  const lines = [
+    ...groups.filter(([name]) => named.has(name)),
+    ...(rest.length > 0 ? [[OTHER, rest] as const] : []),
+  ].map(([name, group]) => {
+    const ids = group.filter((agent) => shown.has(agent)).map((agent) => agent.id);
+    const more = group.length - ids.length;
+    return `${label(name)}: ${[...ids, ...(more > 0 ? [ids.length > 0 ? `(+${more} more)` : `(${count(more, 'agent')})`] : [])].join(' ')}`;
+  });
+  return [intro(agents.length), ...lines].join('\n');
+}
+
+/** The largest number up to `most` that fits, or 0. */
+function largestFitting(most: number, fits: (n: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** The most used first; among equals, a turn for each category, so that a tight budget still shows the range. */
+function byImportance(agents: Indexed[], usage: Map<string, Usage>): Indexed[] {
+  const places = byCategory(agents).flatMap(([, group]) =>
+    group.map((agent, turn) => ({ agent, turn, ...usage.get(agent.internal.uid) })),
+  );
+  return places
+    .sort((a, b) => (b.used ?? 0) - (a.used ?? 0) || (b.suggested ?? 0) - (a.suggested ?? 0) || a.turn - b.turn)
+    .map(({ agent }) => agent);
+}
+
+/** The agents that Claude would not otherwise know of. `hiding`: the mod keeps loaded ones out of the listing. */
+export function unlistedAgents(agents: Indexed[], hiding: boolean): Indexed[] {
+  return agents.filter((agent) => isSuggestible(agent) && !(agent.internal.listed && (agent.pinned || !hiding)));
+}
+
+/** Names by category, within the budget. Small categories merge first; then the least used names become counts. */
+export function catalogueText(agents: Indexed[], budget: number, usage: () => Map<string, Usage>): string {
+  if (agents.length === 0 || budget === 0) return '';
+  const everyone = new Set(agents);
+  const total = new Set(agents.map((agent) => agent.category)).size;
+  const fits = (shown: Set<Indexed>, categories: number): boolean => render(agents, shown, categories).length <= budget;
+  if (fits(everyone, 0))
+    return render(
+      agents,
+      everyone,
+      largestFitting(total, (n) => fits(everyone, n)),
+    );
+
+  const nobody = new Set<Indexed>();
+  if (!fits(nobody, 0)) return '';
+  const categories = largestFitting(
+    Math.min(total, MOST_CATEGORIES),
+    (n) => render(agents, nobody, n).length <= (budget + intro(0).length) / 2,
+  );
+  const ranked = byImportance(agents, usage());
+  const names = largestFitting(Math.min(agents.length, budget), (n) => fits(new Set(ranked.slice(0, n)), categories));
+  return render(agents, new Set(ranked.slice(0, names)), categories);
+}

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import type { Place } from '../sources/place.ts';
+import { statOrMissing } from '../sources/watch.ts';
+import { appendLines, readLines } from '../store/lines.ts';
+import { conversationPath, statePath } from '../store/paths.ts';
+import { usagePath } from '../store/usage.ts';
+
+/** How a conversation began. */
+export interface Start {
+  at: number;
+  /** The mod was there. */
+  mod: boolean;
+  /** The hook ran and the index was up to date, so agents may be hidden. */
+  ready: boolean;
+}
+
+/** As long as Claude Code keeps a conversation to resume, by default. */
+const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+const USAGE_BYTES = 2 * 1024 * 1024;
+
+export function recordStart(place: Place, conversation: string, start: Start): void {
+  appendLines(conversationPath(place, conversation, 'start'), [start]);
+}
+
+export function startOf(place: Place, conversation: string): Start | undefined {
+  return readLines<Start>(conversationPath(place, conversation, 'start')).at(-1);
+}
+
+/** The suggestions are no longer in the context, so they may be made again. */
+export function forgetSuggestions(place: Place, conversation: string): void {
+  fs.rmSync(conversationPath(place, conversation, 'suggested'), { force: true });
+}
+
+function filesIn(folder: string): { path: string; modified: number }[] {
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names.map((name) => ({ path: join(folder, name), modified: statOrMissing(join(folder, name))?.mtimeMs ?? 0 }));
+}
+
+/** How the latest conversation began, if there has been one. */
+export function lastStart(place: Place): Start | undefined {
+  const starts = filesIn(statePath(place, 'conversations')).filter(({ path }) => path.endsWith('.start'));
+  const [latest] = starts.sort((a, b) => b.modified - a.modified);
+  return latest && readLines<Start>(latest.path).at(-1);
+}
+
+/** Keeps the state small: old conversations go, and so does the older half of a long usage log. */
+export function tidyState(place: Place): void {
+  for (const folder of [statePath(place, 'conversations'), statePath(place, 'guards')]) {
+    const files = filesIn(folder);
+    const old = files.filter(({ modified }) => place.now().getTime() - modified > KEEP_MS);
+    for (const { path } of old) fs.rmSync(path, { force: true });
+    if (old.length > 0 && old.length === files.length) fs.rmdirSync(folder);
+  }
+  if ((statOrMissing(usagePath(place))?.size ?? 0) > USAGE_BYTES) {
+    fs.writeFileSync(usagePath(place), fs.readFileSync(usagePath(place)).subarray(-USAGE_BYTES / 2));
+  }
+}

@@ -1,0 +1,34 @@
+import { describeError } from '../../agent/errors.ts';
+import type { Place } from '../../sources/place.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import { checkHook } from './hook-check.ts';
+import { checkBun, checkClient, checkInstall, checkMod, installRoots } from './setup-checks.ts';
+import { checkFiles, checkIndex } from './store-checks.ts';
+
+/** The hook comes after what it rests on, so that one run with `fix` shows it working again. */
+const CHECKS: ((place: Place) => Diagnosis[])[] = [
+  checkBun,
+  checkInstall,
+  checkIndex,
+  (place) =>
+    installRoots(place)
+      .slice(0, 1)
+      .map((root) => checkHook(place, root)),
+  checkClient,
+  checkMod,
+  checkFiles,
+];
+
+function mend(diagnosis: Diagnosis): Diagnosis {
+  if (!diagnosis.fix) return diagnosis;
+  try {
+    diagnosis.fix();
+    return { check: diagnosis.check, status: 'fixed', message: diagnosis.message };
+  } catch (error) {
+    return { ...diagnosis, status: 'error', message: `${diagnosis.message}. The fix failed: ${describeError(error)}` };
+  }
+}
+
+export function diagnose(place: Place, fix: boolean): Diagnosis[] {
+  return CHECKS.flatMap((check) => check(place).map((diagnosis) => (fix ? mend(diagnosis) : diagnosis)));
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { causeOf } from '../../agent/errors.ts';
+import { isSuggestible } from '../../agent/record.ts';
+import type { Place } from '../../sources/place.ts';
+import { readJson } from '../../sources/read.ts';
+import { savedView } from '../../store/view.ts';
+import { chooseSuggestions } from '../prompt-hook.ts';
+import { completeSetup } from '../setup.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+interface Registration {
+  hooks?: { UserPromptSubmit?: { hooks: { command: string; args?: string[] }[] }[] };
+}
+
+const SHORT_PATH = '/usr/bin:/bin';
+const TIMEOUT_MS = 10_000;
+
+/** A prompt that should get a suggestion, and the id that it should get. */
+function sample(place: Place): { prompt: string; id: string } | undefined {
+  const view = savedView(place);
+  for (const agent of view?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
+    const prompt = `Use the ${agent.declared_name} agent. ${agent.summary}`;
+    const [best] = view ? chooseSuggestions(view, prompt, place.now().getTime()) : [];
+    if (best) return { prompt, id: best.agent.id };
+  }
+  return undefined;
+}
+
+/** Runs the prompt hook as hooks.json registers it, on a short PATH. With no conversation id, it records nothing. */
+export function checkHook(place: Place, root: string): Diagnosis {
+  const failed = (why: string): Diagnosis => ({
+    check: 'hook',
+    status: 'error',
+    message: `The prompt hook ${why}`,
+    remedy: `Run "agent-registry doctor --fix", or: ${completeSetup(root)}`,
+  });
+  const expected = sample(place);
+  if (!expected) {
+    return {
+      check: 'hook',
+      status: 'warning',
+      message: 'The prompt hook has nothing that it could suggest',
+      remedy: 'Run "agent-registry rebuild", and see "agent-registry config".',
+    };
+  }
+  try {
+    const hook = (readJson(join(root, 'hooks/hooks.json')) as Registration | undefined)?.hooks?.UserPromptSubmit?.[0]
+      ?.hooks[0];
+    if (!hook) return { ...failed(`is not registered in ${root}/hooks/hooks.json`), remedy: 'Run ./install.sh again.' };
+    const command = [hook.command, ...(hook.args ?? [])].map((word) =>
+      word.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => root),
+    );
+    const { stdout, stderr } = Bun.spawnSync(command, {
+      cwd: place.cwd,
+      env: { PATH: SHORT_PATH, HOME: place.userDir, CLAUDE_CONFIG_DIR: place.config, AGENT_REGISTRY_DEBUG: '1' },
+      stdin: Buffer.from(
+        JSON.stringify({ hook_event_name: 'UserPromptSubmit', cwd: place.cwd, prompt: expected.prompt }),
+      ),
+      timeout: TIMEOUT_MS,
+    });
+    const context: unknown = stdout.length > 0 && JSON.parse(stdout.toString()).hookSpecificOutput?.additionalContext;
+    if (String(context).includes(`- ${expected.id} (`))
+      return {
+        check: 'hook',
+        status: 'ok',
+        message: `The prompt hook runs, and suggested ${expected.id} for a test prompt`,
+      };
+    return failed(
+      stderr.length > 0
+        ? `failed: ${stderr.toString().slice(0, 300)}`
+        : 'said nothing to a prompt that it should answer; it may not find Bun',
+    );
+  } catch (error) {
+    return failed(`could not be run: ${causeOf(error)}`);
+  }
+}

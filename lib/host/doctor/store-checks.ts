@@ -1,0 +1,65 @@
+import { describeError } from '../../agent/errors.ts';
+import { count } from '../../agent/text.ts';
+import type { Place } from '../../sources/place.ts';
+import { isFresh } from '../../store/stamp.ts';
+import { inspect, transact } from '../../store/transact.ts';
+import { readView, viewPlace } from '../../store/view.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+export function checkIndex(place: Place): Diagnosis[] {
+  const view = readView(viewPlace(place));
+  if (!view || !isFresh(viewPlace(place))) {
+    const message = `The index is ${view ? 'out of date' : 'missing or damaged'}`;
+    const remedy = 'Run "agent-registry rebuild"; the next conversation does it too.';
+    return [{ check: 'index', status: 'warning', message, remedy, fix: () => transact(place, {}, () => undefined) }];
+  }
+  const { warnings, partial } = view.header;
+  return [
+    { check: 'index', status: 'ok', message: `The index is up to date, with ${count(view.index.size, 'agent')}` },
+    ...[...new Set([...warnings, ...partial])].map(
+      (message): Diagnosis => ({
+        check: 'index',
+        status: 'warning',
+        message,
+        remedy: 'Mend or remove what it names, then run "agent-registry rebuild".',
+      }),
+    ),
+  ];
+}
+
+/** Agent files that Claude Code silently drops or misreads, and those that we cannot read either. */
+export function checkFiles(place: Place): Diagnosis[] {
+  try {
+    const found = inspect(place)
+      .sources.filter(({ upstream }) => upstream.kind === 'claude')
+      .flatMap(({ originals, unregistered, passed }) => {
+        const registered = new Set(originals.values());
+        const dropped = [...registered, ...unregistered].filter(({ definition }) => definition.clientFault);
+        return [
+          ...dropped.map((item) => ({
+            message: `Claude Code drops or misreads ${item.file.path}: ${item.definition.clientFault}`,
+            remedy: registered.has(item)
+              ? 'It runs from the registry all the same. Mend the header to have it load without us.'
+              : 'Mend the header, or register it with "agent-registry init".',
+          })),
+          ...passed
+            .filter(({ bystander }) => !bystander)
+            .map(({ path, cause }) => ({
+              message: `${path} is skipped: ${cause}`,
+              remedy: 'Mend or remove the file.',
+            })),
+        ];
+      });
+    if (found.length === 0) return [{ check: 'files', status: 'ok', message: 'Claude Code can read every agent file' }];
+    return found.map((finding) => ({ check: 'files', status: 'warning', ...finding }));
+  } catch (error) {
+    return [
+      {
+        check: 'index',
+        status: 'error',
+        message: describeError(error),
+        remedy: 'Mend what it names; nothing was changed.',
+      },
+    ];
+  }
+}

@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import { dirname, isAbsolute, join, posix, relative } from 'node:path';
+import { RegistryError } from '../../agent/errors.ts';
+import { stemOf } from '../../agent/ids.ts';
+import { isSafeKey } from '../../sources/boundary.ts';
+import { MARKDOWN } from '../../sources/folder.ts';
+import { asObject, readObject } from '../../sources/read.ts';
+import { walk } from '../../sources/walk.ts';
+import { Watch } from '../../sources/watch.ts';
+import { flush, readIfFile } from '../../sources/write.ts';
+import { examine, isFound } from '../../store/definitions.ts';
+import { contentHash, digest, homeDir } from '../../store/paths.ts';
+import { LOCAL_SOURCE } from '../../store/reconcile.ts';
+import type { Session } from '../../store/session.ts';
+import { type Install, RECEIPT } from './locations.ts';
+import { filesBelow } from './stage.ts';
+
+export interface Adoption {
+  agents: string[];
+  /** Where the folder's other files were put, if it held any that were not ours. */
+  kept_in?: string;
+}
+
+/** The names that an older skill's registry.json gave its agents, by path below `agents/`. */
+function olderNames(skill: string): Map<string, string> {
+  const { agents } = readObject(join(skill, 'references/registry.json'));
+  const rows = (Array.isArray(agents) ? agents : []).map(asObject);
+  return new Map(
+    rows.flatMap(({ name, path }) => {
+      if (typeof name !== 'string' || typeof path !== 'string') return [];
+      const below = posix.normalize((isAbsolute(path) ? relative(skill, path) : path).replaceAll('\\', '/'));
+      return [[below.replace(/^agents\//, ''), name] as const];
+    }),
+  );
+}
+
+/** Whether a file is as we shipped it, by the install's receipt or by comparing it with the running package's. */
+function shippedTest(skill: string, packageRoot: string): (file: string) => boolean {
+  const receipt = asObject(readObject(join(skill, RECEIPT)).files);
+  const canCompare = fs.realpathSync(skill) !== fs.realpathSync(packageRoot);
+  return (file) => {
+    if (file === RECEIPT || file.startsWith('.claude-plugin/types/')) return true;
+    const bytes = fs.lstatSync(join(skill, file)).isFile() ? readIfFile(join(skill, file)) : undefined;
+    if (!bytes) return false;
+    if (receipt[file] === contentHash(bytes)) return true;
+    if (file.startsWith('agents/') && !file.startsWith('agents/starter/')) return false;
+    if (!canCompare) return Object.keys(receipt).length === 0 && file.startsWith('agents/starter/');
+    return readIfFile(join(packageRoot, file))?.equals(bytes) === true;
+  };
+}
+
+/** Takes the user's agents from a skill folder's `agents/` into the store. Returns their files, relative to the skill. */
+export function adoptAgents(session: Session, { scope, path: skill }: Install): { files: string[]; names: string[] } {
+  const store = session.store(scope);
+  const adopted = { files: [] as string[], names: [] as string[] };
+  if (!fs.existsSync(join(skill, 'agents'))) return adopted;
+  const older = olderNames(skill);
+  const isShipped = shippedTest(skill, session.place.packageRoot);
+  const known = new Map(store.live().map((entry) => [`${entry.hash} ${posix.basename(entry.key)}`, entry]));
+  const listing = walk(
+    join(skill, 'agents'),
+    { match: MARKDOWN, format: 'claude', boundary: store.boundary },
+    new Watch(),
+  );
+  const entries = listing.files.flatMap((file) => {
+    const found =
+      isSafeKey(file.key) && !isShipped(`agents/${file.key}`) ? examine(file, older.has(file.key)) : undefined;
+    if (!found || !isFound(found)) return [];
+    const same = known.get(`${found.hash} ${posix.basename(file.key)}`);
+    const entry = same ?? store.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: 'claude' }, found);
+    const alias = older.get(file.key) ?? stemOf(file.key);
+    if (alias !== found.definition.name) entry.aliases = [...new Set([...(entry.aliases ?? []), alias])];
+    store.touch();
+    // A copy follows its original, and so may not stay as it is.
+    if (entry.mode !== 'copy') adopted.files.push(`agents/${file.key}`);
+    if (!same) adopted.names.push(found.definition.name);
+    return entry;
+  });
+  session.commit();
+  for (const entry of session.dryRun ? [] : entries) {
+    const copy = store.at('agents', entry.path);
+    for (const path of [copy, dirname(copy)]) flush(path);
+    if (contentHash(fs.readFileSync(copy)) !== entry.hash)
+      throw new RegistryError(`${copy} does not read back as it was written`);
+  }
+  return adopted;
+}
+
+/** Makes a skill folder safe to delete: its agents go into the store, and whatever else is not ours into the archive. */
+export function rescueSkill(session: Session, install: Install): Adoption {
+  if (!fs.existsSync(install.path)) return { agents: [] };
+  const { files, names } = adoptAgents(session, install);
+  // Only the link goes. Its target is somebody else's to keep.
+  if (fs.lstatSync(install.path).isSymbolicLink()) return { agents: names };
+  const isShipped = shippedTest(install.path, session.place.packageRoot);
+  const adopted = new Set(files);
+  const others = filesBelow(install.path).filter((file) => !adopted.has(file) && !isShipped(file));
+  if (others.length === 0) return { agents: names };
+
+  const stamp = session.place.now().toISOString().replace(/\D/g, '').slice(0, 14);
+  const kept = join(
+    homeDir(session.place),
+    'archive',
+    `skill-${stamp}-${digest(install.path + process.pid).slice(0, 4)}`,
+  );
+  for (const file of session.dryRun ? [] : others) {
+    fs.cpSync(join(install.path, file), join(kept, file), { recursive: true, verbatimSymlinks: true });
+  }
+  return { agents: names, kept_in: kept };
+}

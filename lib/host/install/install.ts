@@ -1,0 +1,95 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { isatty } from 'node:tty';
+import { isSuggestible } from '../../agent/record.ts';
+import { type Place, realOrSelf } from '../../sources/place.ts';
+import { savedView } from '../../store/view.ts';
+import { cliCommand, shellQuote } from '../command-line.ts';
+import { hasDependencies } from '../setup.ts';
+import { asProject, type Install, installedSkills, runtimePath, skillDir } from './locations.ts';
+import { placeSkill } from './place-skill.ts';
+import { recordRuntime } from './runtime.ts';
+
+export interface InstallOptions {
+  project?: boolean;
+  yes?: boolean;
+  here?: boolean;
+  uninstall?: boolean;
+  'dry-run'?: boolean;
+}
+
+type Say = (line: string) => void;
+
+function runCli(root: string, args: string[], place: Place): number {
+  const command = [
+    process.execPath,
+    `--cwd=${root}`,
+    '--no-install',
+    '--no-env-file',
+    join(root, 'bin/cli.js'),
+    ...args,
+  ];
+  return (
+    Bun.spawnSync(command, {
+      env: { ...place.env, AGENT_REGISTRY_CWD: place.cwd },
+      stdio: ['inherit', 'inherit', 'inherit'],
+    }).exitCode ?? 1
+  );
+}
+
+function uninstall(place: Place, options: InstallOptions): number {
+  // A fresh clone has no dependencies, but the installed skill has.
+  const roots = [place.packageRoot, ...installedSkills(place).map(({ path }) => path)];
+  const root = roots.find((path) => fs.existsSync(join(path, 'lib/commands/uninstall.ts')) && hasDependencies(path));
+  const flags = (['project', 'dry-run'] as const).filter((flag) => options[flag]).map((flag) => `--${flag}`);
+  // Asking for --uninstall is consent enough where nobody can be asked again.
+  return runCli(
+    root ?? place.packageRoot,
+    ['uninstall', ...flags, ...(options.yes || !isatty(0) ? ['--yes'] : [])],
+    place,
+  );
+}
+
+function showHowToGoOn(root: string, place: Place, say: Say): void {
+  const agents = savedView(place)?.agents().filter(isSuggestible) ?? [];
+  const sample = agents[Math.floor(agents.length / 2)];
+  const query = sample?.keywords.slice(0, 3).join(' ') || sample?.name;
+  if (query) {
+    say(`\nA search in your registry:\n$ agent-registry search ${shellQuote(query)} --top 3`);
+    runCli(root, ['search', '--top', '3', '--', query], place);
+  }
+  say('\nStart a new Claude Code conversation, and suggestions arrive with your prompts. To run the CLI yourself:');
+  say(`  ${cliCommand({ packageRoot: root })} --help`);
+  say(`  export PATH=${shellQuote(join(root, 'bin'))}:"$PATH"   # then: agent-registry --help`);
+}
+
+/** What install.sh does once it has a Bun. Returns the exit status. */
+export async function install(where: Place, options: InstallOptions, say: Say): Promise<number> {
+  const place = options.project ? asProject(where) : where;
+  if (options.uninstall) return uninstall(place, options);
+  const scope = options.project ? 'project' : 'user';
+  const target: Install = { scope, path: options.here ? place.packageRoot : skillDir(place, scope) };
+  if (options['dry-run']) {
+    say(
+      `Would ${fs.existsSync(target.path) ? 'update' : 'install'} the skill in ${target.path}, and have its hooks run ${realOrSelf(process.execPath)}.`,
+    );
+    return options.yes && hasDependencies(place.packageRoot)
+      ? runCli(place.packageRoot, ['init', '--all', '--dry-run'], place)
+      : 0;
+  }
+
+  if (recordRuntime(place, process.execPath))
+    say(`Bun came from the npm package "bun". The hooks get a private copy: ${runtimePath(place)}`);
+  await placeSkill(place, target, say);
+  say(`Installed the skill in ${target.path}`);
+  if (options.project) say('Claude Code loads it once you trust this project.');
+
+  const canAsk = isatty(0) && isatty(1);
+  const status = runCli(target.path, options.yes ? ['init', '--all', '--yes'] : canAsk ? ['init'] : ['rebuild'], place);
+  if (!options.yes && !canAsk)
+    say(
+      'There is no terminal to ask on, so no agent was registered. "agent-registry init --all --yes" registers them all.',
+    );
+  showHowToGoOn(target.path, place, say);
+  return status;
+}

@@ -1,0 +1,27 @@
+// Started by install.sh, which has checked the options. Nothing on this path may import a dependency: none is there yet.
+import { parseArgs } from 'node:util';
+import { describeError } from '../../agent/errors.ts';
+import { stripControls } from '../../agent/text.ts';
+import { locate } from '../../sources/place.ts';
+import { writeAll } from '../serve-hook.ts';
+import { install } from './install.ts';
+
+const flag = { type: 'boolean' } as const;
+const { values } = parseArgs({
+  options: {
+    project: { ...flag, short: 'p' },
+    yes: { ...flag, short: 'y' },
+    here: flag,
+    uninstall: flag,
+    'dry-run': flag,
+    'install-deps': flag,
+  },
+});
+
+try {
+  const place = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
+  process.exitCode = await install(place, values, (line) => writeAll(1, `${stripControls(line)}\n`));
+} catch (error) {
+  writeAll(2, `install.sh: ${stripControls(describeError(error))}\n`);
+  process.exitCode = 1;
+}

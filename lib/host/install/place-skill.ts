@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { count } from '../../agent/text.ts';
+import { type Place, realOrSelf } from '../../sources/place.ts';
+import { installDependencies } from './dependencies.ts';
+import type { Install } from './locations.ts';
+import { makeExecutable, stageCode } from './stage.ts';
+import { swapIn } from './swap.ts';
+
+/** The code is a level further down, so that Claude Code never loads a half-made copy as a skill. */
+const WORK_PREFIX = '.agent-registry-install-';
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function clearAbandonedWork(skills: string): void {
+  for (const name of fs.readdirSync(skills).filter((item) => item.startsWith(WORK_PREFIX))) {
+    if (!isRunning(Number(name.slice(WORK_PREFIX.length))))
+      fs.rmSync(join(skills, name), { recursive: true, force: true });
+  }
+}
+
+/** The source may have no dependencies of its own, so this runs the staged code, which has. */
+async function rescue(staged: string, place: Place, target: Install, say: (line: string) => void): Promise<void> {
+  const source: Install = { scope: target.scope, path: place.packageRoot };
+  const sourceHasAgents = fs.readdirSync(join(source.path, 'agents')).some((name) => name !== 'starter');
+  if (!fs.existsSync(target.path) && !sourceHasAgents) return;
+  const { adoptAgents, rescueSkill }: typeof import('./adopt.ts') = await import(
+    join(staged, 'lib/host/install/adopt.ts')
+  );
+  const { transact }: typeof import('../../store/transact.ts') = await import(join(staged, 'lib/store/transact.ts'));
+  const { value } = transact(place, {}, (session) => {
+    const rescued = rescueSkill(session, target);
+    return { ...rescued, agents: [...rescued.agents, ...adoptAgents(session, source).names] };
+  });
+  if (value.agents.length > 0)
+    say(`Took ${count(value.agents.length, 'agent')} from the skill's agents/ folder into the registry.`);
+  if (value.kept_in) say(`The old skill's other files are kept in ${value.kept_in}`);
+}
+
+/** Installs the running package at the target, replacing what is there only when all else is done. */
+export async function placeSkill(place: Place, target: Install, say: (line: string) => void): Promise<void> {
+  if (realOrSelf(target.path) === realOrSelf(place.packageRoot)) {
+    installDependencies(place.packageRoot, place.packageRoot, place.env, say);
+    makeExecutable(place.packageRoot);
+    return;
+  }
+  const skills = dirname(target.path);
+  const work = join(skills, `${WORK_PREFIX}${process.pid}`);
+  const staged = join(work, 'skill');
+  fs.mkdirSync(staged, { recursive: true });
+  try {
+    clearAbandonedWork(skills);
+    stageCode(place.packageRoot, staged);
+    installDependencies(place.packageRoot, staged, place.env, say);
+    await rescue(staged, place, target, say);
+    swapIn(staged, target.path);
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
+}

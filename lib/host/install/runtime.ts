@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import { dirname } from 'node:path';
+import { type Place, realOrSelf } from '../../sources/place.ts';
+import { runtimePath } from './locations.ts';
+
+/**
+ * Makes the running Bun the one that the hooks use, whatever their PATH. One that belongs to some package could go at any
+ * time, so it is copied. Returns whether a private copy was made.
+ */
+export function recordRuntime(place: Place, bun: string): boolean {
+  const path = runtimePath(place);
+  if (realOrSelf(path) === realOrSelf(bun)) return false;
+  const staged = `${path}.new`;
+  const isBorrowed = realOrSelf(bun).includes('/node_modules/');
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.rmSync(staged, { force: true });
+  if (isBorrowed) {
+    try {
+      fs.linkSync(realOrSelf(bun), staged);
+    } catch {
+      fs.copyFileSync(bun, staged);
+    }
+  } else {
+    // A package manager's stable name outlives the versioned folder that it points into.
+    const named = Bun.which('bun', { PATH: place.env.PATH });
+    fs.symlinkSync(named && realOrSelf(named) === realOrSelf(bun) ? named : bun, staged);
+  }
+  fs.renameSync(staged, path);
+  fs.rmSync(staged, { force: true });
+  return isBorrowed;
+}

@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describeError } from '../../agent/errors.ts';
+import type { Place } from '../../sources/place.ts';
+import { activePlugins } from '../../sources/plugins.ts';
+import { bringBack, type RestoreReport } from '../../store/bring-back.ts';
+import { withLock } from '../../store/lock.ts';
+import { cachePath } from '../../store/paths.ts';
+import { removePins } from '../../store/pins.ts';
+import { Session } from '../../store/session.ts';
+import { knownProjects } from '../../store/store.ts';
+import { rescueSkill } from './adopt.ts';
+import { installedSkills, runtimePath } from './locations.ts';
+
+export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'failed'> {
+  removed: string[];
+  /** Agents with no other place to go, by the folder where they stay. */
+  remaining: { folder: string; agents: number }[];
+  /** Where files from the skill's folder that were not ours are kept. */
+  kept: string[];
+  /** Marketplace installs, which only Claude Code can remove. */
+  plugins: string[];
+}
+
+function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallReport {
+  const report: UninstallReport = { restored: [], failed: [], removed: [], remaining: [], kept: [], plugins: [] };
+  const skills = installedSkills(place);
+  const going = skills.filter(({ scope }) => !projectOnly || scope === 'project');
+  const isLast = going.length === skills.length;
+  const here = new Session(place, { dryRun });
+  if (here.projectFault) report.failed.push({ path: place.project ?? '', cause: here.projectFault });
+
+  // With the skill gone, an agent moved in another project would be out of reach too.
+  const homes = here.stores
+    .filter(({ scope }) => isLast || scope === 'project')
+    .map((store) => ({ session: here, store }));
+  for (const project of projectOnly ? [] : knownProjects(place).filter((path) => path !== place.project)) {
+    if (installedSkills({ ...place, project }).some(({ scope }) => scope === 'project')) continue;
+    try {
+      const session = new Session({ ...place, project }, { dryRun });
+      homes.push({ session, store: session.store('project') });
+    } catch (error) {
+      report.failed.push({ path: project, cause: describeError(error) });
+    }
+  }
+  for (const { session, store } of homes) {
+    const { restored, failed } = bringBack(session, { names: [], all: true, archived: false, scope: store.scope });
+    report.restored.push(...restored);
+    report.failed.push(...failed);
+  }
+  // The skill is what still runs an agent that could not go back.
+  if (report.failed.length > 0) return report;
+
+  for (const skill of going) report.kept.push(...[rescueSkill(here, skill).kept_in ?? []].flat());
+  for (const { session, store } of homes) {
+    report.removed.push(...removePins(store, session));
+    const agents = store
+      .live()
+      .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder).length;
+    if (agents > 0) report.remaining.push({ folder: join(store.dir, 'agents'), agents });
+  }
+  const ours = isLast && !projectOnly ? [dirname(runtimePath(place)), dirname(cachePath(place))] : [];
+  for (const path of [...going.map((skill) => skill.path), ...ours.filter((item) => fs.existsSync(item))]) {
+    if (!dryRun) fs.rmSync(path, { recursive: true, force: true });
+    report.removed.push(path);
+  }
+  report.plugins = activePlugins(place)
+    .map(({ id }) => id)
+    .filter((id) => id.startsWith('agent-registry@'));
+  return report;
+}
+
+/** Puts moved agents back, then takes away the skill and what it set up. The homes stay. */
+export function uninstall(place: Place, projectOnly: boolean, dryRun: boolean): UninstallReport {
+  return dryRun ? run(place, projectOnly, true) : withLock(place, () => run(place, projectOnly, false));
+}

@@ -1,0 +1,22 @@
+import type { PrivilegedFields, RunFields } from '../agent/definition.ts';
+import type { Listed } from '../agent/record.ts';
+
+export interface AgentSpec extends RunFields, PrivilegedFields {
+  name: string;
+  description: string;
+  prompt: string;
+}
+
+export type BridgeQuestion = { ask: 'hide' } | { ask: 'run'; name: string };
+
+export interface BridgeAnswer {
+  /** The listing's entries to leave out, as `source name`. */
+  hide?: string[];
+  deny?: string;
+  /** The client's own agent to call, if it did load it. */
+  native?: Listed;
+  /** The agent to register otherwise. */
+  spec?: AgentSpec;
+  /** The names under which a deny rule could mean it. */
+  ruleNames?: string[];
+}

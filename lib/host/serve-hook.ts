@@ -1,0 +1,59 @@
+import { writeSync } from 'node:fs';
+import { LIMITS } from '../agent/limits.ts';
+import { locate, type Place } from '../sources/place.ts';
+
+export type HookInput = Record<string, unknown>;
+export type Hook = (input: HookInput, place: Place) => object | undefined | Promise<object | undefined>;
+
+/** How long an open pipe may take to deliver one whole document. */
+const PATIENCE_MS = 3000;
+const CLOSING_BRACE = 0x7d;
+
+/** The first whole JSON object on stdin. The pipe may stay open after it. */
+async function readInput(): Promise<HookInput | undefined> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = Bun.stdin.stream().getReader();
+  for (let { value } = await reader.read(); value; { value } = await reader.read()) {
+    size += value.length;
+    if (size > LIMITS.hookInputBytes) return undefined;
+    chunks.push(value);
+    if (value.findLast((byte) => byte > 0x20) !== CLOSING_BRACE) continue;
+    try {
+      return JSON.parse(new TextDecoder().decode(chunks.length === 1 ? value : Buffer.concat(chunks)));
+    } catch {
+      // A brace inside a string happened to end the chunk.
+    }
+  }
+  return undefined;
+}
+
+/** Writes all of a text. `process.stdout` would take longer to load than a hook takes to run. */
+export function writeAll(fd: number, data: string | Uint8Array): void {
+  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+  for (let at = 0; at < bytes.length; ) {
+    try {
+      at += writeSync(fd, bytes, at);
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'EAGAIN') return;
+      Bun.sleepSync(1);
+    }
+  }
+}
+
+/** Runs a hook as a process: it prints nothing or one JSON document, and exits 0 whatever goes wrong. */
+export async function serveHook(load: () => Hook): Promise<never> {
+  try {
+    const timer = setTimeout(() => process.exit(0), PATIENCE_MS);
+    const input = await readInput();
+    clearTimeout(timer);
+    if (input) {
+      const cwd = typeof input.cwd === 'string' && input.cwd ? input.cwd : process.env.AGENT_REGISTRY_CWD;
+      const output = await load()(input, locate(process.env, cwd ?? process.cwd()));
+      if (output) writeAll(1, `${JSON.stringify(output)}\n`);
+    }
+  } catch (error) {
+    if (process.env.AGENT_REGISTRY_DEBUG) console.error(error);
+  }
+  process.exit(0);
+}

@@ -1,0 +1,61 @@
+import { describeError } from '../agent/errors.ts';
+import { clip, plainLine } from '../agent/text.ts';
+import { isSwitchedOn, type Place } from '../sources/place.ts';
+import { currentView } from '../store/current.ts';
+import { takeNotices } from '../store/notices.ts';
+import { isFresh } from '../store/stamp.ts';
+import { countUsage } from '../store/usage.ts';
+import { type View, viewPlace } from '../store/view.ts';
+import { catalogueText, unlistedAgents } from './catalogue.ts';
+import { forgetSuggestions, recordStart, startOf, tidyState } from './conversation.ts';
+import type { Hook } from './serve-hook.ts';
+import { hasDependencies, missingDependencies } from './setup.ts';
+
+const MOST_MESSAGES = 5;
+
+/** Brings the index up to date. Without a view, the messages say why. */
+async function prepare(place: Place): Promise<{ view?: View; messages: string[] }> {
+  if (!hasDependencies(place.packageRoot)) return { messages: [missingDependencies(place.packageRoot)] };
+  try {
+    const { view, notices } = await currentView(place);
+    const messages = new Set([...takeNotices(place), ...notices, ...view.header.warnings]);
+    return { view, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
+  } catch (error) {
+    return { messages: [`Agent Registry is off, and hides nothing: ${describeError(error)}`] };
+  }
+}
+
+export const sessionHook: Hook = async (input, place) => {
+  if (isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE)) return undefined;
+  const conversation = typeof input.session_id === 'string' ? input.session_id : '';
+  const mod = place.env.AGENT_REGISTRY_MOD === conversation;
+  // What was injected earlier is still in a resumed or forked conversation.
+  const continues =
+    input.source === 'fork' || (input.source === 'resume' && startOf(place, conversation)?.ready === true);
+  const { view, messages } = await prepare(place);
+  try {
+    if (!continues) forgetSuggestions(place, conversation);
+    recordStart(place, conversation, {
+      at: place.now().getTime(),
+      mod,
+      ready: view !== undefined && isFresh(viewPlace(place)),
+    });
+    tidyState(place);
+  } catch {
+    // With no record of this start, the mod hides nothing.
+  }
+
+  // Only inside the client does the mod's silence mean that it is not there.
+  const hiding = mod || !place.env.CLAUDECODE;
+  const agents = view && !continues ? unlistedAgents(view.agents(), hiding) : [];
+  const additionalContext = catalogueText(agents, view?.header.settings.catalog_budget ?? 0, () => countUsage(place));
+  const systemMessage = messages
+    .slice(0, MOST_MESSAGES)
+    .map((message) => clip(plainLine(message), 1000))
+    .join('\n');
+  if (!additionalContext && !systemMessage) return undefined;
+  return {
+    ...(systemMessage && { systemMessage }),
+    ...(additionalContext && { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }),
+  };
+};
