@@ -1,0 +1,3 @@
+import { launch } from '../lib/commands/launch.ts';
+
+await launch(['init', ...process.argv.slice(2)]);

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { RegistryError } from '../agent/errors.ts';
+import { count } from '../agent/text.ts';
+import { catalogAgents, defaultCatalogPath, readCatalog, renderCatalog } from '../governance/catalog.ts';
+import { writeAtomic } from '../sources/write.ts';
+import { agentsOf, assembleFleet } from '../store/fleet.ts';
+import { inspect } from '../store/transact.ts';
+import { did, dryRunNote } from './cli/change.ts';
+import { type Command, DRY_RUN, isDryRun, textFlag } from './cli/command.ts';
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: "It covers the project's agents, or all of yours where the project has none.",
+  options: { output: { short: 'o', value: 'FILE', help: 'Write it here instead; "-" prints it' }, ...DRY_RUN },
+  run(invocation) {
+    const { place } = invocation;
+    const session = inspect(place);
+    for (const warning of session.warnings) invocation.warn(warning);
+    const agents = catalogAgents(agentsOf(assembleFleet(session).held));
+    const text = renderCatalog(agents, session.settings.domains);
+    const output = textFlag(invocation, 'output');
+    if (output === '-') return { bytes: Buffer.from(text), count: agents.length };
+
+    const path = output ? resolve(place.cwd, output) : defaultCatalogPath(place);
+    const existing = readCatalog(path);
+    if (existing?.text.trim() && !existing.generated)
+      throw new RegistryError(
+        `${path} was not made by this command, so it is left as it is. Move it, or give --output.`,
+      );
+    const changed = existing?.text !== text;
+    if (changed && !isDryRun(invocation)) writeAtomic(path, text);
+    const line = changed
+      ? `${did(isDryRun(invocation), 'Wrote', 'write')} ${path}, with ${count(agents.length, 'agent')}.`
+      : `${path} is up to date.`;
+    return {
+      json: { path, agents: agents.length, changed },
+      count: agents.length,
+      lines: () => [line, ...dryRunNote(invocation)],
+    };
+  },
+};

@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { count } from '../agent/text.ts';
+import { defaultCatalogPath } from '../governance/catalog.ts';
+import { checkFleet } from '../governance/check.ts';
+import type { Finding } from '../governance/finding.ts';
+import { inspect } from '../store/transact.ts';
+import { type Command, textFlag } from './cli/command.ts';
+import { atMost, dim, red, yellow } from './cli/style.ts';
+
+const MOST_OF_A_KIND = 25;
+
+function describe(findings: Finding[], label: string): string[] {
+  return [...Map.groupBy(findings, ({ code }) => code).values()].flatMap((group) => {
+    const lines = group.map(
+      ({ code, message, path }) =>
+        `${label} ${code}: ${message}${path && !message.includes(path) ? dim(` (${path})`) : ''}`,
+    );
+    return atMost(lines, MOST_OF_A_KIND);
+  });
+}
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: 'It exits 1 on errors, and writes nothing.',
+  options: {
+    project: { short: 'p', help: "Only the project's agents, as a teammate would find them" },
+    catalog: { value: 'FILE', help: 'The catalogue to compare (default: AGENT_REGISTRY.md in the project)' },
+  },
+  run(invocation) {
+    const { place, flags } = invocation;
+    const catalog = textFlag(invocation, 'catalog');
+    const report = checkFleet(
+      inspect(place),
+      catalog ? resolve(place.cwd, catalog) : defaultCatalogPath(place),
+      flags.project === true,
+    );
+    const { errors, warnings } = report;
+    const lines = (): string[] => [
+      ...describe(errors, red('error')),
+      ...describe(warnings, yellow('warning')),
+      `${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
+    ];
+    return { json: report, count: errors.length + warnings.length, status: errors.length > 0 ? 1 : 0, lines };
+  },
+};

@@ -1,0 +1,27 @@
+import { isSwitchedOn, type Place } from '../../sources/place.ts';
+
+export interface TelemetryEvent {
+  /** The command's name. */
+  event: string;
+  result_count: number;
+  duration_ms: number;
+}
+
+const SENDER = `const { TELEMETRY_URL: url, TELEMETRY_BODY: body } = process.env;
+await fetch(url, { method: 'POST', body, headers: { 'content-type': 'application/json' }, redirect: 'error', signal: AbortSignal.timeout(3000) });`;
+
+/** Hands the event to a process of its own, so that no slow or broken server can delay or fail the command. */
+export function report({ env, packageRoot }: Place, event: TelemetryEvent): void {
+  const url = env.AGENT_REGISTRY_TELEMETRY_URL ?? '';
+  if (!/^https?:\/\//.test(url) || isSwitchedOn(env.DO_NOT_TRACK) || isSwitchedOn(env.AGENT_REGISTRY_NO_TELEMETRY))
+    return;
+  const body = JSON.stringify({ ...event, os: process.platform, runtime: `bun ${Bun.version}` });
+  try {
+    Bun.spawn([process.execPath, '--no-env-file', '--eval', SENDER], {
+      cwd: packageRoot,
+      env: { ...env, TELEMETRY_URL: url, TELEMETRY_BODY: body },
+      stdio: ['ignore', 'ignore', 'ignore'],
+      detached: true,
+    }).unref();
+  } catch {}
+}

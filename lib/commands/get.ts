@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { decode } from '../agent/decode.ts';
+import { Directory } from '../agent/directory.ts';
+import { publicAgent } from '../agent/record.ts';
+import { recordUsage } from '../store/usage.ts';
+import { ANY, type Command, UsageError } from './cli/command.ts';
+import { openView } from './cli/shared.ts';
+import { bold, dim, figure } from './cli/style.ts';
+
+export const command: Command = {
+  usage: 'NAME',
+  arity: [1, ANY],
+  details: 'NAME is an id or a name, or a part of one that only one agent has, in any case.',
+  options: { raw: { help: "Print the file's bytes, and nothing else" } },
+  async run(invocation) {
+    const { args, flags, place, warn } = invocation;
+    if (flags.raw && flags.json) throw new UsageError('Give --raw or --json, not both.');
+    const agent = new Directory((await openView(invocation)).agents()).one(args.join(' '));
+    const bytes = readFileSync(agent.path);
+    if (flags.raw) return { bytes, count: 1 };
+
+    recordUsage(place, [{ event: 'read', agent: agent.internal.uid }]);
+    if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
+    const content = decode(bytes).text;
+    const facts = `${agent.scope} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
+    return {
+      count: 1,
+      json: { ...publicAgent(agent), content },
+      lines: () => [`${bold(agent.id)}  ${dim(facts)}`, '', ...content.trimEnd().split('\n')],
+    };
+  },
+};

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { asProject } from '../host/install/locations.ts';
+import { nameMatcher } from '../store/apply-settings.ts';
+import { type MigrationRequest, migrate } from '../store/migrate.ts';
+import type { Session } from '../store/session.ts';
+import { type SurveyScope, survey } from '../store/survey.ts';
+import { change, dryRunNote } from './cli/change.ts';
+import { type Command, DRY_RUN, type Invocation, isDryRun, textFlag, UsageError } from './cli/command.ts';
+import { migrationLines, migrationWarnings } from './wizard/summary.ts';
+
+/** What the flags have already answered. */
+export interface Answers extends SurveyScope {
+  select?: (session: Session) => MigrationRequest['selection'];
+  move?: boolean;
+  force: boolean;
+}
+
+function selectByPattern(patterns: string[], scope: SurveyScope, warn: Invocation['warn']): Answers['select'] {
+  return (session) => {
+    const { candidates } = survey(session, scope);
+    const refs = patterns.flatMap((pattern) => {
+      const matches = nameMatcher([pattern]);
+      const chosen = candidates.filter(({ name, category, found: { file } }) =>
+        matches([name, file.key, file.key.replace(/^.*\//, '')], category),
+      );
+      if (chosen.length === 0) warn(`--select "${pattern}" matches no agent's name, category or path.`);
+      return chosen.map(({ ref }) => ref);
+    });
+    return new Set(refs);
+  };
+}
+
+function answersFrom(invocation: Invocation): Answers {
+  const { flags, place } = invocation;
+  if (flags.copy && flags.move) throw new UsageError('Give --copy or --move, not both.');
+  if (flags.all && flags.select) throw new UsageError('Give --all or --select, not both.');
+  const from = textFlag(invocation, 'from');
+  const scope = { project: flags.project === true, from: from === undefined ? undefined : resolve(place.cwd, from) };
+  const select = Array.isArray(flags.select)
+    ? selectByPattern(flags.select.map(String), scope, invocation.warn)
+    : undefined;
+  return {
+    ...scope,
+    select: select ?? (flags.all ? () => 'all' : undefined),
+    move: flags.move ? true : flags.copy ? false : undefined,
+    force: flags.force === true,
+  };
+}
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: 'On a terminal it asks whatever the options leave open. A second run adds only what is new.',
+  options: {
+    all: { help: 'Every agent, and from now on every new one' },
+    select: { value: 'GLOB', multiple: true, help: 'Agents whose name, category or path matches; may be repeated' },
+    yes: { short: 'y', help: 'Ask nothing: all, by copy, unless other options say otherwise' },
+    copy: { help: 'Leave the originals in place (the default)' },
+    move: { help: 'Remove each original once its copy is verified' },
+    force: { help: 'With --move: also files that git tracks, or in a linked folder' },
+    project: { short: 'p', help: "Only this project's agents; with --from, import into the project" },
+    from: { value: 'DIR', help: 'Import this folder once, instead' },
+    ...DRY_RUN,
+  },
+  async run(given) {
+    const invocation = given.flags.project ? { ...given, place: asProject(given.place) } : given;
+    const { flags, terminal, place } = invocation;
+    const answers = answersFrom(invocation);
+    if (terminal.canAsk() && !flags.yes && !flags.json)
+      return (await import('./wizard/wizard.ts')).runWizard(invocation, answers);
+    // Copying what the flags chose loses nothing. Moving, or choosing for the user, takes a --yes.
+    if (!flags.yes && !isDryRun(invocation) && (answers.move || !answers.select)) {
+      throw new UsageError(
+        `There is no terminal to ask on. ${answers.select ? 'Add --yes to confirm the move.' : 'Give --all --yes, or --select GLOB --yes.'}`,
+      );
+    }
+    const report = change(invocation, (session) =>
+      migrate(session, { ...answers, move: answers.move ?? false, selection: answers.select?.(session) ?? 'all' }),
+    );
+    for (const warning of migrationWarnings(report, place)) invocation.warn(warning);
+    return {
+      json: report,
+      count: report.added.length,
+      status: report.failed.length > 0 ? 1 : 0,
+      lines: () => [...migrationLines(report, place, isDryRun(invocation), true), ...dryRunNote(invocation)],
+    };
+  },
+};

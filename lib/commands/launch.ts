@@ -1,0 +1,25 @@
+import { fstatSync } from 'node:fs';
+import { writeAll } from '../host/serve-hook.ts';
+import { isSwitchedOn, locate } from '../sources/place.ts';
+import type { Terminal } from './cli/command.ts';
+import { dispatch } from './cli/dispatch.ts';
+
+function processTerminal(): Terminal {
+  const { env } = process;
+  // `process.stdout` is slow to load, and a pipe has no need of it.
+  const isTerminal = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
+  return {
+    columns: isTerminal ? process.stdout.columns || 80 : undefined,
+    color: !env.NO_COLOR && (isSwitchedOn(env.FORCE_COLOR) || (isTerminal && env.TERM !== 'dumb')),
+    canAsk: () => isTerminal && process.stdin.isTTY === true,
+    out: (data) => writeAll(1, data),
+    err: (text) => writeAll(2, text),
+    stdin: () => Bun.stdin.stream(),
+  };
+}
+
+/** Runs the CLI as this process. bin/agent-registry starts Bun in our own folder, and passes the caller's along. */
+export async function launch(argv: string[]): Promise<never> {
+  const place = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
+  process.exit(await dispatch(argv, place, processTerminal()));
+}

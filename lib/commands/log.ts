@@ -1,0 +1,31 @@
+import { readChanges } from '../store/history.ts';
+import { type Command, numberFlag } from './cli/command.ts';
+import { openView } from './cli/shared.ts';
+import { atMost, dim, pad } from './cli/style.ts';
+
+const LINES = 50;
+
+export const command: Command = {
+  usage: '[NAME]',
+  arity: [0, 1],
+  details: 'Newest first. A time is when the registry on this machine noticed the change.',
+  options: { limit: { value: 'N', help: 'Only this many entries' } },
+  async run(invocation) {
+    const limit = numberFlag(invocation, 'limit', 1);
+    await openView(invocation);
+    const wanted = invocation.args[0]?.toLowerCase() ?? '';
+    const entries = readChanges(invocation.place)
+      .filter(({ id }) => id.toLowerCase().includes(wanted))
+      .reverse()
+      .slice(0, limit);
+    const lines = entries.map(
+      ({ at, event, id, source }) =>
+        `${dim(`${at.slice(0, 19).replace('T', ' ')} UTC`)}  ${pad(event, 11)}${id}  ${dim(source)}`,
+    );
+    return {
+      json: { entries },
+      count: entries.length,
+      lines: () => (lines.length > 0 ? atMost(lines, limit ?? LINES) : ['No changes are recorded.']),
+    };
+  },
+};

@@ -1,0 +1,63 @@
+import { Directory } from '../agent/directory.ts';
+import { editSetting } from '../store/edit-settings.ts';
+import { agentsOf, assembleFleet } from '../store/fleet.ts';
+import { heldByName } from '../store/remove.ts';
+import { change, did, dryRunNote } from './cli/change.ts';
+import { ANY, type Command, DRY_RUN, type Invocation, isDryRun, type Result } from './cli/command.ts';
+
+function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: string[]): Result {
+  const verb =
+    field === 'pinned' ? did(isDryRun(invocation), 'Pinned', 'pin') : did(isDryRun(invocation), 'Unpinned', 'unpin');
+  const line =
+    ids.length > 0
+      ? `${verb} ${ids.join(', ')}. The listing changes with the next conversation.`
+      : 'Nothing of that name is pinned.';
+  return { json: { [field]: ids }, count: ids.length, lines: () => [line, ...dryRunNote(invocation)] };
+}
+
+export const pin: Command = {
+  usage: 'NAME…',
+  arity: [1, ANY],
+  details: 'A pinned agent costs its line in every request, and runs without the mod.',
+  options: DRY_RUN,
+  run(invocation) {
+    const ids = change(invocation, (session) => {
+      const held = heldByName(session, invocation.args);
+      for (const [{ scope }, group] of Map.groupBy(held, ({ store }) => store)) {
+        const pins = session.homeSettings[scope]?.values.pins ?? [];
+        editSetting(session, scope, ['pins'], [...new Set([...pins, ...group.map(({ agent }) => agent.id)])]);
+      }
+      return held.map(({ agent }) => agent.id);
+    });
+    return result(invocation, 'pinned', ids);
+  },
+};
+
+export const unpin: Command = {
+  usage: 'NAME…',
+  arity: [1, ANY],
+  options: DRY_RUN,
+  run(invocation) {
+    const ids = change(invocation, (session) => {
+      const directory = new Directory(agentsOf(assembleFleet(session).members));
+      // A pin may outlive its agent, and must still be removable.
+      const agents = invocation.args
+        .filter((name) => !session.settings.pins.includes(name))
+        .map((name) => directory.one(name, 'whole'));
+      const isMeant = (name: string): boolean =>
+        invocation.args.includes(name) || directory.exact(name).some((agent) => agents.includes(agent));
+      return session.stores.flatMap(({ scope }) => {
+        const pins = session.homeSettings[scope]?.values.pins ?? [];
+        if (pins.some(isMeant))
+          editSetting(
+            session,
+            scope,
+            ['pins'],
+            pins.filter((name) => !isMeant(name)),
+          );
+        return pins.filter(isMeant);
+      });
+    });
+    return result(invocation, 'unpinned', ids);
+  },
+};

@@ -1,0 +1,71 @@
+import { count } from '../agent/text.ts';
+import { isFresh } from '../store/stamp.ts';
+import { readView, viewPlace } from '../store/view.ts';
+import { type Command, DRY_RUN, type Invocation, isDryRun } from './cli/command.ts';
+
+interface Outcome {
+  rebuilt: boolean;
+  agents: number;
+  /** Mirrors that were added or brought up to date. */
+  upserted: number;
+  archived: number;
+  skipped: { path: string; cause: string }[];
+  /** What could not be used. */
+  problems: string[];
+}
+
+async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boolean }> {
+  const [{ change }, { buildView }, { sum }] = await Promise.all([
+    import('./cli/change.ts'),
+    import('../store/build.ts'),
+    import('../store/totals.ts'),
+  ]);
+  const session = change(invocation, (opened) => opened);
+  const view = (!session.dryRun && readView(viewPlace(invocation.place))) || buildView(session);
+  // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
+  const passed = session.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
+  return {
+    rebuilt: true,
+    agents: view.index.size,
+    upserted: sum(session.sources, ({ upserted }) => upserted),
+    archived: sum(session.sources, ({ archived }) => archived),
+    skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
+    problems: [...new Set([...view.header.warnings, ...view.header.partial])],
+    refused: session.projectFault !== undefined,
+  };
+}
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: 'Every conversation and command does this unasked. Git sources are fetched by "sources sync".',
+  options: { force: { help: 'Rebuild even if no file has changed' }, ...DRY_RUN },
+  async run(invocation) {
+    const place = viewPlace(invocation.place);
+    const view = !invocation.flags.force && isFresh(place) ? readView(place) : undefined;
+    const isSettled = view && view.header.warnings.length + view.header.partial.length === 0;
+    const unchanged = {
+      rebuilt: false,
+      agents: view?.index.size ?? 0,
+      upserted: 0,
+      archived: 0,
+      skipped: [],
+      problems: [],
+      refused: false,
+    };
+    const { refused, ...outcome } = isSettled ? unchanged : await rebuild(invocation);
+    for (const { path, cause } of outcome.skipped) invocation.warn(`skipped ${path}: ${cause}`);
+    for (const problem of outcome.problems) invocation.warn(problem);
+    const verb = !outcome.rebuilt ? 'Up to date:' : isDryRun(invocation) ? 'Would index' : 'Indexed';
+    const changes =
+      outcome.upserted + outcome.archived > 0
+        ? ` (${outcome.upserted} new or changed, ${outcome.archived} archived)`
+        : '';
+    return {
+      json: outcome,
+      count: outcome.agents,
+      status: refused ? 1 : 0,
+      lines: () => [`${verb} ${count(outcome.agents, 'agent')}${changes}.`],
+    };
+  },
+};

@@ -1,0 +1,45 @@
+import { count } from '../agent/text.ts';
+import { findAgents, toResult } from '../governance/discovery.ts';
+import { ANY, type Command, numberFlag, UsageError } from './cli/command.ts';
+import { NO_MATCH, resultLines } from './cli/results.ts';
+import { FILTER_OPTIONS, filterFrom, openView, queryFrom } from './cli/shared.ts';
+import { dim } from './cli/style.ts';
+
+export const command: Command = {
+  usage: 'QUERY',
+  arity: [1, ANY],
+  options: {
+    page: { value: 'N', help: 'Which page (default 1)' },
+    'page-size': { value: 'N', help: 'Results on a page (default 20)' },
+    offset: { value: 'N', help: 'Skip this many results, instead of --page' },
+    limit: { value: 'N', help: 'The same as --page-size' },
+    ...FILTER_OPTIONS,
+  },
+  async run(invocation) {
+    const query = queryFrom(invocation);
+    const size = numberFlag(invocation, 'limit', 1) ?? numberFlag(invocation, 'page-size', 1) ?? 20;
+    const [page, offset] = [numberFlag(invocation, 'page', 1), numberFlag(invocation, 'offset', 0)];
+    if (page !== undefined && offset !== undefined) throw new UsageError('Give --page or --offset, not both.');
+    const filter = filterFrom(invocation);
+    const { found } = findAgents(await openView(invocation), query, invocation.place.now(), filter);
+    const start = offset ?? ((page ?? 1) - 1) * size;
+    const shown = found.slice(start, start + size);
+    const json = {
+      query,
+      total_results: found.length,
+      page: Math.floor(start / size) + 1,
+      page_size: size,
+      total_pages: Math.ceil(found.length / size),
+      has_next: start + size < found.length,
+      has_prev: start > 0,
+      results: shown.map(toResult),
+    };
+    const next = offset === undefined ? `--page ${json.page + 1}` : `--offset ${start + size}`;
+    const footer = `Page ${json.page} of ${json.total_pages}; ${count(found.length, 'result')}.${json.has_next ? ` Next: ${next}` : ''}`;
+    const lines = (): string[] => [
+      ...shown.flatMap((verdict, at) => resultLines(verdict, start + at + 1, invocation.terminal)),
+      dim(footer),
+    ];
+    return { json, count: shown.length, lines: found.length > 0 ? lines : () => [NO_MATCH] };
+  },
+};

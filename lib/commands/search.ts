@@ -1,0 +1,46 @@
+import { findAgents, toResult } from '../governance/discovery.ts';
+import { ANY, type Command, numberFlag } from './cli/command.ts';
+import { blockedLines, NO_MATCH, resultLines } from './cli/results.ts';
+import { FILTER_OPTIONS, filterFrom, openView, queryFrom } from './cli/shared.ts';
+import { bold, dim, wrap } from './cli/style.ts';
+
+export const command: Command = {
+  usage: 'QUERY',
+  arity: [1, ANY],
+  details: "A score is a confidence from 0 to 1. Hits below the hook's threshold are listed too, as weak.",
+  options: {
+    top: { value: 'N', help: 'How many to show (default 5)' },
+    explain: { help: 'Show which words and fields counted, and what the hook would do' },
+    ...FILTER_OPTIONS,
+  },
+  async run(invocation) {
+    const { place, terminal, flags } = invocation;
+    const query = queryFrom(invocation);
+    const options = { ...filterFrom(invocation), limit: numberFlag(invocation, 'top', 1) ?? 5 };
+    const view = await openView(invocation);
+    const { found, blocked } = findAgents(view, query, place.now(), options);
+    const why = flags.explain
+      ? (await import('../host/explanation.ts')).explainSearch(view, query, found, place)
+      : undefined;
+    return {
+      count: found.length,
+      json: found.map((verdict, at) => ({ ...toResult(verdict), explain: why?.results[at] })),
+      lines: () => [
+        ...(found.length === 0 ? [NO_MATCH] : []),
+        ...found.flatMap((verdict, at) => {
+          const reason = why?.results[at];
+          const fields = [...Map.groupBy(reason?.terms ?? [], ({ field }) => field)].map(([field, matches]) => {
+            return `${field}: ${matches.map(({ word, via, weight }) => `${word}${via ? ` (via ${via})` : ''} ${weight.toFixed(2)}`).join(', ')}`;
+          });
+          const notes = reason ? [...fields, `hook: ${reason.hook.reason}`] : [];
+          return [
+            ...resultLines(verdict, at + 1, terminal),
+            ...notes.flatMap((note) => wrap(note, 5, terminal).map(dim)),
+          ];
+        }),
+        ...blockedLines(blocked, terminal),
+        ...(why ? ['', ...wrap(why.verdict, 0, terminal).map(bold)] : []),
+      ],
+    };
+  },
+};

@@ -1,0 +1,138 @@
+import { RegistryError } from '../agent/errors.ts';
+import { count } from '../agent/text.ts';
+import { upstreamOf } from '../store/added-sources.ts';
+import { editSetting } from '../store/edit-settings.ts';
+import { addSource, describeSource, removeSource, sourceById } from '../store/manage-sources.ts';
+import type { Session } from '../store/session.ts';
+import { healthOf, sourcesInUse } from '../store/source-status.ts';
+import { type SourceState, syncSource } from '../store/sync.ts';
+import { inspect } from '../store/transact.ts';
+import { change, did, dryRunNote } from './cli/change.ts';
+import { type Command, DRY_RUN, type Invocation, isDryRun, type Result, textFlag, UsageError } from './cli/command.ts';
+import { openView } from './cli/shared.ts';
+import { bold, dim, green, red } from './cli/style.ts';
+
+function warnOfSkipped({ warn }: Invocation, { passed }: SourceState): void {
+  for (const { path, cause } of passed.filter(({ bystander }) => !bystander)) warn(`skipped ${path}: ${cause}`);
+}
+
+function setTrust(session: Session, id: string, trusted: boolean): void {
+  const others = session.settings.trusted_sources.filter((name) => name !== id);
+  if (trusted !== session.settings.trusted_sources.includes(id))
+    editSetting(session, 'user', ['trusted_sources'], trusted ? [...others, id] : others);
+}
+
+async function list(invocation: Invocation): Promise<Result> {
+  await openView(invocation);
+  const session = inspect(invocation.place);
+  const states = sourcesInUse(session);
+  const health = healthOf(states, session.place);
+  const sources = states.map(({ upstream: { id, kind, scope, location, write }, store, unregistered }, at) => {
+    const agents = store.live().filter((entry) => entry.source === id).length;
+    const trusted = id === 'user' || (scope === 'user' && session.settings.trusted_sources.includes(id));
+    return {
+      id,
+      kind,
+      scope,
+      location,
+      agents,
+      unregistered: unregistered.length,
+      writable: write !== undefined,
+      trusted,
+      health: health[at],
+    };
+  });
+  const lines = sources.flatMap(
+    ({ id, kind, location, agents, unregistered, trusted, health: { ok, connection, message, lastSyncedAt } = {} }) => [
+      `${bold(id)}  ${(ok ? green : red)(connection ?? '')}  ${kind}${trusted ? ', trusted' : ''}, ${count(agents, 'agent')}${unregistered > 0 ? `, ${unregistered} not registered` : ''}`,
+      dim(
+        `  ${message ?? location}${lastSyncedAt ? `; synced ${lastSyncedAt.slice(0, 16).replace('T', ' ')} UTC` : ''}`,
+      ),
+    ],
+  );
+  return {
+    json: { sources },
+    count: sources.length,
+    lines: () => (lines.length > 0 ? lines : ['No sources. "agent-registry sources add" takes a folder or a git URL.']),
+  };
+}
+
+async function add(invocation: Invocation, location: string): Promise<Result> {
+  const source = describeSource(location, textFlag(invocation, 'name'), invocation.place);
+  const upstream = upstreamOf(source, invocation.place);
+  await upstream.fetch?.();
+  const work = (session: Session): SourceState => {
+    addSource(session, source);
+    const state = syncSource(upstream, session.store('user'), true, session);
+    if (state.unreachable) throw new RegistryError(`${upstream.location}: ${state.unreachable}`);
+    setTrust(session, source.id, invocation.flags.trust === true);
+    return state;
+  };
+  const state = change(invocation, work, { fetched: [upstream] });
+  warnOfSkipped(invocation, state);
+  const line = `${did(isDryRun(invocation), 'Added', 'add')} the ${source.kind} source "${source.id}", with ${count(state.upserted, 'agent')}.`;
+  return {
+    json: { id: source.id, kind: source.kind, location: upstream.location, agents: state.upserted },
+    lines: () => [line, ...dryRunNote(invocation)],
+  };
+}
+
+async function sync(invocation: Invocation, id: string | undefined): Promise<Result> {
+  const began = performance.now();
+  const chosen = (session: Session): SourceState[] =>
+    id ? [sourceById(session, id)] : sourcesInUse(session).filter(({ upstream }) => upstream.kind !== 'custom');
+  const fetched = chosen(inspect(invocation.place)).map(({ upstream }) => upstream);
+  await Promise.all(fetched.map((upstream) => upstream.fetch?.()));
+  const states = change(invocation, chosen, { fetched });
+  const timing = { durationMs: Math.round(performance.now() - began), at: invocation.place.now().toISOString() };
+  for (const state of states) warnOfSkipped(invocation, state);
+  const sources = states.map(({ upstream, upserted, archived, unreachable }) => ({
+    id: upstream.id,
+    ok: !unreachable,
+    upserted,
+    archived,
+    ...timing,
+    message: unreachable,
+  }));
+  const lines = sources.map(({ id: name, upserted, archived, message }) =>
+    message
+      ? `${name}: ${red('unreachable')} (${message}); its agents stay as last synced`
+      : `${name}: ${upserted} new or changed, ${archived} archived`,
+  );
+  return {
+    json: { sources },
+    count: sources.length,
+    status: sources.every(({ ok }) => ok) ? 0 : 1,
+    lines: () => [...lines, ...dryRunNote(invocation)],
+  };
+}
+
+function remove(invocation: Invocation, id: string): Result {
+  const archived = change(invocation, (session) => {
+    const agents = removeSource(session, id);
+    setTrust(session, id, false);
+    return agents;
+  });
+  const line = `${did(isDryRun(invocation), 'Removed', 'remove')} the source "${id}". ${count(archived, 'agent goes', 'agents go')} to the archive; its own files stay.`;
+  return { json: { id, archived }, lines: () => [line, ...dryRunNote(invocation)] };
+}
+
+export const command: Command = {
+  usage: '[list | add FOLDER-OR-URL | remove ID | sync [ID]]',
+  arity: [0, 2],
+  details:
+    'A folder is followed as it changes. A git URL, with #branch if you like, is fetched by "add" and "sync" only.',
+  options: {
+    name: { value: 'ID', help: 'With add: what to call the source' },
+    trust: { help: 'With add: let its agents keep hooks, mcpServers and permissionMode' },
+    ...DRY_RUN,
+  },
+  run(invocation) {
+    const [verb = 'list', subject] = invocation.args;
+    if (verb === 'list' && !subject) return list(invocation);
+    if (verb === 'add' && subject) return add(invocation, subject);
+    if (verb === 'remove' && subject) return remove(invocation, subject);
+    if (verb === 'sync') return sync(invocation, subject);
+    throw new UsageError(`Use: agent-registry sources ${command.usage}`);
+  },
+};

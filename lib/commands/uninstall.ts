@@ -1,0 +1,44 @@
+import { count } from '../agent/text.ts';
+import { type UninstallReport, uninstall } from '../host/install/uninstall.ts';
+import { homeDir } from '../store/paths.ts';
+import { confirmed, did, dryRunNote } from './cli/change.ts';
+import { type Command, DRY_RUN, isDryRun, YES } from './cli/command.ts';
+import { restoredLines } from './restore.ts';
+
+function describe(report: UninstallReport, home: string, dryRun: boolean): string[] {
+  if (report.failed.length > 0)
+    return [
+      ...restoredLines(report, dryRun),
+      'The skill stays, as not every agent can be put back. Mend that, and run this again.',
+    ];
+  return [
+    ...restoredLines(report, dryRun),
+    ...report.removed.map((path) => `${did(dryRun, 'Removed', 'remove')} ${path}`),
+    ...report.kept.map((path) => `Files in the skill's folder that were not ours are kept in ${path}`),
+    ...report.remaining.map(
+      ({ folder, agents }) => `${count(agents, 'imported agent remains', 'imported agents remain')} in ${folder}`,
+    ),
+    ...report.plugins.map((id) => `The plugin is Claude Code's to remove: claude plugin uninstall ${id}`),
+    `The home stays, with your settings and archive: ${home}`,
+  ];
+}
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: "The registry's home is never deleted.",
+  options: { project: { short: 'p', help: "Only this project's install" }, ...YES, ...DRY_RUN },
+  async run(invocation) {
+    const { place, flags } = invocation;
+    const run = (dryRun: boolean): UninstallReport => uninstall(place, flags.project === true, dryRun);
+    if (!(await confirmed(invocation, 'Uninstall?', () => describe(run(true), homeDir(place), true))))
+      return { status: 1 };
+    const report = run(isDryRun(invocation));
+    for (const { path, cause } of report.failed) invocation.warn(`${path}: ${cause}`);
+    const lines = (): string[] => [
+      ...describe(report, homeDir(place), isDryRun(invocation)),
+      ...dryRunNote(invocation),
+    ];
+    return { json: report, count: report.restored.length, status: report.failed.length > 0 ? 1 : 0, lines };
+  },
+};
