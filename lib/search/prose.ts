@@ -17,11 +17,20 @@ const FENCE = /^\s*(?:```|~~~)[^`]*$|^[^`]*```\w*\s*$/;
 const DIFF_START = /^(?:diff --git |@@ .*@@|--- a\/|\+)|^-(?:\t| {2})/;
 const DIFF_LINE = /^(?:[-+ @\\]|$|index |(?:new|deleted) file|diff |rename |similarity )/;
 const BULLET = /^\s*(?:[-*•]|\d+[.)])\s/;
-/** Compiling the next pattern takes a millisecond, which a line with none of its marks is spared. */
+/** Compiling the next patterns takes a millisecond, which a line with none of their marks is spared. */
 const MAY_BE_MACHINE = /^[^A-Z\d*\u0080-\uffff-]|[{}=;(│]|[:"]\S|\d[-/]\d|[A-Z]{4}|Error|Exception|Traceback/;
-/** Times, log levels, stack frames, shell prompts, and the punctuation of code, data and tables. */
-const MACHINE_LINE =
-  /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|(?:\w{3} +\d+ )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|npm (?:ERR|WARN))\b|[\w.]*(?:Error|Exception):|Traceback |File ".*line \d)|^\s*(?:at \S.*[\d)]$|[$+<{}[│|]|\/\/|(?:import|from|const|let|def|class|func|fn|return) \S+(?: import| from| =|\(|:|$)|"?[\w.-]+"? ?=|"[\w.-]+":|[a-z][\w.-]*:(?: \S+)?$)|^(?:\t| {4})(?![-*\d])|[;{}(]\s*$|:\d+:\d+/;
+const MACHINE_LINES = [
+  // Logs: a date, a time or a level comes first.
+  /^\W*(?:\d{4}[-/]\d\d[-/]\d\d|(?:\w{3} +\d+ )?\d\d:\d\d:\d\d)/,
+  /^\W*(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS|npm (?:ERR|WARN))\b/,
+  // Stack traces and compiler messages.
+  /^\W*(?:[\w.]*(?:Error|Exception):|Traceback |File ".*line \d)|^\s*at \S.*[\d)]$|:\d+:\d+/,
+  // Code, shell sessions and tables.
+  /^\s*(?:[$+<{}[│|]|\/\/)|^(?:\t| {4})(?![-*\d])|[;{}(]\s*$/,
+  /^\s*(?:import|from|const|let|def|class|func|fn|return) \S+(?: import| from| =|\(|:|$)/,
+  // Settings: an assignment, or a key of JSON or YAML.
+  /^\s*(?:"?[\w.-]+"? ?=|"[\w.-]+":|[a-z][\w.-]*:(?: \S+)?$)/,
+];
 const ADDRESS =
   /\bhttps?:\/\/\S+|(?:^|\s)[`'"(@]?(?:[.~]{0,2}\/[\w.@-]+\/[\w./@-]*|[\w.@-]+\/[\w./@-]*\.[a-z]{1,4}\b(?<![A-Z][a-z]+\.js))/g;
 
@@ -48,7 +57,7 @@ function typedLines(lines: string[]): string[] {
     for (const line of lines) if (line.trim()) openings.set(opening(line), (openings.get(opening(line)) ?? 0) + 1);
   const machine = lines.map(
     (line) =>
-      (MAY_BE_MACHINE.test(line) && MACHINE_LINE.test(line)) ||
+      (MAY_BE_MACHINE.test(line) && MACHINE_LINES.some((pattern) => pattern.test(line))) ||
       (openings.size > 0 && (openings.get(opening(line)) ?? 0) >= REPEATS && !BULLET.test(line)),
   );
   const first = machine.indexOf(true);

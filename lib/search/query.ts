@@ -33,48 +33,20 @@ const REPEAT_STRESS = 0.4;
 const MOST_STRESS = 1.8;
 /** People state the subject first and the details after: the first term counts this much more than the last. */
 const EARLY_STRESS = 0.25;
+/** Enough to list an agent, and far too little to suggest it. */
 const FAINT_STRESS = 0.01;
 /** A review of security or of speed is more the specialist's work than the reviewer's. */
 const NARROWED_REVIEW_STRESS = 0.3;
 /** Shorter words are one slip away from too many others. */
 export const TYPO_LETTERS = 7;
 const TYPOS_TRIED = 4;
-const ENDINGS = [
-  's',
-  'ed',
-  'ing',
-  'es',
-  'e',
-  'er',
-  'ers',
-  'ly',
-  'al',
-  'y',
-  'ies',
-  'ied',
-  'ion',
-  'ions',
-  'ation',
-  'ations',
-  'ate',
-  'ment',
-  'ments',
-  'able',
-  'ive',
-  'ity',
-  'ness',
-  'ance',
-  'ence',
-  'ize',
-  'izing',
-  'ized',
-  'ization',
-  'ise',
-  'ising',
-  'ised',
-  'isation',
-];
-const CALLS = ['use', 'using', 'ask', 'have', 'let', 'run', 'call', 'invoke'];
+const ENDINGS = `s ed ing es e er ers ly al y ies ied ion ions ation ations ate ment ments able ive ity ness
+ance ence ize izing ized ization ise ising ised isation`
+  .replace('\n', ' ')
+  .split(' ');
+const CALLS = ['use', 'ask', 'call', 'invoke'];
+/** These call on someone only before the name of a role: "we have error handling" calls on no one. */
+const ROLE_CALLS = ['have', 'let', 'tell'];
 
 /**
  * The index holds every form of a word that its agents use, and their stems. Other forms are found by taking an ending
@@ -104,8 +76,10 @@ function isNaming(shape: number, text: string, all: string[], start: number, end
   const lower = text.toLowerCase();
   if (all[end] === 'agent' || all[end] === 'subagent' || lower.includes(`@${run.join('-')}`)) return true;
   if (shape === NAME_SHAPE.word) return false;
-  if (run.length === all.length || CALLS.includes(before === 'the' ? (all[start - 2] ?? '') : before)) return true;
-  if (start === 0 && (lower.startsWith(`${run[0]}:`) || lower.startsWith(`${run[0]},`))) return true;
+  const verb = before === 'the' ? (all[start - 2] ?? '') : before;
+  if (run.length === all.length || CALLS.includes(verb)) return true;
+  if (shape !== NAME_SHAPE.phrase && ROLE_CALLS.includes(verb)) return true;
+  if (start === 0 && end === 1 && (lower.startsWith(`${run[0]}:`) || lower.startsWith(`${run[0]},`))) return true;
   if (run.length > 1 && (lower.includes(run.join('-')) || lower.includes(run.join('_')))) return true;
   // "I am a data engineer" describes a person.
   return shape === NAME_SHAPE.title && before !== 'a' && before !== 'an';

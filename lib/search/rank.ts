@@ -10,7 +10,7 @@ export interface RankOptions {
 }
 
 /** A runner-up's score is the best hit's, times its share of the best relevance to this power. */
-const RUNNER_UP_POWER = 1.25;
+const RUNNER_UP_POWER = 1.15;
 /** A named agent scores at least this, and every other agent then less. */
 const NAMED_SCORE = 0.95;
 

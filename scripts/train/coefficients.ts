@@ -3,12 +3,12 @@ import type { Sample } from './samples.ts';
 
 /** Each group of samples counts by these shares, whatever its size. Together they are the mix that `score` assumes. */
 const REGISTRY_SHARE = { main: 1, other: 0.5, large: 0.4, small: 0.4, brief: 0.6 };
-const TASK_SHARE: Record<string, number> = { voltagent: 1, first: 0.7, real: 0.8, written: 1, 'one-liners': 1.5 };
+const TASK_SHARE: Record<string, number> = { voltagent: 1.6, first: 0.7, real: 0.8, written: 1, 'one-liners': 1.5 };
 const OTHER_TASK_SHARE = 0.35;
 /** Labels name the best agent only, so the best of the others in a small registry is not always as wrong as it counts. */
 const ABSENT_SHARE = 0.3;
 /** These set how often the hook speaks on a turn that needs no agent. */
-const NONE_SHARE: Record<string, number> = { real: 1.8, written: 0.8 };
+const NONE_SHARE: Record<string, number> = { real: 1.55, written: 0.8 };
 const OTHER_NONE_SHARE = 0.15;
 
 function shareOf({ registry, source, need }: Sample): number {

@@ -118,6 +118,7 @@ describe('a prompt that names an agent', () => {
     ...AGENTS,
     agent('Brand Guardian', 'Keeps the voice consistent.'),
     agent('小红书专家', '运营社区。'),
+    agent('error-handling', 'Catches things.'),
     agent('plan', 'Thinks ahead.'),
     agent('senior-code-reviewer', 'Has seen it all.'),
   ]);
@@ -139,10 +140,12 @@ describe('a prompt that names an agent', () => {
     ]);
   });
 
-  test.each(['use the plan we made', 'I am a code reviewer by trade', 'open agents/code-reviewer.md'])(
-    '"%s" names none',
-    (prompt) => {
-      expect(rank(prompt).filter(({ named }) => named)).toEqual([]);
-    },
-  );
+  test.each([
+    'use the plan we made',
+    'we have error handling already',
+    'I am a code reviewer by trade',
+    'open agents/code-reviewer.md',
+  ])('"%s" names none', (prompt) => {
+    expect(rank(prompt).filter(({ named }) => named)).toEqual([]);
+  });
 });
