@@ -1,15 +1,15 @@
 // The mod. It runs inside Claude Code, with no Bun or Node API. It only carries out what mod_bridge.js decides.
 
 import type { AgentCall, Engine, On, ToolAnswer } from '../lib/host/mod-api.ts';
-import type { BridgeAnswer, BridgeQuestion } from '../lib/host/mod-protocol.ts';
-
-const PROBE = 'agent-registry: is this agent type denied?';
+import { type BridgeAnswer, type BridgeQuestion, PROBE } from '../lib/host/mod-protocol.ts';
 
 let conversation: { cwd: string; session_id: string } | undefined;
 /** As `source name`. */
 let hidden = new Set<string>();
 /** What the client has loaded and no rule denies, with where it came from. */
 const loaded = new Map<string, string>();
+/** The names that a probe found no rule against. */
+const cleared = new Set<string>();
 /** The client asks about an agent once more as it starts it, so each call in flight lets its own through. */
 const inFlight = new Map<string, number>();
 
@@ -36,9 +36,10 @@ async function admit(type: string, call: () => Promise<ToolAnswer>): Promise<Too
 
 /** A stored agent runs under our prefix, past any rule on its own name. So the client is asked about that name first. */
 async function denial($: Engine, names: string[]): Promise<string | undefined> {
-  for (const subagentType of names.filter((name) => !loaded.has(name))) {
+  for (const subagentType of names.filter((name) => !loaded.has(name) && !cleared.has(name))) {
     const { deny } = await $.agent.spawn({ subagentType, prompt: PROBE });
     if (deny?.includes('permission rule')) return deny;
+    cleared.add(subagentType);
   }
   return undefined;
 }
@@ -50,7 +51,7 @@ async function runStored(
   answer: BridgeAnswer,
   signal: unknown,
 ): Promise<ToolAnswer | undefined> {
-  if (!answer.spec || typeof $.agent.call !== 'function') return undefined;
+  if (!answer.spec) return undefined;
   const deny = await denial($, answer.ruleNames ?? []);
   if (deny) return { deny };
   const { agent } = await $.agent.register(answer.spec);
@@ -83,7 +84,7 @@ export function register(on: On): void {
     return isLazy && !e.agentId && !inFlight.get(e.agent) ? { isOffered: false } : next(e);
   });
 
-  on('agent.spawn', (_, e, next) => (e.prompt === PROBE ? { deny: 'It is not denied.' } : next(e)));
+  on('agent.spawn', (_, e, next) => (e.prompt.includes(PROBE) ? { deny: 'It is not denied.' } : next(e)));
 
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
     const name = e.subagent_type;

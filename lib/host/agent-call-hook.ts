@@ -3,13 +3,14 @@ import { clip, plainLine } from '../agent/text.ts';
 import { asObject } from '../sources/read.ts';
 import { denialOf, findCallee, OUR_PREFIX, viewForCall } from './callee.ts';
 import { deny, rewrite } from './decision.ts';
+import { PROBE } from './mod-protocol.ts';
 import type { Hook } from './serve-hook.ts';
 
 /** Enforces the registry where that is switched on, and runs agents that the client has not loaded where no mod did. */
 export const agentCallHook: Hook = async (input, place) => {
   const call = asObject(input.tool_input);
   const type = call.subagent_type;
-  if (typeof type !== 'string' || !type) return undefined;
+  if (typeof type !== 'string' || !type || call.prompt === PROBE) return undefined;
   const view = await viewForCall(place);
   const callee = findCallee(view, type, place);
   const { enforce, enforce_allow: allowed } = view.header.settings;

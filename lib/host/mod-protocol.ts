@@ -1,6 +1,9 @@
 import type { PrivilegedFields, RunFields } from '../agent/definition.ts';
 import type { Listed } from '../agent/record.ts';
 
+/** The prompt of a spawn that only asks whether a rule denies a name. It never starts an agent. */
+export const PROBE = 'agent-registry: is this agent type denied?';
+
 export interface AgentSpec extends RunFields, PrivilegedFields {
   name: string;
   description: string;
