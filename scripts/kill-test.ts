@@ -15,7 +15,12 @@ const countFiles = (path: string): number =>
 
 /** Starts a command and kills it once `progress` is reached, which lands inside the work on a machine of any speed. */
 async function killWhen(sandbox: Sandbox, args: string[], progress: () => boolean): Promise<boolean> {
-  const child = Bun.spawn([process.execPath, join(ROOT, 'bin/cli.js'), ...args], { cwd: sandbox.project, env: sandbox.env, stdout: 'ignore', stderr: 'ignore' });
+  const child = Bun.spawn([process.execPath, join(ROOT, 'bin/cli.js'), ...args], {
+    cwd: sandbox.project,
+    env: sandbox.env,
+    stdout: 'ignore',
+    stderr: 'ignore',
+  });
   while (child.exitCode === null && !progress()) await Bun.sleep(0);
   child.kill('SIGKILL');
   await child.exited;
@@ -26,13 +31,16 @@ let [identical, kills] = [0, 0];
 for (let round = 0; round < rounds; round++) {
   const sandbox = new Sandbox();
   const [agents, store] = [sandbox.at('~/.claude/agents'), sandbox.at('~/.claude/agent-registry/agents')];
-  for (const [key, file] of Object.entries(tree(folder))) sandbox.write(join(agents, key), Buffer.from(file.slice(file.indexOf(' ') + 1), 'latin1'));
+  for (const [key, file] of Object.entries(tree(folder)))
+    sandbox.write(join(agents, key), Buffer.from(file.slice(file.indexOf(' ') + 1), 'latin1'));
   const before = tree(agents);
   const total = countFiles(agents);
   const share = (round + 0.5) / rounds;
 
   // Copying is the first half of a move, and removing the second.
-  kills += Number(await killWhen(sandbox, MOVE, () => countFiles(store) + total - countFiles(agents) >= share * 2 * total));
+  kills += Number(
+    await killWhen(sandbox, MOVE, () => countFiles(store) + total - countFiles(agents) >= share * 2 * total),
+  );
   const survivors = new Set([...Object.values(tree(agents)), ...Object.values(tree(store))]);
   const isWhole = Object.values(before).every((file) => survivors.has(file));
   await sandbox.json(MOVE);

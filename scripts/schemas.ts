@@ -13,9 +13,14 @@ export const SCHEMAS: Record<string, string> = {
   'registry.schema.json': render('registry.json', registrySchema, 'output'),
   // The canonical spellings. Front matter holds Claude Code's fields beside these.
   'metadata.schema.json': render('Agent metadata', metadataSchema, 'output', { additionalProperties: true }),
-  'settings.schema.json': render('settings.json', settingsSchema.extend({ version: z.literal(SETTINGS_VERSION).optional() }), 'input'),
+  'settings.schema.json': render(
+    'settings.json',
+    settingsSchema.extend({ version: z.literal(SETTINGS_VERSION).optional() }),
+    'input',
+  ),
 };
 
 if (import.meta.main) {
-  for (const [name, text] of Object.entries(SCHEMAS)) await Bun.write(join(import.meta.dir, '../references', name), text);
+  for (const [name, text] of Object.entries(SCHEMAS))
+    await Bun.write(join(import.meta.dir, '../references', name), text);
 }

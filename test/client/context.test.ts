@@ -92,17 +92,26 @@ test('a resumed conversation gets no second catalogue, and runs copied and moved
   await w.install('--yes');
   await w.json('init --select postgres-tuner --move --yes');
   await ask(w, TERRAFORM_PROMPT);
-  const turn = await ask(w, TERRAFORM_PROMPT, { args: ['--continue'], main: [callAgent('terraform-engineer'), callAgent('postgres-tuner')] });
+  const turn = await ask(w, TERRAFORM_PROMPT, {
+    args: ['--continue'],
+    main: [callAgent('terraform-engineer'), callAgent('postgres-tuner')],
+  });
   expect(turn.first.raw.match(CATALOGUE)).toHaveLength(1);
   expect(turn.first.raw.match(LINE)).toHaveLength(1);
   expect(turn.last.raw).not.toContain('Helm charts');
-  expect(turn.subagents.map(({ system }) => /You are ([\w-]+-\w+)\./.exec(system)?.[1])).toEqual(['terraform-engineer', 'postgres-tuner']);
+  expect(turn.subagents.map(({ system }) => /You are ([\w-]+-\w+)\./.exec(system)?.[1])).toEqual([
+    'terraform-engineer',
+    'postgres-tuner',
+  ]);
 });
 
 test('a project-level install hides, suggests and runs the agents of the project', async () => {
   const w = world();
   trustProject(w);
-  w.write('.claude/agents/terraform-engineer.md', agentFile('terraform-engineer', 'Writes Terraform modules with remote state locking', 'tools: Read'));
+  w.write(
+    '.claude/agents/terraform-engineer.md',
+    agentFile('terraform-engineer', 'Writes Terraform modules with remote state locking', 'tools: Read'),
+  );
   w.write('.claude/agents/other.md', agentFile('other', 'LISTED_other'));
   await w.install('--project', '--yes');
   expect(w.exists('~/.claude/skills')).toBe(false);
@@ -123,7 +132,10 @@ test('Claude runs read-only commands unprompted, and nothing else along with the
     'agent-registry search "$(touch substituted)"',
     'agent-registry remove react-builder',
   ];
-  const { last } = await ask(w, 'hello', { args: ['--permission-mode', 'default'], main: commands.map((command) => useTool('Bash', { command })) });
+  const { last } = await ask(w, 'hello', {
+    args: ['--permission-mode', 'default'],
+    main: commands.map((command) => useTool('Bash', { command })),
+  });
   expect(last.results[0]).toStartWith('1. postgres-tuner');
   expect(last.results[1]).toContain('You are react-builder.');
   expect(last.results.slice(2).map((result) => result.slice(0, 5))).toEqual(['ERROR', 'ERROR', 'ERROR']);

@@ -11,14 +11,23 @@ test('the client finds our plugin and marketplace valid', async () => {
 
 test('agents of plugins that the client installed leave the listing, and still run', async () => {
   const w = world();
-  const plugins = { alpha: 'agents/reviewer.md', beta: 'agents/deep/reviewer.md', gamma: 'roles/reviewer.md', off: 'agents/reviewer.md' };
+  const plugins = {
+    alpha: 'agents/reviewer.md',
+    beta: 'agents/deep/reviewer.md',
+    gamma: 'roles/reviewer.md',
+    off: 'agents/reviewer.md',
+  };
   w.write('../market/.claude-plugin/marketplace.json', {
     name: 'market',
     owner: { name: 'Test' },
     plugins: Object.keys(plugins).map((name) => ({ name, source: `./${name}` })),
   });
   for (const [name, file] of Object.entries(plugins)) {
-    w.write(`../market/${name}/.claude-plugin/plugin.json`, { name, version: '1.0.0', agents: name === 'gamma' ? [`./${file}`] : undefined });
+    w.write(`../market/${name}/.claude-plugin/plugin.json`, {
+      name,
+      version: '1.0.0',
+      agents: name === 'gamma' ? [`./${file}`] : undefined,
+    });
     w.write(`../market/${name}/${file}`, agentFile('reviewer', `LISTED_${name}`, 'tools: Read', `BODY_${name}`));
   }
   await claude(w, 'plugin', 'marketplace', 'add', w.at('../market'));
@@ -28,14 +37,20 @@ test('agents of plugins that the client installed leave the listing, and still r
 
   const before = tree(w.at('~/.claude/plugins/cache'));
   await w.install();
-  expect((await w.json('init --all --move --yes')).kept.map(({ reason }) => reason)).toEqual(Array(3).fill('it belongs to a plugin'));
+  expect((await w.json('init --all --move --yes')).kept.map(({ reason }) => reason)).toEqual(
+    Array(3).fill('it belongs to a plugin'),
+  );
   expect(tree(w.at('~/.claude/plugins/cache'))).toEqual(before);
   const ids = await w.ids();
   expect(ids).toEqual(['alpha:reviewer', 'beta:reviewer', 'gamma:reviewer']);
 
   const { last, subagents } = await ask(w, 'hello', { main: ids.map((id) => callAgent(id)) });
   expect(last.raw).not.toContain('LISTED_');
-  expect(subagents.map(({ system, tools }) => `${/BODY_\w+/.exec(system)} ${tools}`)).toEqual(['BODY_alpha Read', 'BODY_beta Read', 'BODY_gamma Read']);
+  expect(subagents.map(({ system, tools }) => `${/BODY_\w+/.exec(system)} ${tools}`)).toEqual([
+    'BODY_alpha Read',
+    'BODY_beta Read',
+    'BODY_gamma Read',
+  ]);
 
   await claude(w, 'plugin', 'disable', 'alpha@market');
   await claude(w, 'plugin', 'enable', 'off@market');

@@ -21,17 +21,20 @@ async function threeKinds() {
 const bodyOf = (request) => /BODY_\w+/.exec(request.system)?.[0];
 
 describe('with the mod', () => {
-  test.each(['copied', 'moved', 'imported'])('a %s agent runs on the first turn with its own prompt, tools and model', async (name) => {
-    const w = await threeKinds();
-    const { main, subagents, last } = await ask(w, 'hello', { main: [callAgent(name)] });
-    expect(subagents).toHaveLength(1);
-    expect(bodyOf(subagents[0])).toBe(`BODY_${name}`);
-    expect(subagents[0].tools).toEqual(['Read']);
-    expect(subagents[0].model).toContain('haiku');
-    expect(last.results[0]).toContain('done');
-    for (const { raw } of main) expect(raw).not.toMatch(/BODY_|LISTED_/);
-    expect((await w.json('stats')).usage).toEqual([{ id: name, suggested: 0, used: 1 }]);
-  });
+  test.each(['copied', 'moved', 'imported'])(
+    'a %s agent runs on the first turn with its own prompt, tools and model',
+    async (name) => {
+      const w = await threeKinds();
+      const { main, subagents, last } = await ask(w, 'hello', { main: [callAgent(name)] });
+      expect(subagents).toHaveLength(1);
+      expect(bodyOf(subagents[0])).toBe(`BODY_${name}`);
+      expect(subagents[0].tools).toEqual(['Read']);
+      expect(subagents[0].model).toContain('haiku');
+      expect(last.results[0]).toContain('done');
+      for (const { raw } of main) expect(raw).not.toMatch(/BODY_|LISTED_/);
+      expect((await w.json('stats')).usage).toEqual([{ id: name, suggested: 0, used: 1 }]);
+    },
+  );
 
   test('parallel calls each get their own agent', async () => {
     const w = await threeKinds();
@@ -44,7 +47,10 @@ describe('with the mod', () => {
 
   test('a stored agent runs in the background, and reports back', async () => {
     const w = await threeKinds();
-    const { last } = await ask(w, 'hello', { main: [callAgent('moved', { run_in_background: true })], subagents: [{ type: 'text', text: 'THE_REPORT' }] });
+    const { last } = await ask(w, 'hello', {
+      main: [callAgent('moved', { run_in_background: true })],
+      subagents: [{ type: 'text', text: 'THE_REPORT' }],
+    });
     expect(last.raw).toContain('THE_REPORT');
   });
 
@@ -60,7 +66,17 @@ describe('with the mod', () => {
     w.agent('dashes', 'Trims --- and rotates', 'tools: Read', 'BODY_dashes');
     w.agent('manual', 'Only when asked', 'disable-model-invocation: true', 'BODY_manual');
     await w.install('--yes');
-    const expected = { 'night-owl': 'owl', translator: 'translator', 'a:reviewer': 'a', 'b:reviewer': 'b', shared: 'project', 'user:shared': 'user', dropped: 'dropped', manual: 'manual', dashes: 'dashes' };
+    const expected = {
+      'night-owl': 'owl',
+      translator: 'translator',
+      'a:reviewer': 'a',
+      'b:reviewer': 'b',
+      shared: 'project',
+      'user:shared': 'user',
+      dropped: 'dropped',
+      manual: 'manual',
+      dashes: 'dashes',
+    };
     expect(await w.ids()).toEqual(Object.keys(expected).sort());
     const { subagents, first } = await ask(w, 'hello', { main: Object.keys(expected).map((id) => callAgent(id)) });
     expect(subagents.map(bodyOf)).toEqual(Object.values(expected).map((name) => `BODY_${name}`));
@@ -71,7 +87,10 @@ describe('with the mod', () => {
   test('deny rules hold, from the settings and from the command line', async () => {
     const w = await threeKinds();
     const main = ['copied', 'moved', 'imported'].map((name) => callAgent(name));
-    const fromFlags = await ask(w, 'hello', { main, args: ['--disallowedTools', 'Agent(copied)', 'Agent(moved)', 'Agent(imported)'] });
+    const fromFlags = await ask(w, 'hello', {
+      main,
+      args: ['--disallowedTools', 'Agent(copied)', 'Agent(moved)', 'Agent(imported)'],
+    });
     w.write('~/.claude/settings.json', { permissions: { deny: ['Agent(copied)', 'Agent(moved)', 'Agent(imported)'] } });
     for (const { subagents, last } of [fromFlags, await ask(w, 'hello', { main })]) {
       expect(subagents).toHaveLength(0);
@@ -85,7 +104,10 @@ describe('with the mod', () => {
     w.write('../team/hooked.md', agentFile('hooked', 'Has hooks', `hooks: ${JSON.stringify(hooks)}`));
     await w.install();
     await w.json('sources add ../team');
-    const script = { main: [callAgent('hooked')], subagents: [useTool('Read', { file_path: w.write('note.txt', 'text') })] };
+    const script = {
+      main: [callAgent('hooked')],
+      subagents: [useTool('Read', { file_path: w.write('note.txt', 'text') })],
+    };
     expect((await ask(w, 'hello', script)).subagents).toHaveLength(2);
     expect(w.exists('hook-ran')).toBe(false);
     await w.json('config set trusted_sources team');
@@ -153,7 +175,11 @@ describe('with the mod absent', () => {
     });
     expect(subagents[0].raw).toContain('BODY_moved');
     expect(subagents[0].model).toContain('haiku');
-    expect(subagents[3].results.map((result) => /does not grant \w+|THE_NOTE/.exec(result)?.[0])).toEqual(['does not grant Write', 'does not grant Bash', 'THE_NOTE']);
+    expect(subagents[3].results.map((result) => /does not grant \w+|THE_NOTE/.exec(result)?.[0])).toEqual([
+      'does not grant Write',
+      'does not grant Bash',
+      'THE_NOTE',
+    ]);
     expect([w.exists('forbidden'), w.exists('allowed')]).toEqual([false, true]);
     for (const { raw } of main) expect(raw).not.toContain('BODY_');
   });

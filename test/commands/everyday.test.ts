@@ -25,17 +25,35 @@ describe('the dispatcher', () => {
     expect(tree(w.root)).toEqual({});
   });
 
-  test.each(['nonsense', 'constructor', 'search', 'search x --top 0', 'search x --top many', 'search x --bogus', 'get', 'list extra', 'list -s -d', 'list --tier L9', 'init --copy --move', 'restore', 'search-paged x --page 0'])(
-    '"%s" is wrong usage',
-    async (line) => {
-      expect(await world().cli(line)).toMatchObject({ status: 2, out: '', err: expect.stringContaining('--help') });
-    },
-  );
+  test.each([
+    'nonsense',
+    'constructor',
+    'search',
+    'search x --top 0',
+    'search x --top many',
+    'search x --bogus',
+    'get',
+    'list extra',
+    'list -s -d',
+    'list --tier L9',
+    'init --copy --move',
+    'restore',
+    'search-paged x --page 0',
+  ])('"%s" is wrong usage', async (line) => {
+    expect(await world().cli(line)).toMatchObject({ status: 2, out: '', err: expect.stringContaining('--help') });
+  });
 
   test('the six also run as scripts, and the launcher keeps the folder of its caller', async () => {
     const w = await registered();
     w.write('.claude/agents/local.md', agentFile('local'));
-    for (const line of ['init --all --yes', 'search terraform', 'search-paged terraform', 'get local', 'list', 'rebuild']) {
+    for (const line of [
+      'init --all --yes',
+      'search terraform',
+      'search-paged terraform',
+      'get local',
+      'list',
+      'rebuild',
+    ]) {
       const [name, ...args] = line.split(' ');
       const { status, out } = await w.spawn([process.execPath, join(ROOT, `bin/${name}.js`), ...args, '--json']);
       expect([line, status, typeof JSON.parse(out)]).toEqual([line, 0, 'object']);
@@ -61,7 +79,11 @@ describe('search', () => {
   test('results carry the fixed fields, and no hit is no failure', async () => {
     const w = await registered();
     const [best] = await w.json(['search', TERRAFORM_PROMPT]);
-    expect(best).toMatchObject({ name: 'terraform-engineer', summary: expect.stringContaining('Terraform'), token_estimate: expect.any(Number) });
+    expect(best).toMatchObject({
+      name: 'terraform-engineer',
+      summary: expect.stringContaining('Terraform'),
+      token_estimate: expect.any(Number),
+    });
     expect(best.keywords).toContain('terraform');
     expect(best.score).toBeWithin(0.5, 1.01);
     expect(await w.json('search xylophone')).toEqual([]);
@@ -75,7 +97,15 @@ describe('search', () => {
     const pages = await Promise.all([1, 2, 3, 4].map((page) => w.json(`search-paged constraints --page ${page}`)));
     expect(all).toHaveLength(45);
     expect(pages.flatMap(({ results }) => results.map(({ id }) => id))).toEqual(all);
-    expect(pages[2]).toMatchObject({ query: 'constraints', total_results: 45, page: 3, page_size: 20, total_pages: 3, has_next: false, has_prev: true });
+    expect(pages[2]).toMatchObject({
+      query: 'constraints',
+      total_results: 45,
+      page: 3,
+      page_size: 20,
+      total_pages: 3,
+      has_next: false,
+      has_prev: true,
+    });
     const window = await w.json('search-paged constraints --offset 7 --limit 3');
     expect(window.results.map(({ id }) => id)).toEqual(all.slice(7, 10));
     expect(await w.json('search constraints')).toHaveLength(5);
@@ -84,7 +114,9 @@ describe('search', () => {
   test('--explain names terms and fields, and agrees with the hook under any settings', async () => {
     const w = await registered();
     const [{ explain }] = await w.json(['search', TERRAFORM_PROMPT, '--explain']);
-    expect(explain.terms).toContainEqual(expect.objectContaining({ word: expect.stringMatching(/terraform/i), field: 'name' }));
+    expect(explain.terms).toContainEqual(
+      expect.objectContaining({ word: expect.stringMatching(/terraform/i), field: 'name' }),
+    );
     expect(explain.hook.suggests).toBe(true);
     await w.json('config set threshold 1');
     expect((await w.cli(['search', TERRAFORM_PROMPT, '--explain'])).out).toContain('under the threshold of 1');
@@ -93,7 +125,12 @@ describe('search', () => {
 
   test('output fits the terminal, and holds no escape code but our own colours', async () => {
     const w = world();
-    w.agent('loud', `"Paints \\e[31mred\\e]0;title\\a walls\\nand <b>ceilings</b> ${'漢字 word '.repeat(40)}"`, '', 'Body \x1b[2J text');
+    w.agent(
+      'loud',
+      `"Paints \\e[31mred\\e]0;title\\a walls\\nand <b>ceilings</b> ${'漢字 word '.repeat(40)}"`,
+      '',
+      'Body \x1b[2J text',
+    );
     await w.json('init --all --yes');
     for (const line of ['search walls', 'list', 'list -d', 'stats']) {
       const { out } = await w.cli(line, { columns: 60 });
@@ -110,9 +147,18 @@ describe('get', () => {
     const w = await registered();
     w.agent('react');
     expect((await w.json('get react')).name).toBe('react');
-    expect(await w.json('get POSTGRES')).toMatchObject({ name: 'postgres-tuner', content: w.read('~/.claude/agents/data/postgres-tuner.md') });
-    expect(await w.cli('get er')).toMatchObject({ status: 1, err: expect.stringMatching(/could be any of: .*postgres-tuner, react-builder/) });
-    expect(await w.cli('get terrafrom-enginer')).toMatchObject({ status: 1, err: expect.stringContaining('Near names: terraform-engineer') });
+    expect(await w.json('get POSTGRES')).toMatchObject({
+      name: 'postgres-tuner',
+      content: w.read('~/.claude/agents/data/postgres-tuner.md'),
+    });
+    expect(await w.cli('get er')).toMatchObject({
+      status: 1,
+      err: expect.stringMatching(/could be any of: .*postgres-tuner, react-builder/),
+    });
+    expect(await w.cli('get terrafrom-enginer')).toMatchObject({
+      status: 1,
+      err: expect.stringContaining('Near names: terraform-engineer'),
+    });
   });
 
   test('--raw gives the bytes, however they are encoded', async () => {
@@ -167,8 +213,13 @@ describe('init', () => {
     expect((await w.json('init --all --yes --from ../pack')).updated).toEqual(['pager']);
     w.delete('../pack');
     expect((await w.json('get pager')).summary).toBe('Second edition');
-    expect(Object.values(tree(w.at('~/.claude/agent-registry/archive')))).toEqual([expect.stringContaining('First edition')]);
-    expect(await w.cli('init --yes --from ../pack')).toMatchObject({ status: 1, err: expect.stringContaining('pack: it does not exist') });
+    expect(Object.values(tree(w.at('~/.claude/agent-registry/archive')))).toEqual([
+      expect.stringContaining('First edition'),
+    ]);
+    expect(await w.cli('init --yes --from ../pack')).toMatchObject({
+      status: 1,
+      err: expect.stringContaining('pack: it does not exist'),
+    });
   });
 });
 
@@ -183,7 +234,16 @@ test('eval scores a labelled set, and names a bad line', async () => {
   ];
   w.write('set/queries.jsonl', `\ufeff${cases.map((item) => JSON.stringify(item)).join('\r\n')}\r\n\r\n`);
   const { sets } = await w.json('eval set');
-  expect(sets).toMatchObject([{ file: 'queries.jsonl', hit_at_1: 0.5, hit_at_3: 0.5, hook_right: 0.5, hook_noise: 0, worst_misses: [{ prompt: 'tune the piano' }] }]);
+  expect(sets).toMatchObject([
+    {
+      file: 'queries.jsonl',
+      hit_at_1: 0.5,
+      hit_at_3: 0.5,
+      hook_right: 0.5,
+      hook_noise: 0,
+      worst_misses: [{ prompt: 'tune the piano' }],
+    },
+  ]);
   w.write('set/more.jsonl', '{"prompt":"x","expect":[]}\n{"prompt":1}');
   expect(await w.cli('eval set')).toMatchObject({ status: 1, err: expect.stringContaining('more.jsonl, line 2') });
   expect(w.exists('~/.claude')).toBe(false);

@@ -11,7 +11,13 @@ test('config sets, gets and unsets, and refuses what will not do', async () => {
   await w.json('config set threshold 0.7');
   await w.json('config set exclude a/*,{b,c}-x');
   expect(JSON.parse(w.read(SETTINGS))).toEqual({ version: 1, threshold: 0.7, exclude: ['a/*', '{b,c}-x'] });
-  for (const line of ['set threshold 2', 'set suggestions 9', 'set colour red', 'set threshold', 'set trusted_sources x --project']) {
+  for (const line of [
+    'set threshold 2',
+    'set suggestions 9',
+    'set colour red',
+    'set threshold',
+    'set trusted_sources x --project',
+  ]) {
     expect((await w.cli(`config ${line}`)).status).toBe(2);
   }
   await w.json('config unset threshold');
@@ -35,7 +41,10 @@ test('broken settings are named and never overwritten, and get still works', asy
   const w = world();
   w.write(SETTINGS, '{\n"threshold": 0.8\n"pins": []}');
   const before = w.read(SETTINGS);
-  expect(await w.cli('get debugger')).toMatchObject({ status: 0, err: expect.stringMatching(/settings\.json: .*line 3/) });
+  expect(await w.cli('get debugger')).toMatchObject({
+    status: 0,
+    err: expect.stringMatching(/settings\.json: .*line 3/),
+  });
   expect((await w.cli('config set suggestions 1')).status).toBe(1);
   expect(w.read(SETTINGS)).toBe(before);
 
@@ -58,10 +67,15 @@ test('a project excludes agents for itself alone, and get still has them', async
 
 test('pinning a stored agent gives Claude Code a file, which unpinning removes unless it was edited', async () => {
   const w = world();
-  w.write('../pack/a.md', agentFile('Night Owl', 'Watches --- batches', 'tools: Read\npermissionMode: bypassPermissions'));
+  w.write(
+    '../pack/a.md',
+    agentFile('Night Owl', 'Watches --- batches', 'tools: Read\npermissionMode: bypassPermissions'),
+  );
   await w.json('init --yes --from ../pack');
   await w.json('pin night-owl');
-  expect(w.read(`${PINS}/night-owl.md`)).toMatch(/name: "night-owl"\ndescription: "Watches --\\u002d batches"\ntools: \["Read"\]\n---/);
+  expect(w.read(`${PINS}/night-owl.md`)).toMatch(
+    /name: "night-owl"\ndescription: "Watches --\\u002d batches"\ntools: \["Read"\]\n---/,
+  );
   await w.json('init --all --yes');
   expect(await w.ids()).toEqual(['night-owl']);
   await w.json('unpin night-owl');
@@ -93,7 +107,9 @@ test('doctor finds what is wrong, gives each a remedy, and --fix mends the safe 
   const problems = async (flags = '') => {
     const { findings } = JSON.parse((await w.cli(`doctor --json${flags}`)).out);
     expect(findings.filter(({ status, remedy }) => ['warning', 'error'].includes(status) && !remedy)).toEqual([]);
-    return findings.filter(({ status, check }) => status !== 'ok' && !['client', 'mod'].includes(check)).map(({ check, status }) => `${check} ${status}`);
+    return findings
+      .filter(({ status, check }) => status !== 'ok' && !['client', 'mod'].includes(check))
+      .map(({ check, status }) => `${check} ${status}`);
   };
   expect(await problems()).toEqual([]);
 

@@ -33,12 +33,22 @@ test('it sends counts and versions, no text of the user, and the command does no
   expect((await run(world(), ['search', 'debug secretword', '--top', '1'], on())).status).toBe(0);
   const { event, signal } = await firstEvent();
   expect(signal.aborted).toBe(false);
-  expect(event).toEqual({ event: 'search', result_count: 1, duration_ms: expect.any(Number), os: process.platform, runtime: `bun ${Bun.version}` });
+  expect(event).toEqual({
+    event: 'search',
+    result_count: 1,
+    duration_ms: expect.any(Number),
+    os: process.platform,
+    runtime: `bun ${Bun.version}`,
+  });
 });
 
 test('it is off by default, and either opt-out wins', async () => {
   const w = world();
-  for (const env of [{ AGENT_REGISTRY_TELEMETRY: undefined }, { DO_NOT_TRACK: '1' }, { AGENT_REGISTRY_NO_TELEMETRY: '1' }]) {
+  for (const env of [
+    { AGENT_REGISTRY_TELEMETRY: undefined },
+    { DO_NOT_TRACK: '1' },
+    { AGENT_REGISTRY_NO_TELEMETRY: '1' },
+  ]) {
     await run(w, ['search', 'debug'], { ...on(), ...env });
   }
   await run(w, ['list'], on());

@@ -39,7 +39,11 @@ const cli = (...args) => [join(ROOT, 'bin/agent-registry'), ...args];
 test('install.sh goes on into the wizard, whose defaults copy everything', async () => {
   const w = world();
   addSpecialists(w);
-  const { status, text } = await onTerminal(w, ['bash', join(ROOT, 'install.sh')], QUESTIONS.map((question) => [question, ENTER]));
+  const { status, text } = await onTerminal(
+    w,
+    ['bash', join(ROOT, 'install.sh')],
+    QUESTIONS.map((question) => [question, ENTER]),
+  );
   expect(status).toBe(0);
   expect(text).toMatch(/infra +2 +\d+ +\d+/);
   expect(text).toMatch(/Registered 5 agents[\s\S]*\$ agent-registry search/);
@@ -49,7 +53,13 @@ test('install.sh goes on into the wizard, whose defaults copy everything', async
 test('typing filters the agents, and only the picked one moves', async () => {
   const w = world();
   addSpecialists(w);
-  const steps = [['Which agents', DOWN + DOWN + ENTER], ['Pick agents', 'helm'], ['1 match', TAB + ENTER], ['Copy or move?', DOWN + ENTER], ['Go ahead?', ENTER]];
+  const steps = [
+    ['Which agents', DOWN + DOWN + ENTER],
+    ['Pick agents', 'helm'],
+    ['1 match', TAB + ENTER],
+    ['Copy or move?', DOWN + ENTER],
+    ['Go ahead?', ENTER],
+  ];
   expect((await onTerminal(w, cli('init'), steps)).text).toContain('Moved 1 agent');
   expect(await w.ids()).toEqual(['kubernetes-operator']);
   expect(w.exists('~/.claude/agents/infra/kubernetes-operator.md')).toBe(false);
@@ -58,7 +68,12 @@ test('typing filters the agents, and only the picked one moves', async () => {
 test('a category is picked as a whole', async () => {
   const w = world();
   addSpecialists(w);
-  await onTerminal(w, cli('init', '--copy'), [['Which agents', DOWN + ENTER], ['Pick categories', 'infra'], ['1 match', TAB + ENTER], ['Go ahead?', ENTER]]);
+  await onTerminal(w, cli('init', '--copy'), [
+    ['Which agents', DOWN + ENTER],
+    ['Pick categories', 'infra'],
+    ['1 match', TAB + ENTER],
+    ['Go ahead?', ENTER],
+  ]);
   expect(await w.ids()).toEqual(['kubernetes-operator', 'terraform-engineer']);
 });
 
@@ -67,7 +82,10 @@ test.each([0, 1, 2])('Ctrl-C at question %i changes nothing', async (at) => {
   addSpecialists(w);
   const before = tree(w.root);
   const steps = QUESTIONS.slice(0, at + 1).map((question, n) => [question, n === at ? CTRL_C : ENTER]);
-  expect(await onTerminal(w, cli('init'), steps)).toMatchObject({ status: 130, text: expect.stringContaining('Nothing was changed') });
+  expect(await onTerminal(w, cli('init'), steps)).toMatchObject({
+    status: 130,
+    text: expect.stringContaining('Nothing was changed'),
+  });
   expect(tree(w.root)).toEqual(before);
 });
 

@@ -20,7 +20,9 @@ test('an agent is credible for its work, and blocked for what it cannot do, with
   const ok = await w.json(['route', RESTART]);
   expect(ok).toMatchObject({ status: 'ok', need: RESTART, blocked: [], messages: [] });
   expect(ok.candidates[0]).toMatchObject({ agent_id: 'operator', match_state: 'credible' });
-  expect(ok.candidates[0].reasons).toEqual(expect.arrayContaining(['capabilities: restart', expect.stringMatching(/^description: .*bot/)]));
+  expect(ok.candidates[0].reasons).toEqual(
+    expect.arrayContaining(['capabilities: restart', expect.stringMatching(/^description: .*bot/)]),
+  );
 
   const no = await w.json(['route', ROOT_ACCESS]);
   expect([no.status, ...states(no.blocked)]).toEqual(['no_credible_match', 'operator blocked']);
@@ -29,7 +31,8 @@ test('an agent is credible for its work, and blocked for what it cannot do, with
 
 test('with its description alone it is credible for restarting the bot', async () => {
   const w = await withOperator();
-  for (const need of [RESTART, 'restart the bot']) expect(states((await w.json(['route', need])).candidates)[0]).toBe('operator credible');
+  for (const need of [RESTART, 'restart the bot'])
+    expect(states((await w.json(['route', need])).candidates)[0]).toBe('operator credible');
 });
 
 test.each([
@@ -63,7 +66,11 @@ test('an agent goes stale with time, is demoted, and a probe makes it fresh', as
   const [fresh] = (await w.json(['route', RESTART])).candidates;
   w.now = new Date('2030-02-01');
   const stale = await w.json(['route', RESTART]);
-  expect([fresh.match_state, stale.status, stale.candidates[0].match_state]).toEqual(['credible', 'no_credible_match', 'stale']);
+  expect([fresh.match_state, stale.status, stale.candidates[0].match_state]).toEqual([
+    'credible',
+    'no_credible_match',
+    'stale',
+  ]);
   expect(stale.candidates[0].score).toBeLessThan(fresh.score);
   expect((await w.json('check')).warnings).toMatchObject([{ code: 'stale', agent: 'operator' }]);
   await w.json('probe');
@@ -73,7 +80,11 @@ test('an agent goes stale with time, is demoted, and a probe makes it fresh', as
 
 test('a deprecated agent is out of discovery, but get and audits have it', async () => {
   const w = await withOperator('status: deprecated');
-  expect([await w.json(['search', RESTART]), await w.suggest(RESTART), (await w.json(['route', RESTART])).candidates]).toEqual([[], '', []]);
+  expect([
+    await w.json(['search', RESTART]),
+    await w.suggest(RESTART),
+    (await w.json(['route', RESTART])).candidates,
+  ]).toEqual([[], '', []]);
   expect(await w.cli('get operator')).toMatchObject({ status: 0, err: expect.stringContaining('deprecated') });
   expect(await w.json(['search', RESTART, '--status', 'deprecated'])).toHaveLength(1);
   expect((await w.cli('catalog -o -')).out).toContain('| operator |  | deprecated |');
@@ -81,19 +92,38 @@ test('a deprecated agent is out of discovery, but get and audits have it', async
 
 test('it says when there is no registry, and when it is partial', async () => {
   const w = world();
-  expect(await w.json(['route', RESTART])).toMatchObject({ status: 'no_registry', messages: [expect.stringContaining('init')] });
+  expect(await w.json(['route', RESTART])).toMatchObject({
+    status: 'no_registry',
+    messages: [expect.stringContaining('init')],
+  });
   w.write('../team/a.md', '---\nname: operator\ndescription: Runs the chat bot\n---\nBody');
   await w.json('sources add ../team');
   w.delete('../team');
-  expect(await w.json(['route', RESTART])).toMatchObject({ status: 'ok', messages: [expect.stringMatching(/partial: .*team/)] });
+  expect(await w.json(['route', RESTART])).toMatchObject({
+    status: 'ok',
+    messages: [expect.stringMatching(/partial: .*team/)],
+  });
 });
 
 test('probe looks at commands, variables, servers, skills and services, and runs nothing from the file', async () => {
   const w = world();
-  const requires = { commands: ['sh', 'marker', 'touch ran'], env: ['TOKEN', 'UNSET'], mcp_servers: ['db', 'mail'], skills: ['pdf'] };
-  w.agent('needy', 'Needs much', `requires: ${JSON.stringify(requires)}\nskills: [absent]\nservices: [bot, dead, "--host=x"]`);
+  const requires = {
+    commands: ['sh', 'marker', 'touch ran'],
+    env: ['TOKEN', 'UNSET'],
+    mcp_servers: ['db', 'mail'],
+    skills: ['pdf'],
+  };
+  w.agent(
+    'needy',
+    'Needs much',
+    `requires: ${JSON.stringify(requires)}\nskills: [absent]\nservices: [bot, dead, "--host=x"]`,
+  );
   w.write('../tools/marker', `#!/bin/sh\ntouch ${w.at('ran')}`, 0o755);
-  w.write('../tools/systemctl', '#!/bin/sh\nfor last; do :; done\n[ "$last" = bot ] && echo active || { echo inactive; exit 3; }', 0o755);
+  w.write(
+    '../tools/systemctl',
+    '#!/bin/sh\nfor last; do :; done\n[ "$last" = bot ] && echo active || { echo inactive; exit 3; }',
+    0o755,
+  );
   w.write('.mcp.json', { mcpServers: { db: {} } });
   w.write('~/.claude/skills/pdf/SKILL.md', '');
   await w.json('init --all --yes');
@@ -103,5 +133,8 @@ test('probe looks at commands, variables, servers, skills and services, and runs
   expect(named('missing')).toEqual(['touch ran', 'UNSET', 'mail', 'absent', 'dead', '--host=x']);
   expect(w.exists('ran')).toBe(false);
   expect(JSON.stringify(agents) + w.read('~/.claude/agent-registry/state/v1/probes.json')).not.toContain('hunter2');
-  expect((await w.json('route needy')).candidates[0]).toMatchObject({ match_state: 'stale', reasons: expect.arrayContaining([expect.stringContaining('env UNSET')]) });
+  expect((await w.json('route needy')).candidates[0]).toMatchObject({
+    match_state: 'stale',
+    reasons: expect.arrayContaining([expect.stringContaining('env UNSET')]),
+  });
 });

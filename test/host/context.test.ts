@@ -5,7 +5,8 @@ import { addManyAgents } from '../support/fleet.ts';
 import { agentFile, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
-const catalogue = async (w) => (await w.hook('session_start', { source: 'startup' }))?.hookSpecificOutput?.additionalContext ?? '';
+const catalogue = async (w) =>
+  (await w.hook('session_start', { source: 'startup' }))?.hookSpecificOutput?.additionalContext ?? '';
 
 test('the catalogue shrinks gradually, keeps the most used names, and accounts for the rest', async () => {
   const w = world();
@@ -44,19 +45,53 @@ test('the next conversation picks up edited, added and deleted originals, and te
 });
 
 describe('approval', () => {
-  test.each(['list', 'list --json -d', 'search "slow; query & more" --top 3', "search 'a $(b)' 翻译", 'get a:b --raw', 'search C# c++', 'search-paged x --page=2'])('%s is approved', (rest) => {
+  test.each([
+    'list',
+    'list --json -d',
+    'search "slow; query & more" --top 3',
+    "search 'a $(b)' 翻译",
+    'get a:b --raw',
+    'search C# c++',
+    'search-paged x --page=2',
+  ])('%s is approved', (rest) => {
     expect(isReadOnlyCommand(`agent-registry ${rest}`, ['agent-registry'])).toBe(true);
   });
 
   test.each([
-    ...['list; rm x', 'list && x', 'list | sh', 'list > f', 'list < f', 'list &', 'list\nrm x', 'get $(x)', 'get `x`', 'get "$HOME"', 'get "a\\"; x; \\""'],
-    ...['get *', 'get ~', 'get {a,b}', "get 'a", "get $'a'", 'get <(x)', "get # '\nrm x #'", 'listen', 'init --all', 'remove x', 'eval .', 'config set enforce false'],
+    ...[
+      'list; rm x',
+      'list && x',
+      'list | sh',
+      'list > f',
+      'list < f',
+      'list &',
+      'list\nrm x',
+      'get $(x)',
+      'get `x`',
+      'get "$HOME"',
+      'get "a\\"; x; \\""',
+    ],
+    ...[
+      'get *',
+      'get ~',
+      'get {a,b}',
+      "get 'a",
+      "get $'a'",
+      'get <(x)',
+      "get # '\nrm x #'",
+      'listen',
+      'init --all',
+      'remove x',
+      'eval .',
+      'config set enforce false',
+    ],
   ])('%j is not', (rest) => {
     expect(isReadOnlyCommand(`agent-registry ${rest}`, ['agent-registry'])).toBe(false);
   });
 
   test('nor is our name under another path, or behind a variable', () => {
-    for (const command of ['./agent-registry list', 'PATH=. agent-registry list']) expect(isReadOnlyCommand(command, ['agent-registry'])).toBe(false);
+    for (const command of ['./agent-registry list', 'PATH=. agent-registry list'])
+      expect(isReadOnlyCommand(command, ['agent-registry'])).toBe(false);
   });
 });
 
@@ -78,7 +113,12 @@ describe('the fallback', () => {
     w.write('../pack/a.md', agentFile('reader', 'Reads', 'tools: Read'));
     await w.json('init --yes --from ../pack');
     await w.hook('agent_call', { tool_use_id: 'call', tool_input: { subagent_type: 'reader', prompt: 'x' } });
-    const call = { agent_id: 'a1', agent_type: 'general-purpose', tool_name: 'Write', transcript_path: w.at('missing.jsonl') };
+    const call = {
+      agent_id: 'a1',
+      agent_type: 'general-purpose',
+      tool_name: 'Write',
+      transcript_path: w.at('missing.jsonl'),
+    };
     expect((await w.hook('tool_guard', call)).hookSpecificOutput.permissionDecision).toBe('deny');
     expect(await w.hook('tool_guard', { ...call, session_id: 'other' })).toBeUndefined();
   });
@@ -87,7 +127,13 @@ describe('the fallback', () => {
     const w = world();
     w.write('../team/a.md', agentFile('planner', 'Plans', 'permissionMode: plan'));
     await w.json('sources add ../team --trust');
-    const { hookSpecificOutput } = await w.hook('agent_call', { tool_use_id: 'call', tool_input: { subagent_type: 'planner', prompt: 'x' } });
-    expect(hookSpecificOutput).toMatchObject({ permissionDecision: 'deny', permissionDecisionReason: expect.stringContaining('agent-registry pin planner') });
+    const { hookSpecificOutput } = await w.hook('agent_call', {
+      tool_use_id: 'call',
+      tool_input: { subagent_type: 'planner', prompt: 'x' },
+    });
+    expect(hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('agent-registry pin planner'),
+    });
   });
 });

@@ -12,10 +12,17 @@ test('it installs under an awkward CLAUDE_CONFIG_DIR, shows a search, and writes
   const w = world(`it's a "home" $HOME \`x\``);
   const config = w.at("~/con fig's $PATH");
   w.env.CLAUDE_CONFIG_DIR = config;
-  w.write(`${config}/agents/a.md`, agentFile('terraform-engineer', 'Writes Terraform modules with remote state locking'));
+  w.write(
+    `${config}/agents/a.md`,
+    agentFile('terraform-engineer', 'Writes Terraform modules with remote state locking'),
+  );
   const { out } = await w.install('--yes', '--install-deps');
   expect(out).toMatch(/\$ agent-registry search .*\n1\. terraform-engineer/);
-  expect([fs.readdirSync(w.home), fs.readdirSync(w.project), fs.readdirSync(w.at('../tmp'))]).toEqual([["con fig's $PATH"], ['.git'], []]);
+  expect([fs.readdirSync(w.home), fs.readdirSync(w.project), fs.readdirSync(w.at('../tmp'))]).toEqual([
+    ["con fig's $PATH"],
+    ['.git'],
+    [],
+  ]);
 
   const context = await w.suggest(TERRAFORM_PROMPT, 'one', { root: `${config}/skills/agent-registry` });
   expect(context).toContain('- terraform-engineer (');
@@ -52,7 +59,10 @@ test("installing twice and uninstalling leaves Claude Code's files as they were,
   w.write('~/.claude/settings.json', '{ "hooks": { broken');
   w.write('../other/.claude/agents/theirs.md', agentFile('theirs'));
   w.write('../pack/imported.md', agentFile('imported'));
-  const outsideHomes = () => Object.keys(tree(w.root)).filter((path) => !path.includes('.claude/agent-registry/')).sort();
+  const outsideHomes = () =>
+    Object.keys(tree(w.root))
+      .filter((path) => !path.includes('.claude/agent-registry/'))
+      .sort();
   const [before, agents] = [outsideHomes(), tree(w.at('~/.claude/agents'))];
   await w.install('--yes');
   await w.install('--yes');
@@ -69,7 +79,13 @@ test("installing twice and uninstalling leaves Claude Code's files as they were,
   expect(tree(w.at('~/.claude/agents'))).toEqual(agents);
   expect(w.read('~/.claude/settings.json')).toBe('{ "hooks": { broken');
   expect(w.read(`${HOME}/agents/imported.md`)).toBe(agentFile('imported'));
-  expect(fs.readdirSync(w.at(HOME)).sort()).toEqual(['agents', 'manifest.json', 'references', 'settings.json', 'state']);
+  expect(fs.readdirSync(w.at(HOME)).sort()).toEqual([
+    'agents',
+    'manifest.json',
+    'references',
+    'settings.json',
+    'state',
+  ]);
 });
 
 test('the skill stays while an agent cannot be put back', async () => {
@@ -91,7 +107,14 @@ test("an older skill's only copies are adopted, and its names for them still wor
   w.write(`${SKILL}/agents/unlisted.md`, agentFile('newcomer'));
   w.write(`${SKILL}/agents/broken.md`, '---js\n{}\n---\nUNREADABLE');
   w.write(`${SKILL}/notes.txt`, 'MY_NOTES');
-  w.write(`${SKILL}/references/registry.json`, { version: 1, agents: [{ name: 'ui-guy', path: 'agents/web/ui-guy.md' }, { name: 'bare', path: 'agents/bare.md' }, { name: 'x', path: '../../../x.md' }] });
+  w.write(`${SKILL}/references/registry.json`, {
+    version: 1,
+    agents: [
+      { name: 'ui-guy', path: 'agents/web/ui-guy.md' },
+      { name: 'bare', path: 'agents/bare.md' },
+      { name: 'x', path: '../../../x.md' },
+    ],
+  });
   expect((await w.install()).out).toContain('Took 3 agents');
   expect((await w.cli('get ui-guy --raw')).out).toBe(agentFile('Frontend Developer'));
   expect(await w.ids()).toEqual(['bare', 'frontend-developer', 'newcomer']);

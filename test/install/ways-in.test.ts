@@ -13,8 +13,14 @@ const SKILL = '~/.claude/skills/agent-registry';
 /** npm and Node, with how they reach their registry and nothing else of the machine's. */
 function withNpm(w) {
   for (const program of ['npm', 'node']) w.link(`../tools/${program}`, fs.realpathSync(Bun.which(program)));
-  const reach = Object.entries(process.env).filter(([name]) => /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i.test(name));
-  return { ...Object.fromEntries(reach), PATH: `${w.at('../tools')}:/usr/bin:/bin`, npm_config_update_notifier: 'false' };
+  const reach = Object.entries(process.env).filter(([name]) =>
+    /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i.test(name),
+  );
+  return {
+    ...Object.fromEntries(reach),
+    PATH: `${w.at('../tools')}:/usr/bin:/bin`,
+    npm_config_update_notifier: 'false',
+  };
 }
 
 /** The project's files with no dependencies, as a clone or a skill manager has them. */
@@ -48,16 +54,24 @@ async function expectOneRemedy(w, root, env) {
 
 test.each([
   ['npm pack', 'npm install --prefix ../app "../$(cd .. && npm pack --silent ./source)"'],
-  ['a git+file URL', 'cd ../source; git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t; npm install --prefix ../app "git+file://$PWD"'],
+  [
+    'a git+file URL',
+    'cd ../source; git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t; npm install --prefix ../app "git+file://$PWD"',
+  ],
 ])('%s, then its installer', async (_, script) => {
   const w = world();
   addSpecialists(w);
   bareCopy(w.at('../source'));
   await sh(w, script, withNpm(w));
   w.delete('../source');
-  await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', { PATH: `${dirname(process.execPath)}:${join(ROOT, 'node_modules/.bin')}:/usr/bin:/bin` });
+  await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', {
+    PATH: `${dirname(process.execPath)}:${join(ROOT, 'node_modules/.bin')}:/usr/bin:/bin`,
+  });
   expect(await sh(w, '../app/node_modules/.bin/agent-registry list -s')).toContain('terraform-engineer');
-  w.write('../app/use.ts', "import { openRegistry } from 'agent-registry'; console.log((await (await openRegistry()).search('helm'))[0].id);");
+  w.write(
+    '../app/use.ts',
+    "import { openRegistry } from 'agent-registry'; console.log((await (await openRegistry()).search('helm'))[0].id);",
+  );
   expect((await w.spawn([process.execPath, w.at('../app/use.ts')])).out).toBe('kubernetes-operator\n');
   w.delete('../app');
   await expectMainJob(w);

@@ -21,8 +21,20 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
 
   test('sync mirrors the upstream, is idempotent, and leaves tombstones', async () => {
     const { w, registry, source, alpha, beta } = await synced();
-    expect(alpha).toMatchObject({ sourceId: kind.id, description: 'Bakes sourdough', state: 'idle', status: 'active', archivedAt: null, teamId: null });
-    expect(await source.sync()).toEqual({ upserted: 0, archived: 0, durationMs: expect.any(Number), at: expect.any(String) });
+    expect(alpha).toMatchObject({
+      sourceId: kind.id,
+      description: 'Bakes sourdough',
+      state: 'idle',
+      status: 'active',
+      archivedAt: null,
+      teamId: null,
+    });
+    expect(await source.sync()).toEqual({
+      upserted: 0,
+      archived: 0,
+      durationMs: expect.any(Number),
+      at: expect.any(String),
+    });
     expect(await source.health()).toEqual({ ok: true, connection: 'connected', lastSyncedAt: expect.any(String) });
     expect((await registry.search('sourdough'))[0].id).toBe(alpha.name);
 
@@ -31,8 +43,14 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
     await kind.drop(w, 'beta');
     expect(await source.sync()).toMatchObject({ upserted: 2, archived: 1 });
     expect(await source.getAgent(alpha.id)).toMatchObject({ description: 'Bakes rye' });
-    expect(await source.getAgent(beta.sourceAgentId)).toMatchObject({ id: beta.id, state: 'archived', archivedAt: expect.any(String) });
-    expect([(await source.listAgents()).length, (await source.listAgents({ includeArchived: true })).length]).toEqual([2, 3]);
+    expect(await source.getAgent(beta.sourceAgentId)).toMatchObject({
+      id: beta.id,
+      state: 'archived',
+      archivedAt: expect.any(String),
+    });
+    expect([(await source.listAgents()).length, (await source.listAgents({ includeArchived: true })).length]).toEqual([
+      2, 3,
+    ]);
     expect(await source.getAgent('nobody')).toBeNull();
   });
 
@@ -53,34 +71,59 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
   test("pins, teams and overrides are the user's, and survive a sync", async () => {
     const { w, source, alpha } = await synced();
     const teams = { bakers: { name: 'Bakers', leader: alpha.name, members: [alpha.name] } };
-    w.write('~/.claude/agent-registry/settings.json', { pins: [alpha.name], teams, overrides: { [alpha.name]: { status: 'standby', capabilities: ['bread'] } } });
+    w.write('~/.claude/agent-registry/settings.json', {
+      pins: [alpha.name],
+      teams,
+      overrides: { [alpha.name]: { status: 'standby', capabilities: ['bread'] } },
+    });
     await kind.put(w, 'alpha', 'Bakes rye');
     await source.sync();
-    expect(await source.getAgent(alpha.id)).toMatchObject({ description: 'Bakes rye', pinned: true, teamId: 'bakers', capabilities: ['bread'], state: 'sleeping' });
+    expect(await source.getAgent(alpha.id)).toMatchObject({
+      description: 'Bakes rye',
+      pinned: true,
+      teamId: 'bakers',
+      capabilities: ['bread'],
+      state: 'sleeping',
+    });
     expect(await source.listTeams()).toEqual([
-      { id: 'bakers', name: 'Bakers', leaderAgentId: alpha.id, isArchived: false, agentCount: 1, createdAt: expect.any(String), updatedAt: expect.any(String) },
+      {
+        id: 'bakers',
+        name: 'Bakers',
+        leaderAgentId: alpha.id,
+        isArchived: false,
+        agentCount: 1,
+        createdAt: expect.any(String),
+        updatedAt: expect.any(String),
+      },
     ]);
   });
 
-  test(kind.writable ? 'writes reach the upstream, and are mirrored' : 'every write is refused as read-only', async () => {
-    const { source, alpha } = await synced();
-    if (!kind.writable) {
-      for (const write of [() => source.updateAgent(alpha.id, INPUT), () => source.archiveAgent(alpha.id), () => source.writeFile(alpha.id, undefined, 'x')]) {
-        await expect(write()).rejects.toThrow(/read-only/);
+  test(
+    kind.writable ? 'writes reach the upstream, and are mirrored' : 'every write is refused as read-only',
+    async () => {
+      const { source, alpha } = await synced();
+      if (!kind.writable) {
+        for (const write of [
+          () => source.updateAgent(alpha.id, INPUT),
+          () => source.archiveAgent(alpha.id),
+          () => source.writeFile(alpha.id, undefined, 'x'),
+        ]) {
+          await expect(write()).rejects.toThrow(/read-only/);
+        }
+        return;
       }
-      return;
-    }
-    const made = await source.createAgent(INPUT);
-    await expect(source.createAgent(INPUT)).rejects.toThrow(/already has/);
-    expect(await source.updateAgent(made.id, { prompt: 'You are changed.' })).toMatchObject({ id: made.id });
-    const file = made.runtime === 'workspace' ? 'SOUL.md' : undefined;
-    await source.writeFile(made.id, file, (await source.readFile(made.id, file)).replace('Made here', 'Rewritten'));
-    await source.archiveAgent(alpha.id);
-    expect(await source.sync()).toMatchObject({ upserted: 0, archived: 0 });
-    expect(await source.readFile(made.id)).toMatch(/(?=[\s\S]*Rewritten)(?=[\s\S]*You are changed)/);
-    expect((await source.getAgent(alpha.id)).state).toBe('archived');
-    await expect(source.readFile(made.id, '../../secret')).rejects.toThrow(/secret/);
-  });
+      const made = await source.createAgent(INPUT);
+      await expect(source.createAgent(INPUT)).rejects.toThrow(/already has/);
+      expect(await source.updateAgent(made.id, { prompt: 'You are changed.' })).toMatchObject({ id: made.id });
+      const file = made.runtime === 'workspace' ? 'SOUL.md' : undefined;
+      await source.writeFile(made.id, file, (await source.readFile(made.id, file)).replace('Made here', 'Rewritten'));
+      await source.archiveAgent(alpha.id);
+      expect(await source.sync()).toMatchObject({ upserted: 0, archived: 0 });
+      expect(await source.readFile(made.id)).toMatch(/(?=[\s\S]*Rewritten)(?=[\s\S]*You are changed)/);
+      expect((await source.getAgent(alpha.id)).state).toBe('archived');
+      await expect(source.readFile(made.id, '../../secret')).rejects.toThrow(/secret/);
+    },
+  );
 
   test('events follow the upstream and the runs of agents, until it stops', async () => {
     const { w, source, alpha, beta } = await synced();
@@ -103,7 +146,9 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
       const run = { agent_id: 'run1', agent_type: alpha.name };
       await w.hook('agent_run', { ...run, hook_event_name: 'SubagentStart' });
       expect(await next('agent-status')).toMatchObject({ agentId: alpha.id, state: 'running' });
-      expect(await source.listSessions()).toMatchObject([{ sourceId: kind.id, sourceSessionId: 'run1', agentId: alpha.id, status: 'active' }]);
+      expect(await source.listSessions()).toMatchObject([
+        { sourceId: kind.id, sourceSessionId: 'run1', agentId: alpha.id, status: 'active' },
+      ]);
       await w.hook('agent_run', { ...run, hook_event_name: 'SubagentStop' });
       expect(await source.listSessions()).toMatchObject([{ status: 'closed' }]);
 
@@ -114,6 +159,9 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
     } finally {
       await source.stop();
     }
-    expect((await Array.fromAsync({ [Symbol.asyncIterator]: () => events })).at(-1)).toEqual({ type: 'connection', connection: 'disconnected' });
+    expect((await Array.fromAsync({ [Symbol.asyncIterator]: () => events })).at(-1)).toEqual({
+      type: 'connection',
+      connection: 'disconnected',
+    });
   });
 });

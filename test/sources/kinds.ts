@@ -17,12 +17,23 @@ function folder(id, root, writable, file = markdown) {
 
 function git() {
   const files = folder('repo', '../repo', false);
-  const commit = (w) => w.spawn(['sh', '-ec', 'git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t'], { cwd: w.at('../repo') });
-  const committing = (change) => (w, ...args) => {
-    change(w, ...args);
-    return commit(w);
+  const commit = (w) =>
+    w.spawn(['sh', '-ec', 'git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t'], {
+      cwd: w.at('../repo'),
+    });
+  const committing =
+    (change) =>
+    (w, ...args) => {
+      change(w, ...args);
+      return commit(w);
+    };
+  return {
+    ...files,
+    watched: false,
+    put: committing(files.put),
+    drop: committing(files.drop),
+    add: (w) => w.json(`sources add file://${w.at('../repo')}`),
   };
-  return { ...files, watched: false, put: committing(files.put), drop: committing(files.drop), add: (w) => w.json(`sources add file://${w.at('../repo')}`) };
 }
 
 function custom() {
@@ -41,26 +52,47 @@ function custom() {
 function plugin() {
   const add = (w) => {
     w.write('~/.claude/settings.json', { enabledPlugins: { 'kit@market': true } });
-    w.write('~/.claude/plugins/installed_plugins.json', { version: 2, plugins: { 'kit@market': [{ scope: 'user', installPath: w.at('~/cache/kit') }] } });
+    w.write('~/.claude/plugins/installed_plugins.json', {
+      version: 2,
+      plugins: { 'kit@market': [{ scope: 'user', installPath: w.at('~/cache/kit') }] },
+    });
   };
-  return { ...folder('plugin:kit@market', '~/cache/kit', false, (name, description) => [`agents/${name}.md`, agentFile(name, description)]), add };
+  return {
+    ...folder('plugin:kit@market', '~/cache/kit', false, (name, description) => [
+      `agents/${name}.md`,
+      agentFile(name, description),
+    ]),
+    add,
+  };
 }
 
-const toml = (name, description) => [`${name}.toml`, `name = "${name}"\ndescription = "${description}"\ndeveloper_instructions = "You are ${name}."`];
-const json = (name, description) => [`${name}.json`, JSON.stringify({ name, description, prompt: `You are ${name}.`, tools: ['read'], model: null })];
+const toml = (name, description) => [
+  `${name}.toml`,
+  `name = "${name}"\ndescription = "${description}"\ndeveloper_instructions = "You are ${name}."`,
+];
+const json = (name, description) => [
+  `${name}.json`,
+  JSON.stringify({ name, description, prompt: `You are ${name}.`, tools: ['read'], model: null }),
+];
 
 /** Every kind of source, with how to change its upstream behind the registry's back. */
 export const KINDS = {
   "the user's folder": folder('user', '~/.claude/agents', true),
   "the project's folder": folder('project', '.claude/agents', true),
   'a plugin': plugin(),
-  Copilot: folder('project-copilot', '.github/agents', false, (name, description) => [`${name}.agent.md`, agentFile(name, description)]),
+  Copilot: folder('project-copilot', '.github/agents', false, (name, description) => [
+    `${name}.agent.md`,
+    agentFile(name, description),
+  ]),
   OpenCode: folder('opencode', '~/.config/opencode/agents', false),
   'Gemini CLI': folder('gemini', '~/.gemini/agents', false),
   Cursor: folder('project-cursor', '.cursor/agents', false),
   Codex: folder('codex', '~/.codex/agents', false, toml),
   Kiro: folder('kiro', '~/.kiro/agents', false, json),
-  OpenClaw: folder('openclaw', '~/.openclaw', true, (name, description) => [`workspace-${name}/SOUL.md`, `${description}\n`]),
+  OpenClaw: folder('openclaw', '~/.openclaw', true, (name, description) => [
+    `workspace-${name}/SOUL.md`,
+    `${description}\n`,
+  ]),
   'an added folder': { ...folder('team', '../team', true), add: (w) => w.json('sources add ../team') },
   git: git(),
   'a custom source': custom(),

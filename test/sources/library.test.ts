@@ -11,7 +11,13 @@ const world = useWorlds();
 
 test('the exports are the promised ones', () => {
   expect(Object.keys(core).sort()).toEqual(['AgentRegistry', 'RegistryError', 'createRanker']);
-  expect(Object.keys(library).sort()).toEqual(['AGENT_FILE_NAMES', 'AgentRegistry', 'RegistryError', 'createRanker', 'openRegistry']);
+  expect(Object.keys(library).sort()).toEqual([
+    'AGENT_FILE_NAMES',
+    'AgentRegistry',
+    'RegistryError',
+    'createRanker',
+    'openRegistry',
+  ]);
 });
 
 test('the library answers as the CLI does', async () => {
@@ -33,7 +39,9 @@ test("an update changes only what it is given, and a sync keeps to the user's ch
   await w.json('init --select picked --yes');
   const source = (await library.openRegistry({ cwd: w.project, env: w.env })).sources.default();
   await source.updateAgent('picked.md', { description: 'Costs $1: or $&', tools: ['Grep'] });
-  expect(w.read('~/.claude/agents/picked.md')).toBe('---\nname: picked\ndescription: "Costs $1: or $&"\n# A comment\ntools: ["Grep"]\ntier: L2\n---\nYou are picked.\n');
+  expect(w.read('~/.claude/agents/picked.md')).toBe(
+    '---\nname: picked\ndescription: "Costs $1: or $&"\n# A comment\ntools: ["Grep"]\ntier: L2\n---\nYou are picked.\n',
+  );
   await expect(source.writeFile('picked.md', undefined, '')).rejects.toThrow(/not written: it is empty/);
   expect(await w.ids()).toEqual(['picked']);
 });
@@ -51,13 +59,24 @@ test('AgentRegistry holds sources by id', () => {
 
 test('the core entry bundles for a browser, and ranks with only web globals', async () => {
   const w = world();
-  const documents = [{ name: 'baker', description: 'Bakes sourdough' }, { name: 'tuner', description: 'Tunes pianos' }];
+  const documents = [
+    { name: 'baker', description: 'Bakes sourdough' },
+    { name: 'tuner', description: 'Tunes pianos' },
+  ];
   const entry = w.write(
     'entry.ts',
     `import { AgentRegistry, createRanker } from '${ROOT}/lib/core.ts';
     report(createRanker(${JSON.stringify(documents)}).search('tune my piano')[0].document.name, new AgentRegistry().has('x'));`,
   );
-  const { out: code, status } = await w.spawn([process.execPath, 'build', entry, '--target=browser', '--format=iife', '--external=node:*', '--external=bun:*']);
+  const { out: code, status } = await w.spawn([
+    process.execPath,
+    'build',
+    entry,
+    '--target=browser',
+    '--format=iife',
+    '--external=node:*',
+    '--external=bun:*',
+  ]);
   expect(status).toBe(0);
   expect(code).not.toMatch(/\bBun\.|["'](node|bun):|\bprocess\.|\bBuffer\./);
   const reported = [];
@@ -67,8 +86,13 @@ test('the core entry bundles for a browser, and ranks with only web globals', as
 
 test('the custom source in the docs runs as printed', async () => {
   const w = world();
-  const [, example] = /## A custom source[\s\S]*?```ts\n([\s\S]*?)```/.exec(fs.readFileSync(join(ROOT, 'docs/library.md'), 'utf8'));
+  const [, example] = /## A custom source[\s\S]*?```ts\n([\s\S]*?)```/.exec(
+    fs.readFileSync(join(ROOT, 'docs/library.md'), 'utf8'),
+  );
   w.link('node_modules/agent-registry', ROOT);
-  expect(await w.spawn([process.execPath, w.write('example.ts', example)])).toMatchObject({ err: '', out: 'release-captain disconnected\n' });
+  expect(await w.spawn([process.execPath, w.write('example.ts', example)])).toMatchObject({
+    err: '',
+    out: 'release-captain disconnected\n',
+  });
   expect((await w.json('get release-captain')).tools).toEqual(['Read']);
 });

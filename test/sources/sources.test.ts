@@ -24,7 +24,8 @@ test("init --all finds every well-known source, and --move touches only Claude C
 test("a workspace's private files are never mirrored or indexed, from any kind of source", async () => {
   const w = world();
   for (const root of ['~/.openclaw/workspace', '../team/helper', '../pack/assistant']) {
-    for (const name of AGENT_FILE_NAMES) w.write(`${root}/${name}`, /USER|MEMORY/.test(name) ? 'You are PRIVATE' : `Shared ${name} gardening`);
+    for (const name of AGENT_FILE_NAMES)
+      w.write(`${root}/${name}`, /USER|MEMORY/.test(name) ? 'You are PRIVATE' : `Shared ${name} gardening`);
     w.write(`${root}/memory/today.md`, 'You are PRIVATE');
   }
   await w.json('init --all --yes');
@@ -34,7 +35,10 @@ test("a workspace's private files are never mirrored or indexed, from any kind o
 
   const source = (await openRegistry({ cwd: w.project, env: w.env })).sources.get('team');
   await source.writeFile('helper.md', 'MEMORY.md', 'More PRIVATE');
-  expect([await source.readFile('helper.md', 'MEMORY.md'), w.read('../team/helper/MEMORY.md')]).toEqual(['More PRIVATE', 'More PRIVATE']);
+  expect([await source.readFile('helper.md', 'MEMORY.md'), w.read('../team/helper/MEMORY.md')]).toEqual([
+    'More PRIVATE',
+    'More PRIVATE',
+  ]);
   expect(JSON.stringify(tree(w.at('~/.claude')))).not.toMatch(/private/i);
 });
 
@@ -54,7 +58,9 @@ test('a git source syncs, runs nothing, goes away, still answers, and can be rem
 
   git.cut(w);
   expect((await w.cli('sources sync repo')).status).toBe(1);
-  expect((await w.json('sources list')).sources).toMatchObject([{ agents: 2, trusted: false, health: { ok: false, lastSyncedAt: expect.any(String) } }]);
+  expect((await w.json('sources list')).sources).toMatchObject([
+    { agents: 2, trusted: false, health: { ok: false, lastSyncedAt: expect.any(String) } },
+  ]);
   expect((await w.json('search pianos'))[0].id).toBe('beta');
   await w.json('sources remove repo');
   expect(await w.ids()).not.toContain('beta');
@@ -66,7 +72,10 @@ test('a source that cannot be read, or is there already, is refused and not reco
   const w = world();
   w.agent('mine');
   for (const location of ['../missing', `file://${w.at('../missing')}`, w.at('~/.claude/agents'), w.home]) {
-    expect(await w.cli(['sources', 'add', location])).toMatchObject({ status: 1, err: expect.stringContaining(w.root) });
+    expect(await w.cli(['sources', 'add', location])).toMatchObject({
+      status: 1,
+      err: expect.stringContaining(w.root),
+    });
   }
   expect((await w.json('sources list')).sources.map(({ id }) => id)).toEqual(['user']);
 });
@@ -78,7 +87,10 @@ test("a plugin shows only where it is enabled, in that project's own version", a
     return { installPath: w.at(`~/cache/${version}`), ...more };
   };
   install('lingering');
-  const installs = [install('for-user', { scope: 'user' }), install('for-project', { scope: 'project', projectPath: w.project })];
+  const installs = [
+    install('for-user', { scope: 'user' }),
+    install('for-project', { scope: 'project', projectPath: w.project }),
+  ];
   w.write('~/.claude/plugins/installed_plugins.json', { version: 2, plugins: { 'kit@market': installs } });
   w.write('~/.claude/settings.json', { enabledPlugins: { 'kit@market': true } });
   w.write('.claude/settings.json', {});

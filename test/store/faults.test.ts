@@ -7,9 +7,25 @@ import { agentFile, ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const CLI = join(ROOT, 'bin/agent-registry');
-const OPERATIONS = ['writeFileSync', 'renameSync', 'unlinkSync', 'linkSync', 'symlinkSync', 'mkdirSync', 'chmodSync', 'utimesSync', 'fsyncSync', 'copyFileSync', 'rmSync', 'readFileSync'];
+const OPERATIONS = [
+  'writeFileSync',
+  'renameSync',
+  'unlinkSync',
+  'linkSync',
+  'symlinkSync',
+  'mkdirSync',
+  'chmodSync',
+  'utimesSync',
+  'fsyncSync',
+  'copyFileSync',
+  'rmSync',
+  'readFileSync',
+];
 const [MOVE, RESTORE] = ['init --all --move --yes', 'restore --all --yes'];
-const outsideHome = (w) => Object.entries(tree(w.root)).filter(([path]) => !path.includes('/agent-registry/')).sort();
+const outsideHome = (w) =>
+  Object.entries(tree(w.root))
+    .filter(([path]) => !path.includes('/agent-registry/'))
+    .sort();
 
 /**
  * Fails the nth file operation; a write gets half its bytes down first. `death` also fails every later one, so that no
@@ -51,11 +67,15 @@ describe.each(['death', 'ENOSPC', 'EROFS'])('%s at any file operation', (kind) =
         if (command === RESTORE) await w.json(MOVE);
         struck = await withFault(++n, kind, () => w.cli(command));
         const files = Object.values(tree(w.root));
-        for (const name of ['one', 'two', 'three']) expect(files.some((file) => file.endsWith(agentFile(name)))).toBe(true);
+        for (const name of ['one', 'two', 'three'])
+          expect(files.some((file) => file.endsWith(agentFile(name)))).toBe(true);
 
         await w.json(command);
         const modes = (await w.json('list')).agents.map(({ id, mode }) => `${id} ${mode}`);
-        expect([n, ...modes]).toEqual([n, ...['three', 'one', 'two'].map((id) => `${id} ${command === MOVE ? 'move' : 'copy'}`)]);
+        expect([n, ...modes]).toEqual([
+          n,
+          ...['three', 'one', 'two'].map((id) => `${id} ${command === MOVE ? 'move' : 'copy'}`),
+        ]);
         await w.json(RESTORE);
         expect([n, outsideHome(w)]).toEqual([n, before]);
       } finally {
@@ -82,7 +102,12 @@ test('an original edited between its copy and its removal stays', async () => {
 test('real SIGKILLs during moves and restores end with an identical tree', async () => {
   const w = world();
   addManyAgents(w, 60, '../collection');
-  const { status, out, err } = await w.spawn([process.execPath, join(ROOT, 'scripts/kill-test.ts'), w.at('../collection'), '4']);
+  const { status, out, err } = await w.spawn([
+    process.execPath,
+    join(ROOT, 'scripts/kill-test.ts'),
+    w.at('../collection'),
+    '4',
+  ]);
   expect([status, err]).toEqual([0, '']);
   expect(out).toMatch(/4 of 4 rounds ended with an identical tree/);
 });
@@ -111,7 +136,9 @@ test('four writers and a stream of hooks lose nothing, and print nothing broken'
   for (const n of rounds) w.write(`../pack${n}/imported${n}.md`, agentFile(`imported${n}`));
   const writer = async (lineOf) => {
     for (const n of rounds) {
-      const { status, out, err } = await w.spawn([CLI, ...lineOf(n).split(' '), '--json'], { stdin: agentFile(`temp${n}`) });
+      const { status, out, err } = await w.spawn([CLI, ...lineOf(n).split(' '), '--json'], {
+        stdin: agentFile(`temp${n}`),
+      });
       expect([status, typeof JSON.parse(out), err.replace(/.*not installed.*\n/, '')]).toEqual([0, 'object', '']);
     }
   };

@@ -6,7 +6,10 @@ import { agentFile, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const AGENTS = '~/.claude/agents';
-const outsideHome = (w) => Object.entries(tree(w.root)).filter(([path]) => !path.includes('/agent-registry/')).sort();
+const outsideHome = (w) =>
+  Object.entries(tree(w.root))
+    .filter(([path]) => !path.includes('/agent-registry/'))
+    .sort();
 
 test('a move takes the agents, copied ones too, and leaves folders and other files', async () => {
   const w = world();
@@ -22,7 +25,11 @@ test('a move takes the agents, copied ones too, and leaves folders and other fil
   expect(w.exists(`${AGENTS}/ops`)).toBe(true);
 
   w.agent('later');
-  expect((await w.json('list')).agents.map(({ id, mode }) => `${id} ${mode}`)).toEqual(['copied move', 'fresh move', 'later copy']);
+  expect((await w.json('list')).agents.map(({ id, mode }) => `${id} ${mode}`)).toEqual([
+    'copied move',
+    'fresh move',
+    'later copy',
+  ]);
 });
 
 test('what a move would harm is only copied, with the reason', async () => {
@@ -88,7 +95,10 @@ test('a different file at the old path is kept, and so is an edit made in the re
   expect((await w.cli('restore --all --dry-run')).out).toContain('one.restored.md');
   expect(tree(w.root)).toEqual(before);
   await w.json('restore --all --yes');
-  expect([w.read(`${AGENTS}/one.md`), w.read(`${AGENTS}/one.restored.md`)]).toEqual([agentFile('one', 'Newcomer'), agentFile('one', 'Moved and edited')]);
+  expect([w.read(`${AGENTS}/one.md`), w.read(`${AGENTS}/one.restored.md`)]).toEqual([
+    agentFile('one', 'Newcomer'),
+    agentFile('one', 'Moved and edited'),
+  ]);
   expect(await w.ids()).toHaveLength(2);
 });
 
@@ -104,8 +114,14 @@ test('a move out of any folder is restored there', async () => {
 
 test('migrate then restore is the identity on any tree', async () => {
   const part = fc.constantFrom('a', 'A', 'b c', '漢', '.dot', "it's $x", 'é', '-x', 'a\nb', 'agents', 'x.restored');
-  const text = fc.tuple(fc.constantFrom('one', 'two', '../up', '名'), fc.string()).map(([name, body]) => agentFile(name, 'Works', '', body));
-  const content = fc.oneof({ weight: 4, arbitrary: text }, text.map((item) => Buffer.from(`\ufeff${item}`, 'utf16le')), fc.uint8Array());
+  const text = fc
+    .tuple(fc.constantFrom('one', 'two', '../up', '名'), fc.string())
+    .map(([name, body]) => agentFile(name, 'Works', '', body));
+  const content = fc.oneof(
+    { weight: 4, arbitrary: text },
+    text.map((item) => Buffer.from(`\ufeff${item}`, 'utf16le')),
+    fc.uint8Array(),
+  );
   const file = fc.record({
     scope: fc.constantFrom(AGENTS, '.claude/agents'),
     path: fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/')),

@@ -20,7 +20,10 @@ describe('names', () => {
       expect(id).toMatch(/^[\w.:-]+$/);
       for (const word of [id, name]) expect((await w.json(['get', word])).summary).toBe(summary);
     }
-    expect(await w.cli('get reviewer')).toMatchObject({ status: 1, err: expect.stringMatching(/a:reviewer.*other:reviewer/) });
+    expect(await w.cli('get reviewer')).toMatchObject({
+      status: 1,
+      err: expect.stringMatching(/a:reviewer.*other:reviewer/),
+    });
 
     w.delete('~/.claude/agents/b');
     expect((await w.json('get a:reviewer')).id).toBe('reviewer');
@@ -120,10 +123,16 @@ describe("a project's home", () => {
   test('is fit to commit: no path of this machine, and no churn in a clone', async () => {
     const w = world();
     w.agent('shared');
-    for (const name of ['shared', 'ops/pager']) w.write(`.claude/agents/${name}.md`, agentFile(name.replace('ops/', '')));
+    for (const name of ['shared', 'ops/pager'])
+      w.write(`.claude/agents/${name}.md`, agentFile(name.replace('ops/', '')));
     await w.json('init --all --yes');
     const home = tree(w.at('.claude/agent-registry'));
-    expect(Object.keys(home).sort()).toEqual(['agents/ops/pager.md', 'agents/shared.md', 'manifest.json', 'references/registry.json']);
+    expect(Object.keys(home).sort()).toEqual([
+      'agents/ops/pager.md',
+      'agents/shared.md',
+      'manifest.json',
+      'references/registry.json',
+    ]);
     expect(JSON.stringify(home)).not.toContain(w.root);
 
     const teammate = world();
@@ -158,23 +167,26 @@ describe("a project's home", () => {
     w.link('.claude/agents/door', w.at('../outside'));
     w.link('.claude/agents/leak.md', w.at('../outside/secret.md'));
     const outputs = [];
-    for (const line of ['list -d', 'init --all --move --yes', 'restore --all --yes', 'get secret']) outputs.push((await w.cli(line)).out);
+    for (const line of ['list -d', 'init --all --move --yes', 'restore --all --yes', 'get secret'])
+      outputs.push((await w.cli(line)).out);
     expect(outputs[0]).toContain('bait');
     expect(outputs.join('') + JSON.stringify(tree(w.project)) + JSON.stringify(tree(w.home))).not.toContain('SECRET');
     expect(tree(w.at('../outside'))).toEqual({ 'secret.md': `644 ${secret}` });
   });
 
-  test.each(['.claude', '.claude/agent-registry', '.claude/agent-registry/agents', '.claude/agent-registry/references'])(
-    "with %s a link out of the project, is refused while the user's agents go on",
-    async (path) => {
-      const w = world();
-      w.agent('mine');
-      await w.json('init --all --yes');
-      w.write('../outside/keep.txt', 'x');
-      w.link(path, w.at('../outside'));
-      expect(await w.cli('list -s')).toMatchObject({ out: 'mine\n', err: expect.stringContaining('leads outside') });
-      expect((await w.cli('register - --project', { stdin: agentFile('temp') })).status).toBe(1);
-      expect(Object.keys(tree(w.at('../outside')))).toEqual(['keep.txt']);
-    },
-  );
+  test.each([
+    '.claude',
+    '.claude/agent-registry',
+    '.claude/agent-registry/agents',
+    '.claude/agent-registry/references',
+  ])("with %s a link out of the project, is refused while the user's agents go on", async (path) => {
+    const w = world();
+    w.agent('mine');
+    await w.json('init --all --yes');
+    w.write('../outside/keep.txt', 'x');
+    w.link(path, w.at('../outside'));
+    expect(await w.cli('list -s')).toMatchObject({ out: 'mine\n', err: expect.stringContaining('leads outside') });
+    expect((await w.cli('register - --project', { stdin: agentFile('temp') })).status).toBe(1);
+    expect(Object.keys(tree(w.at('../outside')))).toEqual(['keep.txt']);
+  });
 });

@@ -22,11 +22,19 @@ export interface TurnOptions {
 }
 
 export function clientEnv(url: string): Record<string, string> {
-  return { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' };
+  return {
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
 }
 
 async function withApi<T>(options: TurnOptions, use: (api: MockApi) => Promise<T>): Promise<T> {
-  const api = Object.assign(new MockApi(), { main: [...(options.main ?? [])], subagents: [...(options.subagents ?? [])] });
+  const api = Object.assign(new MockApi(), {
+    main: [...(options.main ?? [])],
+    subagents: [...(options.subagents ?? [])],
+  });
   try {
     return await use(api);
   } finally {
@@ -38,7 +46,8 @@ async function withApi<T>(options: TurnOptions, use: (api: MockApi) => Promise<T
 export function claude(sandbox: Sandbox, ...args: string[]): Promise<Outcome> {
   return withApi({}, async (api) => {
     const outcome = await sandbox.spawn([CLAUDE, ...args], { env: clientEnv(api.url) });
-    if (outcome.status !== 0) throw new Error(`claude ${args.join(' ')} exited ${outcome.status}: ${outcome.err}${outcome.out}`);
+    if (outcome.status !== 0)
+      throw new Error(`claude ${args.join(' ')} exited ${outcome.status}: ${outcome.err}${outcome.out}`);
     return outcome;
   });
 }
@@ -50,20 +59,27 @@ export function ask(sandbox: Sandbox, prompt: string, options: TurnOptions = {})
     const outcome = await sandbox.spawn(command, { env: { ...clientEnv(api.url), ...options.env } });
     const main = api.requests.filter(({ subagent }) => !subagent);
     const [first, last] = [main[0], main.at(-1)];
-    if (!first || !last) throw new Error(`The client made no request, and exited ${outcome.status}: ${outcome.err}${outcome.out}`);
+    if (!first || !last)
+      throw new Error(`The client made no request, and exited ${outcome.status}: ${outcome.err}${outcome.out}`);
     return { ...outcome, first, last, main, subagents: api.requests.filter(({ subagent }) => subagent) };
   });
 }
 
 /** Holds one process of the client open over several prompts. `say` returns a turn's requests. */
-export function converse(sandbox: Sandbox, talk: (say: (prompt: string) => Promise<ApiRequest[]>, api: MockApi) => Promise<void>): Promise<void> {
+export function converse(
+  sandbox: Sandbox,
+  talk: (say: (prompt: string) => Promise<ApiRequest[]>, api: MockApi) => Promise<void>,
+): Promise<void> {
   return withApi({}, async (api) => {
-    const child = Bun.spawn([CLAUDE, '-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'], {
-      cwd: sandbox.project,
-      env: { ...sandbox.env, ...clientEnv(api.url) },
-      stdin: 'pipe',
-      timeout: 120_000,
-    });
+    const child = Bun.spawn(
+      [CLAUDE, '-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
+      {
+        cwd: sandbox.project,
+        env: { ...sandbox.env, ...clientEnv(api.url) },
+        stdin: 'pipe',
+        timeout: 120_000,
+      },
+    );
     const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
     const say = async (content: string): Promise<ApiRequest[]> => {
       const from = api.requests.length;

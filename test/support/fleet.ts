@@ -3,7 +3,8 @@ import { agentFile, type Sandbox } from './sandbox.ts';
 export const TERRAFORM_PROMPT = 'Split our Terraform into reusable modules with remote state locking';
 
 const SPECIALISTS = {
-  'infra/terraform-engineer': 'Builds infrastructure as code with Terraform: reusable modules, remote state and locking.',
+  'infra/terraform-engineer':
+    'Builds infrastructure as code with Terraform: reusable modules, remote state and locking.',
   'infra/kubernetes-operator': 'Deploys and troubleshoots Kubernetes clusters, Helm charts and ingress.',
   'data/postgres-tuner': 'Speeds up slow PostgreSQL queries with indexes, query plans and vacuum settings.',
   'web/react-builder': 'Builds React components, hooks and client-side state.',
@@ -15,8 +16,11 @@ export function addSpecialists(sandbox: Sandbox): void {
   for (const [key, description] of Object.entries(SPECIALISTS)) sandbox.agent(key, description);
 }
 
-const SUBJECTS = `android ansible billing browser caching compiler dashboard database elixir email firmware flutter gateway
-  graphql haskell invoice kafka kotlin laravel ledger mapping mobile network payroll pipeline queue redis shader swift video`.split(/\s+/);
+const SUBJECTS =
+  `android ansible billing browser caching compiler dashboard database elixir email firmware flutter gateway
+  graphql haskell invoice kafka kotlin laravel ledger mapping mobile network payroll pipeline queue redis shader swift video`.split(
+    /\s+/,
+  );
 const ROLES = 'architect auditor debugger designer developer engineer migrator optimizer reviewer tester'.split(' ');
 
 /** Up to 300 agents with names and listing lines about as long as real ones: 17 and 310 bytes. */
@@ -27,7 +31,10 @@ export function addManyAgents(sandbox: Sandbox, total: number, folder = '~/.clau
     const description =
       `Use this agent when ${subject} work calls for an experienced ${role}. It studies how the ${subject} parts of a system fit together, ` +
       'weighs the options against the constraints that it is given, and reports what it changed and what is still open.';
-    sandbox.write(`${folder}/${role}s/${name}.md`, agentFile(name, description, 'tools: Read, Write, Edit, Bash, Glob, Grep'));
+    sandbox.write(
+      `${folder}/${role}s/${name}.md`,
+      agentFile(name, description, 'tools: Read, Write, Edit, Bash, Glob, Grep'),
+    );
     return name;
   });
 }

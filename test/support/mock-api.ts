@@ -23,12 +23,20 @@ interface Part {
 
 export const useTool = (name: string, input: object): Block => ({ type: 'tool_use', name, input });
 export const callAgent = (type: string, more: object = {}): Block =>
-  useTool('Agent', { subagent_type: type, description: 'A task', prompt: 'THE_TASK', run_in_background: false, ...more });
+  useTool('Agent', {
+    subagent_type: type,
+    description: 'A task',
+    prompt: 'THE_TASK',
+    run_in_background: false,
+    ...more,
+  });
 
-const textOf = (content: Part['content']): string => (typeof content === 'string' ? content : (content ?? []).map(({ text }) => text).join('\n'));
+const textOf = (content: Part['content']): string =>
+  typeof content === 'string' ? content : (content ?? []).map(({ text }) => text).join('\n');
 
 function summarize(raw: string, headers: Headers): ApiRequest {
-  const body: { model: string; system?: Part[]; tools?: { name: string }[]; messages: { content: string | Part[] }[] } = JSON.parse(raw);
+  const body: { model: string; system?: Part[]; tools?: { name: string }[]; messages: { content: string | Part[] }[] } =
+    JSON.parse(raw);
   const parts = body.messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
   return {
     raw,
@@ -37,20 +45,44 @@ function summarize(raw: string, headers: Headers): ApiRequest {
     model: body.model,
     system: textOf(body.system),
     tools: (body.tools ?? []).map(({ name }) => name),
-    results: parts.filter(({ type }) => type === 'tool_result').map((part) => (part.is_error ? 'ERROR ' : '') + textOf(part.content)),
+    results: parts
+      .filter(({ type }) => type === 'tool_result')
+      .map((part) => (part.is_error ? 'ERROR ' : '') + textOf(part.content)),
   };
 }
 
 function eventStream(blocks: Block[], model: string): string {
   const events: [string, object][] = [
-    ['message_start', { message: { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage: { input_tokens: 1, output_tokens: 1 } } }],
+    [
+      'message_start',
+      {
+        message: {
+          id: `msg_${crypto.randomUUID()}`,
+          type: 'message',
+          role: 'assistant',
+          model,
+          content: [],
+          usage: { input_tokens: 1, output_tokens: 1 },
+        },
+      },
+    ],
   ];
   for (const [index, block] of blocks.entries()) {
     const [opening, delta] =
       block.type === 'text'
-        ? [{ ...block, text: '' }, { type: 'text_delta', text: block.text }]
-        : [{ ...block, id: `toolu_${crypto.randomUUID()}`, input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
-    events.push(['content_block_start', { index, content_block: opening }], ['content_block_delta', { index, delta }], ['content_block_stop', { index }]);
+        ? [
+            { ...block, text: '' },
+            { type: 'text_delta', text: block.text },
+          ]
+        : [
+            { ...block, id: `toolu_${crypto.randomUUID()}`, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+          ];
+    events.push(
+      ['content_block_start', { index, content_block: opening }],
+      ['content_block_delta', { index, delta }],
+      ['content_block_stop', { index }],
+    );
   }
   const stop_reason = blocks.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn';
   events.push(['message_delta', { delta: { stop_reason }, usage: { output_tokens: 1 } }], ['message_stop', {}]);

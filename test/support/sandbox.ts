@@ -19,7 +19,12 @@ interface RunOptions {
   stdin?: string | Uint8Array;
 }
 
-export function agentFile(name: string, description = `Handles ${name} matters`, header = '', body = `You are ${name}.`): string {
+export function agentFile(
+  name: string,
+  description = `Handles ${name} matters`,
+  header = '',
+  body = `You are ${name}.`,
+): string {
   return `---\nname: ${name}\ndescription: ${description}\n${header && `${header.trimEnd()}\n`}---\n${body}\n`;
 }
 
@@ -46,8 +51,14 @@ export class Sandbox {
 
   constructor(homeName = 'home') {
     this.home = join(this.root, homeName);
-    for (const folder of [this.home, join(this.project, '.git'), join(this.root, 'tmp')]) fs.mkdirSync(folder, { recursive: true });
-    this.env = { HOME: this.home, PATH: '/usr/bin:/bin', TMPDIR: join(this.root, 'tmp'), BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0' };
+    for (const folder of [this.home, join(this.project, '.git'), join(this.root, 'tmp')])
+      fs.mkdirSync(folder, { recursive: true });
+    this.env = {
+      HOME: this.home,
+      PATH: '/usr/bin:/bin',
+      TMPDIR: join(this.root, 'tmp'),
+      BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0',
+    };
   }
 
   /** `~/x` is in the home, and any other relative path in the project. */
@@ -58,7 +69,10 @@ export class Sandbox {
   write(path: string, content: string | Uint8Array | object, mode?: number): string {
     const file = this.at(path);
     fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(file, typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content));
+    fs.writeFileSync(
+      file,
+      typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
+    );
     if (mode) fs.chmodSync(file, mode);
     return file;
   }
@@ -82,7 +96,10 @@ export class Sandbox {
   }
 
   /** Runs the CLI in this process. A string is split at spaces. */
-  async cli(line: string | string[], options: RunOptions & { columns?: number; color?: boolean } = {}): Promise<Outcome> {
+  async cli(
+    line: string | string[],
+    options: RunOptions & { columns?: number; color?: boolean } = {},
+  ): Promise<Outcome> {
     const out: Buffer[] = [];
     let err = '';
     const status = await dispatch(typeof line === 'string' ? line.split(' ') : line, this.place(options), {
@@ -100,7 +117,10 @@ export class Sandbox {
 
   /** The same with `--json`, failing on any exit status but 0. */
   async json(line: string | string[], options?: RunOptions) {
-    const { status, out, err } = await this.cli([...(typeof line === 'string' ? line.split(' ') : line), '--json'], options);
+    const { status, out, err } = await this.cli(
+      [...(typeof line === 'string' ? line.split(' ') : line), '--json'],
+      options,
+    );
     if (status !== 0) throw new Error(`${line} exited ${status}: ${err}${out}`);
     return JSON.parse(out);
   }
@@ -110,15 +130,26 @@ export class Sandbox {
   }
 
   async spawn(command: string[], { cwd = this.project, env, stdin }: RunOptions = {}): Promise<Outcome> {
-    const child = Bun.spawn(command, { cwd, env: { ...this.env, ...env }, stdin: stdin === undefined ? 'ignore' : new Blob([stdin]), stderr: 'pipe', timeout: 240_000 });
-    const [bytes, err] = await Promise.all([new Response(child.stdout).arrayBuffer(), new Response(child.stderr).text()]);
+    const child = Bun.spawn(command, {
+      cwd,
+      env: { ...this.env, ...env },
+      stdin: stdin === undefined ? 'ignore' : new Blob([stdin]),
+      stderr: 'pipe',
+      timeout: 240_000,
+    });
+    const [bytes, err] = await Promise.all([
+      new Response(child.stdout).arrayBuffer(),
+      new Response(child.stderr).text(),
+    ]);
     return { status: await child.exited, out: Buffer.from(bytes).toString(), err, bytes: Buffer.from(bytes) };
   }
 
   /** The command line of a hook as hooks.json registers it. */
   hookCommand(script: string, root = ROOT): string[] {
     const { hooks } = JSON.parse(fs.readFileSync(join(root, 'hooks/hooks.json'), 'utf8'));
-    const all = (Object.values(hooks).flat() as { hooks: { command: string; args: string[] }[] }[]).flatMap((group) => group.hooks);
+    const all = (Object.values(hooks).flat() as { hooks: { command: string; args: string[] }[] }[]).flatMap(
+      (group) => group.hooks,
+    );
     const hook = all.find(({ args }) => args.at(-1)?.endsWith(`/${script}.js`));
     if (!hook) throw new Error(`hooks.json does not register ${script}`);
     return [hook.command, ...hook.args.map((word) => word.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/, () => root))];
@@ -127,14 +158,25 @@ export class Sandbox {
   /** Runs a hook as a process, and returns what it printed. It must exit 0 with nothing on stderr. */
   async hook(script: string, input: object, options: RunOptions & { root?: string } = {}) {
     const stdin = JSON.stringify({ cwd: options.cwd ?? this.project, session_id: 'one', ...input });
-    const { status, out, err } = await this.spawn(this.hookCommand(script, options.root), { ...options, stdin, env: { AGENT_REGISTRY_DEBUG: '1', ...options.env } });
+    const { status, out, err } = await this.spawn(this.hookCommand(script, options.root), {
+      ...options,
+      stdin,
+      env: { AGENT_REGISTRY_DEBUG: '1', ...options.env },
+    });
     if (status !== 0 || err) throw new Error(`${script} exited ${status}: ${err}`);
     return out ? JSON.parse(out) : undefined;
   }
 
   /** The context that the prompt hook adds, or ''. */
-  async suggest(prompt: string, session: string = crypto.randomUUID(), options?: RunOptions & { root?: string }): Promise<string> {
-    return (await this.hook('user_prompt_search', { prompt, session_id: session }, options))?.hookSpecificOutput.additionalContext ?? '';
+  async suggest(
+    prompt: string,
+    session: string = crypto.randomUUID(),
+    options?: RunOptions & { root?: string },
+  ): Promise<string> {
+    return (
+      (await this.hook('user_prompt_search', { prompt, session_id: session }, options))?.hookSpecificOutput
+        .additionalContext ?? ''
+    );
   }
 
   async install(...flags: string[]): Promise<Outcome> {
