@@ -35,3 +35,8 @@ export function count(n: number, noun: string, plural = `${noun}s`): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** The first few of a list, and how many more there are. */
+export function someOf(names: string[], most = 4): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

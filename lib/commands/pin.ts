@@ -1,4 +1,5 @@
 import { Directory } from '../agent/directory.ts';
+import { readObject } from '../sources/read.ts';
 import { editSetting } from '../store/edit-settings.ts';
 import { agentsOf, assembleFleet } from '../store/fleet.ts';
 import { heldByName } from '../store/remove.ts';
@@ -24,7 +25,8 @@ export const pin: Command = {
     const ids = change(invocation, (session) => {
       const held = heldByName(session, invocation.args);
       for (const [{ scope }, group] of Map.groupBy(held, ({ store }) => store)) {
-        const pins = session.homeSettings[scope]?.values.pins ?? [];
+        // As written, so that a list with a fault in it is refused rather than replaced.
+        const pins = [readObject(session.store(scope).at('settings.json')).pins ?? []].flat();
         editSetting(session, scope, ['pins'], [...new Set([...pins, ...group.map(({ agent }) => agent.id)])]);
       }
       return held.map(({ agent }) => agent.id);

@@ -19,6 +19,11 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
       ({ folder, agents }) => `${count(agents, 'imported agent remains', 'imported agents remain')} in ${folder}`,
     ),
     ...report.plugins.map((id) => `The plugin is Claude Code's to remove: claude plugin uninstall ${id}`),
+    ...report.other_installs.map((project) => `${project} has its own install, which stays; uninstall it from there.`),
+    ...report.missing_projects.map(
+      (project) =>
+        `${project} is no longer there. If you moved it, its registered agents are in its .claude/agent-registry/agents.`,
+    ),
     `The home stays, with your settings and archive: ${home}`,
   ];
 }

@@ -29,10 +29,14 @@ export function writableFolder(identity: Identity, root: string, options: WalkOp
   };
 }
 
-/** Of a workspace only its shared files count; beside an `agents` folder, skills and commands are not agents. */
-export function narrowCollection(names: string[]): string[] {
+/** Claude Code's other folders, whose files have a name and a description too. */
+const LOOKALIKES = ['skills', 'commands', 'output-styles', 'rules', 'agent-memory'];
+
+/** Of a workspace only its shared files count, and of a `.claude` folder only its agents. */
+export function narrowCollection(names: string[], folder = ''): string[] {
+  if (basename(folder) === '.claude') return ['agents'];
   if (isWorkspace(names)) return SHARED_FILE_NAMES;
-  return names.includes('agents') ? names.filter((name) => !['skills', 'commands'].includes(name)) : names;
+  return names.includes('agents') ? names.filter((name) => !LOOKALIKES.includes(name)) : names;
 }
 
 /** Any folder that the user points at: agents in any format, and workspaces. */

@@ -10,6 +10,8 @@ interface Tool {
   project: string;
   user: (place: Place) => string;
   match: RegExp;
+  /** The tool does not look in folders below its own. */
+  flat?: boolean;
 }
 
 const inHome = (path: string) => (place: Place) => join(place.userDir, path);
@@ -27,7 +29,14 @@ const TOOLS: Tool[] = [
     user: inXdg('opencode/agent'),
     match: MARKDOWN,
   },
-  { id: 'gemini', format: 'gemini', project: '.gemini/agents', user: inHome('.gemini/agents'), match: /^[^_].*\.md$/i },
+  {
+    id: 'gemini',
+    format: 'gemini',
+    project: '.gemini/agents',
+    user: inHome('.gemini/agents'),
+    match: /^[^_].*\.md$/,
+    flat: true,
+  },
   { id: 'cursor', format: 'cursor', project: '.cursor/agents', user: inHome('.cursor/agents'), match: MARKDOWN },
   { id: 'codex', format: 'codex', project: '.codex/agents', user: inCodexHome, match: /\.toml$/i },
   { id: 'kiro', format: 'kiro', project: '.kiro/agents', user: inHome('.kiro/agents'), match: /\.(json|md)$/i },
@@ -36,11 +45,11 @@ const TOOLS: Tool[] = [
 /** The agents folders of other coding tools. Their files belong to those tools, and are only read. */
 export function toolFolders(place: Place, scope: 'user' | 'project'): Upstream[] {
   const boundary = scope === 'project' ? place.project : undefined;
-  return TOOLS.map(({ id, format, match, project, user }) =>
+  return TOOLS.map(({ id, format, match, flat, project, user }) =>
     readOnlyFolder(
       { id: boundary ? `project-${id}` : id, kind: 'tool', scope },
       boundary ? join(boundary, project) : user(place),
-      { match, format, boundary },
+      { match, format, boundary, narrow: flat ? (names) => names.filter((name) => match.test(name)) : undefined },
     ),
   );
 }

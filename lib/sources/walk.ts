@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
-import { causeOf, RegistryError } from '../agent/errors.ts';
+import { causeOf, errorCode, RegistryError } from '../agent/errors.ts';
 import { LIMITS } from '../agent/limits.ts';
 import { compareText } from '../agent/text.ts';
 import { confine, isWithin } from './boundary.ts';
@@ -17,7 +17,7 @@ export interface WalkOptions {
   /** Folders allowed beyond the usual limit. */
   extraDepth?: number;
   /** Narrows the names of one folder to those worth visiting. */
-  narrow?(names: string[]): string[];
+  narrow?(names: string[], folder: string): string[];
 }
 
 export const IN_LINKED_FOLDER = 'it is in a linked folder, whose target a move would empty';
@@ -60,7 +60,14 @@ export function walk(root: string, options: WalkOptions, watch: Watch): Listing 
     }
     seen.set(real, undefined);
     const found = fs.readdirSync(join(root, key), { withFileTypes: true });
-    const wanted = options.narrow && new Set(options.narrow(found.map((entry) => entry.name)));
+    const wanted =
+      options.narrow &&
+      new Set(
+        options.narrow(
+          found.map((entry) => entry.name),
+          join(root, key),
+        ),
+      );
     for (const entry of found.sort((a, b) => compareText(a.name, b.name))) {
       if (++entries > MAX_ENTRIES) return;
       if (NEVER_ENTERED.includes(entry.name) || entry.name.startsWith('._') || wanted?.has(entry.name) === false)
@@ -89,7 +96,9 @@ export function walk(root: string, options: WalkOptions, watch: Watch): Listing 
     try {
       step();
     } catch (error) {
-      listing.skipped.push({ key, path: join(root, key), cause: causeOf(error) });
+      const isGarbled = key.includes('\ufffd') && errorCode(error) === 'ENOENT';
+      const cause = isGarbled ? 'its name is not valid UTF-8; rename it' : causeOf(error);
+      listing.skipped.push({ key, path: join(root, key), cause });
     }
   }
 

@@ -34,6 +34,15 @@ export function removeFile(path: string): void {
   }
 }
 
+/** Removes the folders between `root` and one of its files, as far as they are empty. */
+export function removeEmptyFolders(root: string, file: string): void {
+  try {
+    for (let folder = dirname(file); folder !== '.'; folder = dirname(folder)) fs.rmdirSync(join(root, folder));
+  } catch {
+    // The folder is in use, and so are those above it.
+  }
+}
+
 /** Writes the bytes beside `path`, then has `publish` put them in place. */
 export function stage(
   path: string,
@@ -50,7 +59,11 @@ export function stage(
     publish(staged);
     if (options.durable) flush(dirname(path));
   } catch (error) {
-    fs.rmSync(staged, { force: true });
+    try {
+      fs.unlinkSync(staged);
+    } catch {
+      // The first fault is the one to report, and the next write clears what is left.
+    }
     throw Object.assign(error as Error, { path });
   }
 }
@@ -73,4 +86,14 @@ export function readIfFile(path: string): Buffer | undefined {
 /** Leaves a file that already says this untouched, so that its time and its line in `git status` stay. */
 export function writeIfChanged(path: string, text: string, options: WriteOptions = {}): void {
   if (readIfFile(path)?.toString().replaceAll('\r\n', '\n') !== text) writeAtomic(path, text, options);
+}
+
+/** Whether files can be made in a folder, which need not exist yet. */
+export function canWrite(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' && folder !== dirname(folder) && canWrite(dirname(folder));
+  }
 }

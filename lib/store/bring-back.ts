@@ -1,8 +1,7 @@
 import { Directory } from '../agent/directory.ts';
 import { causeOf, RegistryError } from '../agent/errors.ts';
 import { slugify, stemOf } from '../agent/ids.ts';
-import { readIfFile } from '../sources/write.ts';
-import { contentOf, definitionOf } from './definitions.ts';
+import { archivedContent, declaredName } from './archive.ts';
 import { assembleFleet, type Held } from './fleet.ts';
 import type { Entry } from './manifest.ts';
 import { originOf } from './move.ts';
@@ -10,7 +9,6 @@ import type { HomeScope } from './paths.ts';
 import { LOCAL_SOURCE } from './reconcile.ts';
 import { finishRestores, restoreKey } from './restore.ts';
 import type { Session } from './session.ts';
-import type { Content, Store } from './store.ts';
 
 export interface RestoreRequest {
   names: string[];
@@ -34,20 +32,14 @@ export interface RestoreReport {
 
 type Target = Pick<Held, 'entry' | 'store'> & { name: string };
 
-export function archivedContent(entry: Entry, store: Store): Content | undefined {
-  const bytes = entry.archived && readIfFile(store.at('archive', entry.archived.file));
-  return bytes && contentOf(bytes);
-}
-
 /** Newest first. */
 export function tombstones(session: Session): Target[] {
   return session.stores
     .flatMap((store) => store.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, store })))
     .sort((a, b) => Date.parse(b.entry.archived?.at ?? '') - Date.parse(a.entry.archived?.at ?? ''))
     .flatMap(({ entry, store }) => {
-      const content = archivedContent(entry, store);
-      const result = content && definitionOf(content, entry.key, entry.format, true);
-      return result?.ok ? { entry, store, name: result.agent.name } : [];
+      const name = declaredName(entry, store);
+      return name === undefined ? [] : { entry, store, name };
     });
 }
 
@@ -103,20 +95,29 @@ function revive({ entry, store }: Target, session: Session): Entry {
         state?.upstream.kind === 'claude' ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE },
       );
   }
-  store.forget([entry]);
-  return store.add(fields, content, path);
+  // An earlier run may have been cut short between saving the file and dropping the tombstone.
+  const begun = store.manifest.entries.find(
+    (other) =>
+      !other.archived && other.hash === content.hash && other.key === entry.key && other.source === fields.source,
+  );
+  if (!begun) return store.add(fields, content, path);
+  begun.missing = undefined;
+  store.put(begun, content);
+  return begun;
 }
 
 /** Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. */
 export function bringBack(session: Session, request: RestoreRequest): RestoreReport {
   const report: RestoreReport = { restored: [], failed: [], unchanged: [], still_archived: 0 };
   const planned = new Map<Entry, RestoreReport['restored'][number]>();
-  const targets = choose(session, request, report.unchanged).map((target) => {
-    if (!target.entry.archived) return target;
-    // Revived and saved first, so that a pending restore always has its file in the store.
-    return { ...target, entry: revive(target, session) };
-  });
+  const chosen = choose(session, request, report.unchanged);
+  const targets = chosen.map((target) =>
+    target.entry.archived ? { ...target, entry: revive(target, session) } : target,
+  );
+  // The files are saved first: a pending restore needs its own, and until then the tombstones are the only record.
   session.commit();
+  for (const store of session.stores)
+    store.forget(chosen.filter((target) => target.store === store && target.entry.archived).map(({ entry }) => entry));
 
   const claimed = new Set<string>();
   for (const target of targets) {

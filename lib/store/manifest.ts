@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { compareText } from '../agent/text.ts';
 import { isSafeKey } from '../sources/boundary.ts';
-import { asObject } from '../sources/read.ts';
 
 export const MANIFEST_VERSION = 1;
 
 const key = z.string().refine(isSafeKey);
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
-const entrySchema = z.object({
+export const entrySchema = z.object({
   /** Below the home's `agents/`. */
   path: key,
   source: z.string().min(1),
@@ -17,6 +16,8 @@ const entrySchema = z.object({
   mode: z.enum(['copy', 'move', 'import', 'runtime']),
   format: z.enum(['claude', 'copilot', 'opencode', 'gemini', 'cursor', 'codex', 'kiro', 'workspace']),
   hash,
+  /** Of an import: its source file as last imported. An edit in the store stands until that file changes. */
+  imported_hash: hash.optional(),
   aliases: z.array(z.string()).optional(),
   expires_at: z.iso.datetime().optional(),
   /** What a restore needs. `folder` is set for a move out of a folder other than Claude Code's. */
@@ -31,13 +32,15 @@ const entrySchema = z.object({
     .optional(),
   /** Recorded before the original is touched, so that the next writer can finish. */
   pending: z.enum(['move', 'restore']).optional(),
+  /** A moved agent whose file has left the store. The record of where it belongs waits for the file to return. */
+  missing: z.literal(true).optional(),
   /** A tombstone. `file` is below the home's `archive/`. */
   archived: z
     .object({ at: z.iso.datetime(), reason: z.enum(['vanished', 'removed', 'expired']), file: key })
     .optional(),
 });
 
-const sourceSchema = z.object({
+export const sourceSchema = z.object({
   id: z.string().min(1),
   kind: z.enum(['folder', 'git', 'custom']),
   location: z.string(),
@@ -66,21 +69,6 @@ export function validManifest(data: unknown): Manifest | undefined {
   const manifest = manifestSchema.safeParse(data).data;
   const live = manifest?.entries.filter((entry) => !entry.archived) ?? [];
   return new Set(live.map((entry) => entry.path)).size === live.length ? manifest : undefined;
-}
-
-/** What is still sound in several versions of a manifest. The first to describe a file wins. */
-export function salvageManifest(versions: unknown[]): Manifest {
-  const objects = versions.map(asObject);
-  const pick = <T>(field: string, schema: z.ZodType<T>, identity: (item: T) => string): T[] => {
-    const items = objects.flatMap((object) => object[field]).flatMap((item) => schema.safeParse(item).data ?? []);
-    return [...Map.groupBy(items, identity).values()].flatMap((group) => group.slice(0, 1));
-  };
-  return {
-    version: MANIFEST_VERSION,
-    all: objects.find((object) => typeof object.all === 'boolean')?.all === true,
-    sources: pick('sources', sourceSchema, (source) => source.id),
-    entries: pick('entries', entrySchema, (entry) => `${entry.path}\0${entry.archived?.file ?? ''}`),
-  };
 }
 
 /** One entry a line, in a stable order, so that a committed manifest diffs and merges well. */

@@ -1,4 +1,5 @@
 import { causeOf } from '../agent/errors.ts';
+import { canWrite } from '../sources/write.ts';
 import type { Entry } from './manifest.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import { beginMove, finishMoves } from './move.ts';
@@ -24,6 +25,8 @@ export interface MigrationReport {
   /** Asked to move, and only copied. */
   kept: { name: string; path: string; reason: string }[];
   already_registered: number;
+  /** Removed by the user earlier, so that "all" does not mean them. */
+  left_out: string[];
   skipped: { path: string; cause: string }[];
   /** Files that are no agents, such as READMEs. */
   ignored: string[];
@@ -42,7 +45,16 @@ function take(chosen: Candidate[], report: MigrationReport): Map<Candidate, Entr
     const added =
       upstream.kind === 'import'
         ? fresh.map(({ found }) =>
-            store.add({ source: upstream.id, key: found.file.key, mode: 'import', format: found.format }, found),
+            store.add(
+              {
+                source: upstream.id,
+                key: found.file.key,
+                mode: 'import',
+                format: found.format,
+                imported_hash: found.hash,
+              },
+              found,
+            ),
           )
         : mirror(
             source,
@@ -59,12 +71,13 @@ function take(chosen: Candidate[], report: MigrationReport): Map<Candidate, Entr
       if (!entry) continue;
       entries.set(candidate, entry);
       const stored = store.contents.get(entry.path);
-      if (entry.mode === 'copy' || stored?.hash === found.hash) {
+      if (entry.mode === 'copy' || stored?.hash === found.hash || entry.imported_hash === found.hash) {
         report.already_registered++;
         continue;
       }
       if (stored) store.keep(entry.path, stored);
       store.put(entry, found);
+      entry.imported_hash = found.hash;
       report.updated.push(candidate.name);
     }
   }
@@ -78,7 +91,7 @@ function move(
   report: MigrationReport,
   onFile?: () => void,
 ): void {
-  const objection = moveObjections(session.place, force);
+  const objection = moveObjections(session, force);
   const moving = new Map<Entry, string>();
   for (const [candidate, entry] of entries) {
     const { name, found, source } = candidate;
@@ -110,9 +123,12 @@ function move(
 export function migrate(session: Session, request: MigrationRequest, onFile?: () => void): MigrationReport {
   const { candidates, passed } = survey(session, request);
   const { selection } = request;
-  const chosen = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));
+  const wanted = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));
+  const locked = session.stores.find((store) => store.boundary && !canWrite(store.dir));
+  const chosen = wanted.filter(({ source }) => source.store !== locked);
   const report: MigrationReport = {
     ...{ added: [], updated: [], moved: [], kept: [], already_registered: 0 },
+    left_out: candidates.filter(({ removed }) => removed && selection === 'all').map(({ name }) => name),
     skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
     ignored: passed.filter(({ bystander }) => bystander).map(({ path }) => path),
     ...{ warnings: [], mentions: [], failed: [] },
@@ -120,11 +136,13 @@ export function migrate(session: Session, request: MigrationRequest, onFile?: ()
   };
   if (session.projectFault && !request.from)
     report.failed.push({ path: session.place.project ?? '', cause: session.projectFault });
+  if (locked && chosen.length < wanted.length)
+    report.failed.push({ path: locked.dir, cause: "it cannot be written, so the project's agents stay as they are" });
   const entries = take(chosen, report);
   for (const store of selection === 'all' && !request.from ? session.stores : []) {
     // A project gets a home only when it has something to put there.
     const inScope = store.scope === 'user' ? !request.project : request.project || store.manifest.entries.length > 0;
-    if (!inScope || store.manifest.all) continue;
+    if (!inScope || store === locked || store.manifest.all) continue;
     store.manifest.all = true;
     store.touch();
   }

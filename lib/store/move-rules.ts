@@ -1,26 +1,33 @@
-import { join } from 'node:path';
+import fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { BUILT_IN_AGENTS } from '../agent/ids.ts';
 import { isWithin } from '../sources/boundary.ts';
 import { claudeSettings } from '../sources/claude-settings.ts';
-import { type Place, realOrSelf } from '../sources/place.ts';
+import { realOrSelf } from '../sources/place.ts';
 import { isToolPath } from '../sources/tools.ts';
 import { IN_LINKED_FOLDER } from '../sources/walk.ts';
+import { trackedIn } from './git-files.ts';
+import type { Session } from './session.ts';
 import type { Candidate } from './survey.ts';
 
 const FORCE = '; --force moves it all the same';
 
-/** The files below a folder that git tracks. Outside a repository, or without git, there are none. */
-function trackedIn(folder: string, place: Place): Set<string> {
-  if (!Bun.which('git', { PATH: place.env.PATH })) return new Set();
-  const listed = Bun.spawnSync(['git', '-c', 'core.fsmonitor=false', '-C', folder, 'ls-files', '-z'], {
-    env: place.env,
-    stderr: 'ignore',
-  });
-  return new Set(listed.stdout.toString().split('\0'));
+/** A file's own place, with links followed in its folders only. */
+const placeOf = (path: string): string => join(realOrSelf(dirname(path)), basename(path));
+
+/** The agents that are links, in any source, by the file that they point at. */
+function linksTo({ sources }: Session): Map<string, string> {
+  const files = sources.flatMap(({ originals, unregistered }) => [...originals.values(), ...unregistered]);
+  const links = files
+    .map(({ file }) => file.path)
+    .filter((path) => fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  return new Map(links.map((link) => [placeOf(resolve(realOrSelf(dirname(link)), fs.readlinkSync(link))), link]));
 }
 
 /** Returns a test that says why an agent should only be copied, or nothing if it can be moved. */
-export function moveObjections(place: Place, force: boolean): (candidate: Candidate) => string | undefined {
+export function moveObjections(session: Session, force: boolean): (candidate: Candidate) => string | undefined {
+  const { place } = session;
+  const links = linksTo(session);
   const tracked = new Map<string, Set<string>>();
   const mainAgents = claudeSettings(place).map((settings) => settings.agent);
   const plugins = realOrSelf(join(place.config, 'plugins'));
@@ -38,9 +45,11 @@ export function moveObjections(place: Place, force: boolean): (candidate: Candid
       return "it replaces one of Claude Code's own agents";
     if (mainAgents.includes(definition.name)) return "it is the main agent in Claude Code's settings";
     if (file.tied && file.tied !== IN_LINKED_FOLDER) return file.tied;
+    const link = links.size > 0 && links.get(placeOf(file.path));
+    if (link) return `the link ${link} points at it`;
     if (force) return undefined;
     if (file.tied) return file.tied + FORCE;
-    if (!tracked.has(root)) tracked.set(root, trackedIn(root, place));
+    if (!tracked.has(root)) tracked.set(root, trackedIn(root, place.env));
     return tracked.get(root)?.has(file.key) ? `git tracks it${FORCE}` : undefined;
   };
 }

@@ -4,7 +4,8 @@ import { causeOf } from '../agent/errors.ts';
 import { count } from '../agent/text.ts';
 import type { Listing } from '../sources/upstream.ts';
 import { walk } from '../sources/walk.ts';
-import { contentOf, examine, isFound } from './definitions.ts';
+import { contentOf, examine, type Found, isFound } from './definitions.ts';
+import type { Entry } from './manifest.ts';
 import type { Session } from './session.ts';
 import type { Store } from './store.ts';
 
@@ -18,16 +19,42 @@ function listFiles(store: Store, session: Session): Listing {
   return walk(root, { match: /^(?!\.agent-registry\.tmp$)/, boundary: store.boundary, extraDepth: 4 }, session.watch);
 }
 
-/** Reads a home's files, and makes the manifest agree with them. The files are the truth. */
-export function reconcile(store: Store, session: Session): void {
+/** Gives an entry to a file that has none. `astray` are the moved agents whose files are not where they were. */
+function account(found: Found, astray: Map<string, Entry>, store: Store): void {
+  const { file, format, hash } = found;
+  const renamed = astray.get(hash);
+  astray.delete(hash);
+  if (renamed) {
+    Object.assign(renamed, { path: file.key, missing: undefined });
+  } else {
+    // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
+    const origin =
+      store.lostRecord && format === 'claude'
+        ? ({ source: store.scope, mode: 'move' } as const)
+        : ({ source: LOCAL_SOURCE, mode: 'import' } as const);
+    store.manifest.entries.push({ path: file.key, key: file.key, format, hash, ...origin });
+  }
+  store.contents.set(file.key, found);
+  store.touch();
+}
+
+function readFiles(store: Store, session: Session): void {
   const { files, skipped } = listFiles(store, session);
-  const entries = new Map(store.live().map((entry) => [entry.path, entry]));
+  const present = new Set(files.map(({ key }) => key));
+  const unburied = store.manifest.entries.filter((entry) => !entry.archived);
+  const entries = new Map(unburied.map((entry) => [entry.path, entry]));
+  const astray = new Map(
+    unburied.filter(({ mode, path }) => mode === 'move' && !present.has(path)).map((entry) => [entry.hash, entry]),
+  );
   const buried = new Set(
     store.manifest.entries.flatMap((entry) => (entry.archived ? `${entry.hash} ${entry.path}` : [])),
   );
 
   for (const file of files) {
-    if (entries.has(file.key)) {
+    const entry = entries.get(file.key);
+    if (entry) {
+      if (entry.missing) store.touch();
+      entry.missing = undefined;
       try {
         store.contents.set(file.key, contentOf(file.read(), file.permissions));
       } catch (error) {
@@ -36,7 +63,7 @@ export function reconcile(store: Store, session: Session): void {
       continue;
     }
     store.reserve(file.key);
-    const found = /\.(md|toml|json)$/i.test(file.key) ? examine(file, store.keptAside !== undefined) : undefined;
+    const found = /\.(md|toml|json)$/i.test(file.key) ? examine(file, store.lostRecord) : undefined;
     if (!found || !isFound(found)) {
       if (found && !found.bystander) skipped.push(found);
     } else if (buried.has(`${found.hash} ${file.key}`)) {
@@ -44,18 +71,15 @@ export function reconcile(store: Store, session: Session): void {
       store.keep(file.key, found);
       store.discard(file.key);
     } else {
-      // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
-      const maybeMoved = store.keptAside !== undefined && found.format === 'claude';
-      const origin = maybeMoved
-        ? ({ source: store.scope, mode: 'move' } as const)
-        : ({ source: LOCAL_SOURCE, mode: 'import' } as const);
-      store.manifest.entries.push({ path: file.key, key: file.key, format: found.format, hash: found.hash, ...origin });
-      store.contents.set(file.key, found);
-      store.touch();
+      account(found, astray, store);
     }
   }
   for (const { path, cause } of skipped) session.partial.push(`${path}: ${cause}`);
+}
 
+/** Reads a home's files, and makes the manifest agree with them. The files are the truth. */
+export function reconcile(store: Store, session: Session): void {
+  readFiles(store, session);
   const now = session.place.now().toISOString();
   const owned = store.live().filter((entry) => entry.mode !== 'copy');
   const lost = owned.filter(
@@ -69,7 +93,11 @@ export function reconcile(store: Store, session: Session): void {
     entry.hash = hash;
     if (entry.expires_at && entry.expires_at <= now) store.archive(entry, 'expired');
   }
-  store.forget(lost);
+  for (const entry of lost.filter(({ mode }) => mode === 'move')) {
+    entry.missing = true;
+    store.touch();
+  }
+  store.forget(lost.filter(({ missing }) => !missing));
   if (lost[0]) {
     session.notices.push(
       `${count(lost.length, 'agent')} left the registry, as ${join(store.dir, 'agents', lost[0].path)}${lost.length > 1 ? ' and others are' : ' is'} missing.`,

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { causeOf, errorCode, RegistryError } from '../agent/errors.ts';
 import { confine } from '../sources/boundary.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../sources/write.ts';
+import { contentAt } from './archive.ts';
 import type { Entry } from './manifest.ts';
 import { type Failure, originOf } from './move.ts';
 import { contentHash } from './paths.ts';
@@ -61,7 +62,8 @@ function createFile(path: string, content: Content, original: Entry['original'])
 }
 
 function putBack(entry: Entry, path: string, store: Store): void {
-  const content = store.contents.get(entry.path);
+  // One that has grown past the size limit is not in use, but it is still the user's.
+  const content = store.contents.get(entry.path) ?? contentAt(store.at('agents', entry.path));
   if (!content) throw new RegistryError("the registry's copy cannot be read");
   fs.mkdirSync(confine(dirname(path), store.boundary), { recursive: true });
   if (!isFreeOrDone(path, entry, store)) throw new RegistryError('another file has just taken its place');

@@ -30,8 +30,8 @@ export class Session {
   readonly warnings: string[] = [];
   /** Why some agents are missing or may be out of date. */
   readonly partial: string[] = [];
-  readonly stores: Store[] = [];
-  readonly sources: SourceState[] = [];
+  stores: Store[] = [];
+  sources: SourceState[] = [];
   readonly homeSettings: Partial<Record<HomeScope, HomeSettings>> = {};
   readonly settings: Settings;
   /** Why the project's home is not in use. A stranger's project must not take the user's own agents down with it. */
@@ -48,14 +48,20 @@ export class Session {
     try {
       if (place.project) opened.push(this.open('project'));
     } catch (error) {
-      this.projectFault = describeError(error);
       this.homeSettings.project = undefined;
-      this.warnings.push(this.projectFault);
+      this.dropProject(error);
     }
     this.stores.push(...opened);
     this.settings = mergeSettings(this.homeSettings);
     for (const store of opened) this.sync(store);
-    this.commit();
+    for (const store of this.dryRun ? [] : opened) {
+      try {
+        this.changed = store.commit() || this.changed;
+      } catch (error) {
+        if (store.scope === 'user') throw error;
+        this.dropProject(error);
+      }
+    }
   }
 
   store(scope: HomeScope): Store {
@@ -69,6 +75,13 @@ export class Session {
   commit(onFile?: () => void): void {
     if (this.dryRun) return;
     for (const store of this.stores) this.changed = store.commit(onFile) || this.changed;
+  }
+
+  private dropProject(error: unknown): void {
+    this.projectFault = describeError(error);
+    this.warnings.push(this.projectFault);
+    this.stores = this.stores.filter(({ scope }) => scope === 'user');
+    this.sources = this.sources.filter(({ store }) => store.scope === 'user');
   }
 
   private open(scope: HomeScope): Store {

@@ -4,7 +4,7 @@ import type { Place } from '../sources/place.ts';
 import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from '../sources/records.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { Watch } from '../sources/watch.ts';
-import { archivedContent } from './bring-back.ts';
+import { archivedContent } from './archive.ts';
 import { definitionOf } from './definitions.ts';
 import { uidOf } from './describe.ts';
 import { lastKnown } from './history.ts';

@@ -89,6 +89,17 @@ export function planCreate(upstream: Upstream, { prompt, ...fields }: AgentInput
 }
 
 export function planUpdate(upstream: Upstream, agent: Indexed, changes: Partial<AgentInput>): Write {
+  const [soul, ...others] = agent.format === 'workspace' ? splitWorkspace(readAgentFile(upstream, agent)) : [];
+  // Only in a workspace like those that `createAgent` makes is it clear which text is the prompt.
+  if (soul?.name === 'SOUL.md' && others.length === 0) {
+    const [description, ...rest] = soul.text.trim().split(/\r?\n\r?\n/);
+    const text = workspaceText({
+      ...changes,
+      description: changes.description ?? description,
+      prompt: changes.prompt ?? rest.join('\n\n'),
+    });
+    return planFileWrite(upstream, agent, soul.name, text);
+  }
   if (agent.format !== 'claude')
     throw new RegistryError(`"${agent.id}" is in the ${agent.format} format; change it with writeFile.`);
   const { name, description, tools, model, prompt } = changes;

@@ -7,17 +7,20 @@ import { confine } from '../sources/boundary.ts';
 import type { Place } from '../sources/place.ts';
 import { readJson, readObject } from '../sources/read.ts';
 import type { Watch } from '../sources/watch.ts';
-import { removeFile, writeAtomic, writeIfChanged } from '../sources/write.ts';
+import { readIfFile, removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../sources/write.ts';
+import { ignoreLines } from './git-files.ts';
+import { recordProject } from './known-projects.ts';
 import {
   type Entry,
   emptyManifest,
   MANIFEST_VERSION,
   type Manifest,
-  salvageManifest,
   serializeManifest,
   validManifest,
 } from './manifest.ts';
+import { PathClaims } from './path-claims.ts';
 import { contentHash, type HomeScope, homeDir, homeKey, statePath } from './paths.ts';
+import { salvageManifest } from './salvage.ts';
 import { refuseNewer } from './versions.ts';
 
 export interface Content {
@@ -39,16 +42,19 @@ export class Store {
   readonly contents = new Map<string, Content>();
   /** Where a damaged manifest is kept, when this run found one. */
   keptAside?: string;
+  /** The manifest was damaged or deleted, so it may not know how a file came here. */
+  lostRecord = false;
   exists: boolean;
   private dirty = false;
-  private taken?: Set<string>;
+  private taken?: PathClaims;
+  private readonly ignores: string[] = [];
   private readonly strangers: string[] = [];
   private readonly writes = new Set<string>();
   private readonly removals = new Set<string>();
   private readonly keepsakes = new Map<string, Content>();
 
   constructor(
-    private readonly place: Place,
+    readonly place: Place,
     readonly scope: HomeScope,
     watch: Watch,
   ) {
@@ -64,7 +70,7 @@ export class Store {
   }
 
   live(): Entry[] {
-    return this.manifest.entries.filter((entry) => !entry.archived);
+    return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing);
   }
 
   /** Call after changing the manifest or an entry directly. */
@@ -79,15 +85,18 @@ export class Store {
 
   /** Adds an entry at its own key, or near it when that path is taken. */
   add(fields: Omit<Entry, 'path' | 'hash'>, content: Content, wanted = fields.key): Entry {
-    this.taken ??= new Set([...this.strangers, ...this.live().map((entry) => entry.path)].map(foldPath));
+    this.taken ??= new PathClaims([
+      ...this.strangers,
+      ...this.manifest.entries.flatMap((entry) => (entry.archived ? [] : entry.path)),
+    ]);
     if (this.taken.size >= LIMITS.agents) {
       throw new RegistryError(`${this.dir} would hold more than the limit of ${LIMITS.agents} agents`);
     }
     let path = wanted;
-    for (let n = 1; this.taken.has(foldPath(path)); n++) {
+    for (let n = 1; !this.taken.isFree(path); n++) {
       path = `${slugify(fields.source) ?? 'source'}${n > 1 ? `-${n}` : ''}/${wanted}`;
     }
-    this.taken.add(foldPath(path));
+    this.taken.add(path);
     const entry: Entry = { ...fields, path, hash: content.hash };
     this.manifest.entries.push(entry);
     this.put(entry, content);
@@ -100,6 +109,11 @@ export class Store {
     this.writes.add(entry.path);
     this.removals.delete(entry.path);
     this.touch();
+  }
+
+  /** Keeps a file of `agents/` out of git, as its original is. */
+  ignore(path: string): void {
+    this.ignores.push(...ignoreLines(path));
   }
 
   /** Saves bytes under `archive/`, and returns their path below it. */
@@ -144,6 +158,7 @@ export class Store {
    */
   commit(onFile?: () => void): boolean {
     if (!this.dirty) return false;
+    this.writeIgnores();
     for (const [file, content] of this.keepsakes) {
       writeAtomic(this.at('archive', file), content.bytes, { permissions: permissionsFor(content), durable: true });
     }
@@ -151,17 +166,27 @@ export class Store {
     const text = serializeManifest(this.manifest);
     writeIfChanged(this.at('manifest.json'), text, { durable: true });
     writeIfChanged(this.backupPath(), text);
-    if (this.boundary)
-      writeIfChanged(statePath(this.place, 'projects', homeKey(this.place, this.scope)), this.boundary);
+    if (this.boundary) recordProject(this.place);
+    for (const path of this.removals) {
+      removeFile(this.at('agents', path));
+      removeEmptyFolders(this.at('agents'), path);
+    }
     for (const path of this.writes) {
       const content = this.contents.get(path);
       if (content) writeAtomic(this.at('agents', path), content.bytes, { permissions: permissionsFor(content) });
       onFile?.();
     }
-    for (const path of this.removals) removeFile(this.at('agents', path));
     for (const pending of [this.keepsakes, this.writes, this.removals]) pending.clear();
     [this.dirty, this.exists, this.taken] = [false, true, undefined];
     return true;
+  }
+
+  private writeIgnores(): void {
+    if (this.ignores.length === 0) return;
+    const earlier = readIfFile(this.at('.gitignore'))?.toString().trimEnd().split(/\r?\n/) ?? [];
+    const known = new Set(earlier);
+    const added = this.ignores.splice(0).filter((line) => !known.has(line));
+    writeIfChanged(this.at('.gitignore'), `${[...earlier, ...added].join('\n')}\n`);
   }
 
   private backupPath(): string {
@@ -182,26 +207,13 @@ export class Store {
     const manifest = validManifest(data);
     if (manifest) return manifest;
 
-    if (this.exists)
-      this.keptAside = this.at(`manifest.damaged-${contentHash(fs.readFileSync(path)).slice(0, 8)}.json`);
-    const salvaged = salvageManifest([data, readObject(this.backupPath())]);
-    salvaged.entries = salvaged.entries.filter(({ path, archived }) =>
-      fs.existsSync(archived ? join(this.dir, 'archive', archived.file) : join(this.dir, 'agents', path)),
-    );
+    const damaged = this.exists ? fs.readFileSync(path) : undefined;
+    if (damaged) this.keptAside = this.at(`manifest.damaged-${contentHash(damaged).slice(0, 8)}.json`);
+    // Only a home that has held agents has lost a record of them.
+    const { agents } = readObject(this.at('references/registry.json'));
+    this.lostRecord = this.exists || (Array.isArray(agents) && agents.length > 0);
+    const salvaged = salvageManifest(damaged?.toString() ?? '', readObject(this.backupPath()), (file) => this.at(file));
     this.dirty = this.exists || salvaged.entries.length > 0;
     return salvaged;
   }
-}
-
-/** macOS and Windows take two paths that differ only in case for one. */
-function foldPath(path: string): string {
-  return path.normalize('NFC').toLowerCase();
-}
-
-/** The projects in which this user has written a home that is still there. */
-export function knownProjects(place: Place): string[] {
-  const folder = statePath(place, 'projects');
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
-  const projects = names.map((name) => fs.readFileSync(join(folder, name), 'utf8'));
-  return projects.filter((project) => project && fs.existsSync(homeDir({ ...place, project }, 'project')));
 }

@@ -1,18 +1,19 @@
 import fs from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { causeOf, RegistryError } from '../agent/errors.ts';
 import { estimateTokens } from '../agent/text.ts';
 import { isWithin } from '../sources/boundary.ts';
-import { claudeAgentsDir } from '../sources/claude.ts';
 import { collectionFolder } from '../sources/folder.ts';
 import { realOrSelf } from '../sources/place.ts';
 import { Watch } from '../sources/watch.ts';
+import { declaredName } from './archive.ts';
 import { examine, type Found, isFound, type Passed } from './definitions.ts';
 import { categoryOf, defaultCategory, estimateFileTokens, listedAs, listingLine } from './describe.ts';
 import type { Entry } from './manifest.ts';
 import { digest, type HomeScope } from './paths.ts';
 import type { Session } from './session.ts';
-import { emptyState, type SourceState } from './sync.ts';
+import type { Store } from './store.ts';
+import { emptyState, type SourceState, tombstoneFinder } from './sync.ts';
 
 export interface SurveyScope {
   /** Only the project's agents. With `from`, import into the project's home. */
@@ -74,34 +75,67 @@ function surveySources(sources: SourceState[]): Survey {
   };
 }
 
-function surveyImport(session: Session, from: string, scope: HomeScope): Survey {
+/** Finds the entry that a file was imported as. A path that now holds another agent finds none. */
+function importFinder(store: Store, id: string): (found: Found) => Entry | undefined {
+  const live = store.live();
+  const byKey = Map.groupBy(
+    live.filter(({ source }) => source === id),
+    ({ key }) => key,
+  );
+  // The same files imported again from another place, such as a fresh clone.
+  const sameFile = new Map(
+    live
+      .filter(({ mode }) => mode === 'import')
+      .map((entry) => [`${entry.imported_hash ?? entry.hash} ${entry.key}`, entry]),
+  );
+  return ({ file, hash, definition }) => {
+    const earlier = byKey.get(file.key) ?? [];
+    return (
+      earlier.find((entry) => entry.hash === hash || entry.imported_hash === hash) ??
+      earlier.find((entry) => entry.mode === 'import' && declaredName(entry, store) === definition.name) ??
+      sameFile.get(`${hash} ${file.key}`)
+    );
+  };
+}
+
+function surveyImport(session: Session, from: string, scope: HomeScope, isTaken: (path: string) => boolean): Survey {
   const store = session.store(scope);
   // The id tells two folders of one name apart, without putting a path of this machine in a committed manifest.
   const id = `import:${basename(from)}${scope === 'user' ? `-${digest(from).slice(0, 4)}` : ''}`;
   const source = emptyState(collectionFolder({ id, kind: 'import', scope }, from), store);
   const listing = source.upstream.list(new Watch());
-  const homes = session.stores.map(({ dir }) => realOrSelf(dir));
-  const results = listing.files
-    .filter(({ path }) => !homes.some((home) => isWithin(path, home)))
-    .map((file) => examine(file));
-  const earlier = store.manifest.entries.filter((entry) => entry.source === id);
-  const byKey = new Map(earlier.filter((entry) => !entry.archived).map((entry) => [entry.key, entry]));
-  // The same files imported again from another place, such as a fresh clone.
-  const sameFile = new Map(
-    store
-      .live()
-      .filter(({ mode }) => mode === 'import')
-      .map((entry) => [`${entry.hash} ${entry.key}`, entry]),
-  );
-  for (const entry of earlier) if (entry.archived && !byKey.has(entry.key)) source.removed.add(entry.key);
+  const results = listing.files.filter(({ path }) => !isTaken(path)).map((file) => examine(file));
+  const [entryOf, tombstoneOf] = [importFinder(store, id), tombstoneFinder(store, id, 'import')];
   return {
-    candidates: results
-      .filter(isFound)
-      .map((found) =>
-        candidate(source, found, byKey.get(found.file.key) ?? sameFile.get(`${found.hash} ${found.file.key}`)),
-      ),
+    candidates: results.filter(isFound).map((found) => {
+      const entry = entryOf(found);
+      if (!entry && tombstoneOf(found)) source.removed.add(found.file.key);
+      return candidate(source, found, entry);
+    }),
     passed: [...listing.skipped, ...results.filter((result): result is Passed => !isFound(result))],
   };
+}
+
+/** What Claude Code lists already is taken from its own source: an import would only make a second agent of each. */
+function surveyFolder(session: Session, root: string, scope: HomeScope): Survey {
+  const own = session.sources.filter(({ upstream }) => upstream.kind === 'claude');
+  const { candidates, passed } = surveySources(own);
+  const isBelow = (path: string): boolean =>
+    isWithin(realOrSelf(path), root) || isWithin(realOrSelf(dirname(path)), root);
+  const listed = {
+    candidates: candidates.filter(({ found }) => isBelow(found.file.path)),
+    passed: passed.filter(({ path }) => isBelow(path)),
+  };
+  const folders = own.map(({ upstream }) => realOrSelf(upstream.location));
+  // Beside its agents, a configuration folder holds plugins, styles and memories that only look like agents.
+  if (root === realOrSelf(session.place.config) || folders.some((folder) => isWithin(root, folder))) return listed;
+
+  const ours = [...folders, ...session.stores.map(({ dir }) => realOrSelf(dir))];
+  const targets = new Set(listed.candidates.map(({ found }) => realOrSelf(found.file.path)));
+  const isTaken = (path: string): boolean =>
+    ours.some((folder) => isWithin(path, folder)) || (targets.size > 0 && targets.has(realOrSelf(path)));
+  const imported = surveyImport(session, root, scope, isTaken);
+  return { candidates: [...listed.candidates, ...imported.candidates], passed: [...listed.passed, ...imported.passed] };
 }
 
 /** Finds what `init` could take, registered or not. It changes nothing. */
@@ -114,18 +148,7 @@ export function survey(session: Session, { project, from }: SurveyScope): Survey
   try {
     const root = fs.realpathSync(from);
     if (!fs.statSync(root).isDirectory()) throw new RegistryError('it is not a folder');
-    // Claude Code lists these already, so an import would only make a second agent of each.
-    const own = wellKnown.find(
-      ({ upstream }) =>
-        upstream.kind === 'claude' && isWithin(root, realOrSelf(claudeAgentsDir(session.place, upstream.scope))),
-    );
-    if (!own) return surveyImport(session, root, project ? 'project' : 'user');
-    const all = surveySources([own]);
-    const isBelow = (key: string): boolean => isWithin(join(realOrSelf(own.upstream.location), key), root);
-    return {
-      candidates: all.candidates.filter(({ found }) => isBelow(found.file.key)),
-      passed: all.passed.filter(({ key }) => isBelow(key)),
-    };
+    return surveyFolder(session, root, project ? 'project' : 'user');
   } catch (error) {
     throw new RegistryError(`${from}: ${causeOf(error)}`);
   }

@@ -1,7 +1,10 @@
 import { causeOf } from '../agent/errors.ts';
 import { slugify, stemOf } from '../agent/ids.ts';
+import { someOf } from '../agent/text.ts';
 import type { Listing, Upstream } from '../sources/upstream.ts';
+import { declaredName } from './archive.ts';
 import { examine, type Found, isFound, type Passed } from './definitions.ts';
+import { ignoredIn } from './git-files.ts';
 import type { Entry } from './manifest.ts';
 import type { Session } from './session.ts';
 import type { Store } from './store.ts';
@@ -30,20 +33,34 @@ export function emptyState(upstream: Upstream, store: Store): SourceState {
   return { upstream, store, ...lists, upserted: 0, archived: 0 };
 }
 
+/** Finds the tombstones that a source's files once had. Another agent at the same path has none. */
+export function tombstoneFinder(
+  store: Store,
+  source: string,
+  mode: Entry['mode'],
+): (found: Found) => Entry | undefined {
+  const buried = store.manifest.entries.filter(
+    (entry) => entry.archived && entry.mode === mode && entry.source === source,
+  );
+  const byKey = Map.groupBy(buried, ({ key }) => key);
+  return ({ file, definition }) =>
+    byKey.get(file.key)?.find((entry) => (declaredName(entry, store) ?? definition.name) === definition.name);
+}
+
 /** Takes files of a source into the store, as copies. */
 export function mirror(state: SourceState, files: Found[]): Entry[] {
   const { store, upstream } = state;
-  const keys = new Set(files.map((found) => found.file.key));
-  store.forget(
-    store.manifest.entries.filter(
-      (entry) => entry.archived && entry.mode === 'copy' && entry.source === upstream.id && keys.has(entry.key),
-    ),
-  );
+  if (files.length === 0) return [];
+  const tombstoneOf = tombstoneFinder(store, upstream.id, 'copy');
+  store.forget(files.flatMap((found) => tombstoneOf(found) ?? []));
+  const keys = files.map((found) => found.file.key);
+  const ignored = new Set(store.boundary && upstream.root ? ignoredIn(upstream.root, keys, store.place.env) : []);
   const folder = upstream.kind === 'claude' ? '' : `${slugify(upstream.namespace ?? upstream.id) ?? upstream.kind}/`;
   state.upserted += files.length;
   return files.map((found) => {
     const { key } = found.file;
     const entry = store.add({ source: upstream.id, key, mode: 'copy', format: found.format }, found, folder + key);
+    if (ignored.has(key)) store.ignore(entry.path);
     state.originals.set(entry, found);
     return entry;
   });
@@ -67,11 +84,7 @@ function update(state: SourceState, entry: Entry, found: Found, session: Session
 
 function tellVanished(state: SourceState, gone: Entry[], session: Session): void {
   if (gone.length === 0 || state.upstream.kind === 'plugin') return;
-  const names =
-    gone
-      .slice(0, 5)
-      .map((entry) => entry.key)
-      .join(', ') + (gone.length > 5 ? ` and ${gone.length - 5} more` : '');
+  const names = someOf(gone.map(({ key }) => key));
   const which = (gone.length === 1 && slugify(stemOf(gone[0]?.key ?? ''))) || '--archived';
   session.notices.push(
     `Gone from ${state.upstream.location}: ${names}. The registry archived its copy; "agent-registry restore ${which}" brings it back.`,
@@ -85,7 +98,7 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
     new Map(entries.filter(test).map((entry) => [entry.key, entry]));
   const copies = byKey((entry) => entry.mode === 'copy' && !entry.archived);
   const moved = byKey((entry) => entry.mode === 'move' && !entry.archived);
-  const tombstones = byKey((entry) => entry.archived && entry.mode === 'copy');
+  const tombstoneOf = tombstoneFinder(store, upstream.id, 'copy');
   const fresh: Found[] = [];
   state.passed.push(...listing.skipped);
 
@@ -98,10 +111,15 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
       if (copy) session.partial.push(`${file.path}: ${found.cause}; the last good copy is in use`);
     } else if (copy) {
       update(state, copy, found, session);
+      if (away?.hash === found.hash) {
+        // Put back by hand, over a file that had taken its place.
+        store.discard(away.path);
+        store.forget([away]);
+      }
     } else if (away?.hash === found.hash) {
       // Put back by hand.
-      Object.assign(away, { mode: 'copy', original: undefined });
-      state.originals.set(away, found);
+      Object.assign(away, { mode: 'copy', original: undefined, missing: undefined });
+      update(state, away, found, session);
       store.touch();
     } else {
       fresh.push(found);
@@ -115,7 +133,7 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
   const goneHashes = new Set(gone.map((entry) => entry.hash));
   const wanted: Found[] = [];
   for (const found of fresh) {
-    const reason = tombstones.get(found.file.key)?.archived?.reason;
+    const reason = tombstoneOf(found)?.archived?.reason;
     if (reason === 'removed') state.removed.add(found.file.key);
     // A file that was renamed, or that comes back with a git branch, stays registered.
     const isWanted = reason !== 'removed' && (takeAll || reason === 'vanished' || goneHashes.has(found.hash));
@@ -124,6 +142,9 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
   for (const entry of gone) store.archive(entry, 'vanished');
   state.archived = gone.length;
   mirror(state, wanted);
+  for (const { file } of wanted.filter((found) => moved.has(found.file.key))) {
+    session.notices.push(`${file.path} is new, and has the old path of a moved agent. Both are registered.`);
+  }
   const renamed = new Set(wanted.map((found) => found.hash));
   tellVanished(
     state,

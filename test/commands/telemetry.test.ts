@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { ROOT, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
-let server;
-let received;
+let server = null;
+let received = [];
 
 beforeEach(() => {
   received = [];

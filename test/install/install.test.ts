@@ -151,3 +151,21 @@ test('the skill is there throughout an upgrade, and a failed one leaves the old 
   expect((await w.spawn(['bash', join(ROOT, 'install.sh')])).status).toBe(1);
   expect(w.exists(`${SKILL}/agents/only-copy.md`)).toBe(true);
 });
+
+test('completing a skill in place takes its agents into the store', async () => {
+  const w = world();
+  await w.install('--yes');
+  w.write(`${SKILL}/agents/mine.md`, agentFile('mine'));
+  expect((await w.spawn(['bash', w.at(`${SKILL}/install.sh`), '--here'])).out).toContain('Took 1 agent');
+  w.delete(SKILL);
+  expect((await w.json('get mine')).content).toBe(agentFile('mine'));
+});
+
+test("uninstalling leaves Bun for another project's install, and names that project", async () => {
+  const w = world();
+  await w.install('--project', '--yes');
+  await w.install('--yes');
+  expect((await w.json('uninstall --yes', { cwd: w.home })).other_installs).toEqual([w.project]);
+  expect((await w.spawn([w.at('.claude/skills/agent-registry/bin/agent-registry'), 'list'])).status).toBe(0);
+  expect(w.exists('~/.claude/agent-registry/runtime/bun')).toBe(true);
+});

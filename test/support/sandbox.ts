@@ -146,7 +146,7 @@ export class Sandbox {
 
   /** The command line of a hook as hooks.json registers it. */
   hookCommand(script: string, root = ROOT): string[] {
-    const { hooks } = JSON.parse(fs.readFileSync(join(root, 'hooks/hooks.json'), 'utf8'));
+    const { hooks } = JSON.parse(fs.readFileSync(join(ROOT, 'hooks/hooks.json'), 'utf8'));
     const all = (Object.values(hooks).flat() as { hooks: { command: string; args: string[] }[] }[]).flatMap(
       (group) => group.hooks,
     );

@@ -41,7 +41,10 @@ export const figure = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/
 /** Cuts plain text to what is left of a terminal's line. A pipe gets all of it. */
 export function fit(text: string, used: number, { columns }: Pick<Terminal, 'columns'>): string {
   if (!columns || widthOf(text) <= columns - used) return text;
-  return columns - used < 4 ? '' : `${Bun.sliceAnsi(text, 0, columns - used - 1)}…`;
+  if (columns - used < 4) return '';
+  const cut = Bun.sliceAnsi(text, 0, columns - used - 1);
+  // A wide character that starts inside the slice comes whole.
+  return `${widthOf(cut) < columns - used ? cut : Bun.sliceAnsi(text, 0, columns - used - 2)}…`;
 }
 
 /** Plain text as indented lines that fit a terminal. A pipe gets one line, which suits grep. */

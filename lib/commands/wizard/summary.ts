@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { count } from '../../agent/text.ts';
+import { count, someOf } from '../../agent/text.ts';
 import { installRoots } from '../../host/doctor/setup-checks.ts';
 import type { Place } from '../../sources/place.ts';
 import type { MigrationReport } from '../../store/migrate.ts';
@@ -47,11 +47,7 @@ export function migrationLines(report: MigrationReport, place: Place, dryRun: bo
       `${did(dryRun, 'Moved', 'move')} ${count(moved.length, 'agent')}; "agent-registry restore --all" puts them back.`,
     );
   for (const [reason, group] of Map.groupBy(kept, (item) => item.reason)) {
-    const names =
-      group
-        .slice(0, 3)
-        .map(({ name }) => name)
-        .join(', ') + (group.length > 3 ? ` and ${figure(group.length - 3)} more` : '');
+    const names = someOf(group.map(({ name }) => name));
     lines.push(`${did(dryRun, 'Only copied', 'only copy')} ${names}: ${reason}.`);
   }
   if (lines.length === 0)
@@ -62,6 +58,10 @@ export function migrationLines(report: MigrationReport, place: Place, dryRun: bo
     );
   else if (already > 0 && moved.length === 0)
     lines.push(`${count(already, 'agent was', 'agents were')} already registered.`);
+  if (report.left_out.length > 0)
+    lines.push(
+      `Left out, as you removed them: ${someOf(report.left_out)}. "agent-registry restore NAME" brings one back.`,
+    );
   if (skipped.length > 0) lines.push(`Skipped ${count(skipped.length, 'file')} that could not be read.`);
   if (ignored.length > 0)
     lines.push(

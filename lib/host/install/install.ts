@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isatty } from 'node:tty';
 import { isSuggestible } from '../../agent/record.ts';
 import { type Place, realOrSelf } from '../../sources/place.ts';
+import { recordProject } from '../../store/known-projects.ts';
 import { savedView } from '../../store/view.ts';
 import { cliCommand, shellQuote } from '../command-line.ts';
 import { hasDependencies } from '../setup.ts';
@@ -67,12 +68,15 @@ function showHowToGoOn(root: string, place: Place, say: Say): void {
 export async function install(where: Place, options: InstallOptions, say: Say): Promise<number> {
   const place = options.project ? asProject(where) : where;
   if (options.uninstall) return uninstall(place, options);
-  const scope = options.project ? 'project' : 'user';
+  const running = installedSkills(place).find(({ path }) => realOrSelf(path) === realOrSelf(place.packageRoot));
+  const scope = options.project ? 'project' : (options.here && running?.scope) || 'user';
   const target: Install = { scope, path: options.here ? place.packageRoot : skillDir(place, scope) };
   if (options['dry-run']) {
     say(
       `Would ${fs.existsSync(target.path) ? 'update' : 'install'} the skill in ${target.path}, and have its hooks run ${realOrSelf(process.execPath)}.`,
     );
+    if (fs.existsSync(join(target.path, 'agents')))
+      say('Any agents of yours in its agents/ folder would be taken into the registry first.');
     return options.yes && hasDependencies(place.packageRoot)
       ? runCli(place.packageRoot, ['init', '--all', '--dry-run'], place)
       : 0;
@@ -82,7 +86,10 @@ export async function install(where: Place, options: InstallOptions, say: Say): 
     say(`Bun came from the npm package "bun". The hooks get a private copy: ${runtimePath(place)}`);
   await placeSkill(place, target, say);
   say(`Installed the skill in ${target.path}`);
-  if (options.project) say('Claude Code loads it once you trust this project.');
+  if (scope === 'project') {
+    recordProject(place);
+    say('Claude Code loads it once you trust this project.');
+  }
 
   const canAsk = isatty(0) && isatty(1);
   const status = runCli(target.path, options.yes ? ['init', '--all', '--yes'] : canAsk ? ['init'] : ['rebuild'], place);

@@ -7,6 +7,8 @@ import type { Install } from './locations.ts';
 import { makeExecutable, stageCode } from './stage.ts';
 import { swapIn } from './swap.ts';
 
+type Say = (line: string) => void;
+
 /** The code is a level further down, so that Claude Code never loads a half-made copy as a skill. */
 const WORK_PREFIX = '.agent-registry-install-';
 
@@ -25,17 +27,24 @@ function clearAbandonedWork(skills: string): void {
   }
 }
 
-/** The source may have no dependencies of its own, so this runs the staged code, which has. */
-async function rescue(staged: string, place: Place, target: Install, say: (line: string) => void): Promise<void> {
-  const source: Install = { scope: target.scope, path: place.packageRoot };
+/** Takes agents out of the source's folder, and all that is the user's out of a skill that is to be replaced. */
+async function rescue(
+  code: string,
+  place: Place,
+  scope: Install['scope'],
+  replaced: Install | undefined,
+  say: Say,
+): Promise<void> {
+  const source: Install = { scope, path: place.packageRoot };
   const sourceHasAgents = fs.readdirSync(join(source.path, 'agents')).some((name) => name !== 'starter');
-  if (!fs.existsSync(target.path) && !sourceHasAgents) return;
+  if (!(replaced && fs.existsSync(replaced.path)) && !sourceHasAgents) return;
+  // The source may have no dependencies of its own, so this runs the copy that has.
   const { adoptAgents, rescueSkill }: typeof import('./adopt.ts') = await import(
-    join(staged, 'lib/host/install/adopt.ts')
+    join(code, 'lib/host/install/adopt.ts')
   );
-  const { transact }: typeof import('../../store/transact.ts') = await import(join(staged, 'lib/store/transact.ts'));
+  const { transact }: typeof import('../../store/transact.ts') = await import(join(code, 'lib/store/transact.ts'));
   const { value } = transact(place, {}, (session) => {
-    const rescued = rescueSkill(session, target);
+    const rescued = replaced ? rescueSkill(session, replaced) : { agents: [] };
     return { ...rescued, agents: [...rescued.agents, ...adoptAgents(session, source).names] };
   });
   if (value.agents.length > 0)
@@ -44,10 +53,12 @@ async function rescue(staged: string, place: Place, target: Install, say: (line:
 }
 
 /** Installs the running package at the target, replacing what is there only when all else is done. */
-export async function placeSkill(place: Place, target: Install, say: (line: string) => void): Promise<void> {
+export async function placeSkill(place: Place, target: Install, say: Say): Promise<void> {
   if (realOrSelf(target.path) === realOrSelf(place.packageRoot)) {
     installDependencies(place.packageRoot, place.packageRoot, place.env, say);
     makeExecutable(place.packageRoot);
+    // A skill manager's next update would delete them with the folder.
+    await rescue(place.packageRoot, place, target.scope, undefined, say);
     return;
   }
   const skills = dirname(target.path);
@@ -58,7 +69,7 @@ export async function placeSkill(place: Place, target: Install, say: (line: stri
     clearAbandonedWork(skills);
     stageCode(place.packageRoot, staged);
     installDependencies(place.packageRoot, staged, place.env, say);
-    await rescue(staged, place, target, say);
+    await rescue(staged, place, target.scope, target, say);
     swapIn(staged, target.path);
   } finally {
     fs.rmSync(work, { recursive: true, force: true });

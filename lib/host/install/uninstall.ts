@@ -4,11 +4,11 @@ import { describeError } from '../../agent/errors.ts';
 import type { Place } from '../../sources/place.ts';
 import { activePlugins } from '../../sources/plugins.ts';
 import { bringBack, type RestoreReport } from '../../store/bring-back.ts';
+import { knownProjects } from '../../store/known-projects.ts';
 import { withLock } from '../../store/lock.ts';
-import { cachePath } from '../../store/paths.ts';
+import { cachePath, homeDir } from '../../store/paths.ts';
 import { removePins } from '../../store/pins.ts';
 import { Session } from '../../store/session.ts';
-import { knownProjects } from '../../store/store.ts';
 import { rescueSkill } from './adopt.ts';
 import { installedSkills, runtimePath } from './locations.ts';
 
@@ -20,22 +20,36 @@ export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'faile
   kept: string[];
   /** Marketplace installs, which only Claude Code can remove. */
   plugins: string[];
+  /** Projects with a skill of their own, which keep it, and Bun for it. */
+  other_installs: string[];
+  /** Projects that are no longer where they were, so that nothing in them could be restored. */
+  missing_projects: string[];
 }
 
 function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallReport {
-  const report: UninstallReport = { restored: [], failed: [], removed: [], remaining: [], kept: [], plugins: [] };
+  const known = knownProjects(place);
+  const others = known.filter((project) => project !== place.project);
+  const hasSkill = (project: string): boolean =>
+    installedSkills({ ...place, project }).some(({ scope }) => scope === 'project');
+  const report: UninstallReport = {
+    ...{ restored: [], failed: [], removed: [], remaining: [], kept: [], plugins: [] },
+    other_installs: others.filter(hasSkill),
+    missing_projects: projectOnly ? [] : others.filter((project) => !fs.existsSync(project)),
+  };
   const skills = installedSkills(place);
   const going = skills.filter(({ scope }) => !projectOnly || scope === 'project');
   const isLast = going.length === skills.length;
   const here = new Session(place, { dryRun });
-  if (here.projectFault) report.failed.push({ path: place.project ?? '', cause: here.projectFault });
+  // A stranger's project holds nothing that this user moved, so its faults do not matter here.
+  const isUsed = known.includes(place.project ?? '') || going.some(({ scope }) => scope === 'project');
+  if (here.projectFault && isUsed) report.failed.push({ path: place.project ?? '', cause: here.projectFault });
 
   // With the skill gone, an agent moved in another project would be out of reach too.
   const homes = here.stores
     .filter(({ scope }) => isLast || scope === 'project')
     .map((store) => ({ session: here, store }));
-  for (const project of projectOnly ? [] : knownProjects(place).filter((path) => path !== place.project)) {
-    if (installedSkills({ ...place, project }).some(({ scope }) => scope === 'project')) continue;
+  for (const project of projectOnly ? [] : others) {
+    if (hasSkill(project) || !fs.existsSync(homeDir({ ...place, project }, 'project'))) continue;
     try {
       const session = new Session({ ...place, project }, { dryRun });
       homes.push({ session, store: session.store('project') });
@@ -59,7 +73,10 @@ function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallRepo
       .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder).length;
     if (agents > 0) report.remaining.push({ folder: join(store.dir, 'agents'), agents });
   }
-  const ours = isLast && !projectOnly ? [dirname(runtimePath(place)), dirname(cachePath(place))] : [];
+  const ours =
+    isLast && !projectOnly && report.other_installs.length === 0
+      ? [dirname(runtimePath(place)), dirname(cachePath(place))]
+      : [];
   for (const path of [...going.map((skill) => skill.path), ...ours.filter((item) => fs.existsSync(item))]) {
     if (!dryRun) fs.rmSync(path, { recursive: true, force: true });
     report.removed.push(path);
