@@ -1,3 +1,3 @@
-import { launch } from '../lib/commands/launch.ts';
+import { start } from '../lib/commands/start.ts';
 
-await launch(process.argv.slice(2));
+await start(process.argv.slice(2));

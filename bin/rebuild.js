@@ -1,3 +1,3 @@
-import { launch } from '../lib/commands/launch.ts';
+import { start } from '../lib/commands/start.ts';
 
-await launch(['rebuild', ...process.argv.slice(2)]);
+await start(['rebuild', ...process.argv.slice(2)]);

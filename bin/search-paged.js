@@ -1,3 +1,3 @@
-import { launch } from '../lib/commands/launch.ts';
+import { start } from '../lib/commands/start.ts';
 
-await launch(['search-paged', ...process.argv.slice(2)]);
+await start(['search-paged', ...process.argv.slice(2)]);

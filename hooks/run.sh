@@ -8,6 +8,9 @@ if [ "${1##*/}" = tool_guard.js ] && [ ! -d "$registry_home/state/v1/guards" ]; 
   exit 0
 fi
 
+# The prompt hook ends before compiling to machine code could pay off.
+[ "${1##*/}" = user_prompt_search.js ] && export BUN_JSC_useJIT=0
+
 if find_bun; then
   exec_bun "$@"
 elif [ "${1##*/}" = session_start.js ]; then

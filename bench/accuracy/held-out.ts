@@ -5,8 +5,8 @@ import { learnConfidence } from '../../scripts/train/coefficients.ts';
 import type { Data, LabelledSet } from '../../scripts/train/data.ts';
 import { collectSamples } from '../../scripts/train/samples.ts';
 import { learnChatter } from '../../scripts/train/tables.ts';
+import { percent, printTable } from '../table.ts';
 import { measure } from './search.ts';
-import { percent, printTable } from './table.ts';
 
 /** The hook on each set and each repository, with the confidence model and chatter statistics learnt from the others. */
 export function printHeldOutHook(data: Data): void {

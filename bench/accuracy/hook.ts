@@ -3,8 +3,8 @@ import { suggest } from '../../lib/search/suggest.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import { type Case, cjkSets, type Data, type LabelledSet, readOneLiners } from '../../scripts/train/data.ts';
 import { allAgents, cloned, draw, indexOf, randomFrom, withTwins } from '../../scripts/train/registries.ts';
+import { mean, percent, printTable } from '../table.ts';
 import { HOOK, measure } from './search.ts';
-import { mean, percent, printTable } from './table.ts';
 
 const BANDS = [0, 0.1, 0.3, 0.5, 0.7, 0.9];
 const SMALL = { size: 5, draws: 100 };

@@ -7,7 +7,7 @@ import { weightSearch } from '../../scripts/train/weights.ts';
 import { minisearch } from '../peers/minisearch.ts';
 import { orama } from '../peers/orama.ts';
 import type { Boosts, Peer } from '../peers/peer.ts';
-import { mean, percent, printTable } from './table.ts';
+import { mean, percent, printTable } from '../table.ts';
 
 type Ranking = Pick<Evaluation, 'hit_at_1' | 'hit_at_3' | 'ndcg_at_5'>;
 

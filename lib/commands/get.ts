@@ -15,7 +15,8 @@ export const command: Command = {
   async run(invocation) {
     const { args, flags, place, warn } = invocation;
     if (flags.raw && flags.json) throw new UsageError('Give --raw or --json, not both.');
-    const agent = new Directory((await openView(invocation)).agents()).one(args.join(' '));
+    const [view, name] = [await openView(invocation), args.join(' ')];
+    const agent = view.byId(name) ?? new Directory(view.agents()).one(name);
     const bytes = readFileSync(agent.path);
     if (flags.raw) return { bytes, count: 1 };
 

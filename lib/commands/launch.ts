@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
-import { writeAll } from '../host/serve-hook.ts';
-import { isSwitchedOn, locate } from '../sources/place.ts';
+import { writeAll } from '../host/write-all.ts';
+import { isSwitchedOn, locate, type Place } from '../sources/place.ts';
 import type { Terminal } from './cli/command.ts';
 import { dispatch } from './cli/dispatch.ts';
 
@@ -18,8 +18,11 @@ function processTerminal(): Terminal {
   };
 }
 
-/** Runs the CLI as this process. bin/agent-registry starts Bun in our own folder, and passes the caller's along. */
-export async function launch(argv: string[]): Promise<never> {
+/** Runs the CLI as this process, and then anything that should follow a success. */
+export async function main(argv: string[], after?: (place: Place) => Promise<void>): Promise<never> {
+  // bin/agent-registry starts Bun in our own folder, and passes the caller's along.
   const place = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
-  process.exit(await dispatch(argv, place, processTerminal()));
+  const status = await dispatch(argv, place, processTerminal());
+  if (status === 0) await after?.(place);
+  process.exit(status);
 }

@@ -2,11 +2,11 @@ import { RegistryError } from '../agent/errors.ts';
 import { LIMITS } from '../agent/limits.ts';
 import { type Agent, type Indexed, publicAgent } from '../agent/record.ts';
 import type { Status } from '../agent/tiers.ts';
-import { findContradiction } from '../search/contradiction.ts';
-import { type Grounds, judgeAll, type MatchState, type Verdict } from '../search/judgement.ts';
+import { judgeAll, type MatchState, type Verdict } from '../search/judgement.ts';
 import { rank } from '../search/rank.ts';
 import type { View } from '../store/view.ts';
 import { type Filter, matchesFilter } from './filter.ts';
+import { groundsFor } from './grounds.ts';
 
 export interface SearchResult extends Agent {
   /** Confidence from 0 to 1. */
@@ -14,11 +14,12 @@ export interface SearchResult extends Agent {
   match_state: MatchState;
 }
 
-export function groundsFor(view: View, query: string, now: Date): Grounds {
+const SHORTLIST = 64;
+
+export function checkQuery(query: string): void {
   if (query.length > LIMITS.queryChars) {
     throw new RegistryError(`The query is longer than the limit of ${LIMITS.queryChars} characters.`);
   }
-  return { query, threshold: view.header.settings.threshold, now: now.getTime(), contradicts: findContradiction };
 }
 
 /** The agents that match, best first, and those that would but for their own `avoid` or `limitations`. */
@@ -28,9 +29,16 @@ export function findAgents(
   now: Date,
   options: Filter & { limit?: number } = {},
 ): { found: Verdict[]; blocked: Verdict[] } {
+  checkQuery(query);
   const grounds = groundsFor(view, query, now);
   const accept = (agent: Indexed): boolean => isFindable(agent, options.status) && matchesFilter(agent, options);
-  return judgeAll(view.index, rank(view.index, query), grounds, { limit: options.limit, accept });
+  const { limit = Number.POSITIVE_INFINITY } = options;
+  const among = (most?: number): ReturnType<typeof judgeAll> =>
+    judgeAll(view.index, rank(view.index, query, { limit: most }), grounds, { limit, accept });
+  // The best few are far quicker to find than all, and are enough unless a filter or staleness passes most over.
+  const quick = limit <= SHORTLIST ? among(SHORTLIST) : undefined;
+  const isEnough = quick?.found.length === limit && quick.found.every(({ state }) => state !== 'stale');
+  return isEnough ? quick : among();
 }
 
 /** A deprecated agent is found only by someone who asks for deprecated ones. */

@@ -6,7 +6,8 @@ import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../
 import { rank } from '../search/rank.ts';
 import { terms } from '../search/tokens.ts';
 import type { View } from '../store/view.ts';
-import { groundsFor, roundScore } from './discovery.ts';
+import { checkQuery, roundScore } from './discovery.ts';
+import { groundsFor } from './grounds.ts';
 
 export interface RouteEntry {
   agent_id: string;
@@ -74,6 +75,7 @@ function toEntry(view: View, need: string, verdict: Verdict): RouteEntry {
 
 /** Advises who should do a job and who should not. It runs nothing, and it can say no. */
 export function route(view: View, need: string, now: Date, limit = 5): Route {
+  checkQuery(need);
   const grounds = groundsFor(view, need, now);
   const hits = rank(view.index, need);
   const { found } = judgeAll(view.index, hits, grounds, { limit, accept: isSuggestible });

@@ -4,7 +4,7 @@ import type { Place } from '../sources/place.ts';
 import { statOrMissing } from '../sources/watch.ts';
 import { appendLines, readLines } from '../store/lines.ts';
 import { conversationPath, statePath } from '../store/paths.ts';
-import { usagePath } from '../store/usage.ts';
+import { settleSuggestions, usagePath } from '../store/usage.ts';
 
 /** How a conversation began. */
 export interface Start {
@@ -29,7 +29,7 @@ export function startOf(place: Place, conversation: string): Start | undefined {
 
 /** The suggestions are no longer in the context, so they may be made again. */
 export function forgetSuggestions(place: Place, conversation: string): void {
-  fs.rmSync(conversationPath(place, conversation, 'suggested'), { force: true });
+  settleSuggestions(place, conversationPath(place, conversation, 'suggested'));
 }
 
 function filesIn(folder: string): { path: string; modified: number }[] {
@@ -49,7 +49,10 @@ export function tidyState(place: Place): void {
   for (const folder of [statePath(place, 'conversations'), statePath(place, 'guards')]) {
     const files = filesIn(folder);
     const old = files.filter(({ modified }) => place.now().getTime() - modified > KEEP_MS);
-    for (const { path } of old) fs.rmSync(path, { force: true });
+    for (const { path } of old) {
+      if (path.endsWith('.suggested')) settleSuggestions(place, path);
+      else fs.rmSync(path, { force: true });
+    }
     if (old.length > 0 && old.length === files.length) fs.rmdirSync(folder);
   }
   if ((statOrMissing(usagePath(place))?.size ?? 0) > USAGE_BYTES) {

@@ -32,7 +32,7 @@ export function explainSearch(
 ): { results: Explanation[]; verdict: string } {
   const { settings } = view.header;
   const text = typedText(query);
-  const chosen = text ? chooseSuggestions(view, text, place.now().getTime()) : [];
+  const chosen = text ? chooseSuggestions(view, text, place.now()) : [];
   const notTyped = text === undefined ? 'this is a slash command or a machine message' : undefined;
   const results = found.map((verdict) => {
     const suggests = chosen.some(({ doc }) => doc === verdict.doc);

@@ -1,10 +1,12 @@
 import { isSuggestible } from '../agent/record.ts';
+import { groundsFor } from '../governance/grounds.ts';
 import { judgeAll, type Verdict } from '../search/judgement.ts';
 import { rank } from '../search/rank.ts';
 import { suggest } from '../search/suggest.ts';
 import { isSwitchedOn } from '../sources/place.ts';
 import { savedView, type View } from '../store/view.ts';
 import type { Hook } from './serve-hook.ts';
+import { announce } from './suggestion.ts';
 
 /** Enough to fill three lines after twins, blocked and manual-only agents are passed over. */
 const CANDIDATES = 24;
@@ -22,28 +24,24 @@ export function typedText(prompt: string): string | undefined {
 }
 
 /** The agents that the hook names for a prompt, the first time. */
-export function chooseSuggestions(view: View, query: string, now: number): Verdict[] {
+export function chooseSuggestions(view: View, query: string, now: Date): Verdict[] {
   const { threshold, suggestions: max } = view.header.settings;
   const hits = rank(view.index, query, { limit: CANDIDATES }).filter(({ score }) => score >= threshold);
-  const contradicts: typeof import('../search/contradiction.ts').findContradiction = (agent, need) =>
-    require('../search/contradiction.ts').findContradiction(agent, need);
-  const { found } = judgeAll(view.index, hits, { query, threshold, now, contradicts }, { accept: isSuggestible });
+  const { found } = judgeAll(view.index, hits, groundsFor(view, query, now), { accept: isSuggestible });
   const credible = found.filter(({ state }) => state === 'credible');
   return suggest(view.index, credible, { threshold, max }).flatMap(
     ({ doc }) => credible.find((hit) => hit.doc === doc) ?? [],
   );
 }
 
-export const promptHook: Hook = (input, place) => {
+export const promptHook: Hook = async (input, place) => {
   if (typeof input.prompt !== 'string' || isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE)) return undefined;
   const text = typedText(input.prompt);
   const view = text ? savedView(place) : undefined;
-  const chosen = text && view ? chooseSuggestions(view, text, place.now().getTime()) : [];
+  const chosen = text && view ? chooseSuggestions(view, text, place.now()) : [];
   if (chosen.length === 0) return undefined;
 
-  // Most prompts end above, and never pay for loading this.
-  const { announce }: typeof import('./suggestion.ts') = require('./suggestion.ts');
-  const additionalContext = announce(chosen, input.session_id, place);
+  const additionalContext = await announce(chosen, input.session_id, place);
   return additionalContext
     ? { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } }
     : undefined;

@@ -1,4 +1,3 @@
-import { writeSync } from 'node:fs';
 import { LIMITS } from '../agent/limits.ts';
 import { locate, type Place } from '../sources/place.ts';
 
@@ -28,19 +27,6 @@ async function readInput(): Promise<HookInput | undefined> {
   return undefined;
 }
 
-/** Writes all of a text. `process.stdout` would take longer to load than a hook takes to run. */
-export function writeAll(fd: number, data: string | Uint8Array): void {
-  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-  for (let at = 0; at < bytes.length; ) {
-    try {
-      at += writeSync(fd, bytes, at);
-    } catch (error) {
-      if ((error as { code?: string }).code !== 'EAGAIN') return;
-      Bun.sleepSync(1);
-    }
-  }
-}
-
 /** Runs a hook as a process: it prints nothing or one JSON document, and exits 0 whatever goes wrong. */
 export async function serveHook(load: () => Hook): Promise<never> {
   try {
@@ -50,7 +36,7 @@ export async function serveHook(load: () => Hook): Promise<never> {
     if (input) {
       const cwd = typeof input.cwd === 'string' && input.cwd ? input.cwd : process.env.AGENT_REGISTRY_CWD;
       const output = await load()(input, locate(process.env, cwd ?? process.cwd()));
-      if (output) writeAll(1, `${JSON.stringify(output)}\n`);
+      if (output) await Bun.write(Bun.stdout, `${JSON.stringify(output)}\n`);
     }
   } catch (error) {
     if (process.env.AGENT_REGISTRY_DEBUG) console.error(error);

@@ -7,6 +7,7 @@ import { isFresh } from '../store/stamp.ts';
 import { countUsage } from '../store/usage.ts';
 import { type View, viewPlace } from '../store/view.ts';
 import { catalogueText, unlistedAgents } from './catalogue.ts';
+import { keepCompiled } from './compiled/compile.ts';
 import { forgetSuggestions, recordStart, startOf, tidyState } from './conversation.ts';
 import type { Hook } from './serve-hook.ts';
 import { hasDependencies, missingDependencies } from './setup.ts';
@@ -33,6 +34,7 @@ export const sessionHook: Hook = async (input, place) => {
   const continues =
     input.source === 'fork' || (input.source === 'resume' && startOf(place, conversation)?.ready === true);
   const { view, messages } = await prepare(place);
+  if (view) await keepCompiled(place);
   try {
     if (!continues) forgetSuggestions(place, conversation);
     recordStart(place, conversation, {

@@ -1,9 +1,9 @@
+import { existsSync } from 'node:fs';
 import { clip } from '../agent/text.ts';
 import type { Verdict } from '../search/judgement.ts';
 import type { Place } from '../sources/place.ts';
-import { appendLines, readLines } from '../store/lines.ts';
 import { conversationPath } from '../store/paths.ts';
-import { recordUsage } from '../store/usage.ts';
+import type { UsageEvent } from '../store/usage.ts';
 import { cliCommand } from './command-line.ts';
 
 const MAX_CHARS = 899;
@@ -20,21 +20,19 @@ export function suggestionText(chosen: Pick<Verdict, 'agent' | 'score'>[], place
 }
 
 /** The context for those of the agents that this conversation has not heard of. Nothing, if it has heard of the best. */
-export function announce(chosen: Verdict[], conversation: unknown, place: Place): string | undefined {
+export async function announce(chosen: Verdict[], conversation: unknown, place: Place): Promise<string | undefined> {
   if (typeof conversation !== 'string') return suggestionText(chosen, place);
   const path = conversationPath(place, conversation, 'suggested');
-  const heard = new Set(readLines<{ agent: string }>(path).map(({ agent }) => agent));
-  const fresh = chosen.filter(({ agent }) => !heard.has(agent.internal.uid));
+  const earlier = existsSync(path)
+    ? await Bun.file(path)
+        .text()
+        .catch(() => '')
+    : '';
+  const fresh = chosen.filter(({ agent }) => !earlier.includes(`"agent":"${agent.internal.uid}"`));
   if (fresh[0] !== chosen[0]) return undefined;
-  const uids = fresh.map(({ agent }) => ({ agent: agent.internal.uid }));
-  try {
-    appendLines(path, uids);
-  } catch {
-    // With a read-only home, saying it twice is better than never.
-  }
-  recordUsage(
-    place,
-    uids.map((uid) => ({ event: 'suggested', ...uid })),
-  );
+  const at = place.now().getTime();
+  const events = fresh.map(({ agent }): UsageEvent => ({ at, event: 'suggested', agent: agent.internal.uid }));
+  // With a read-only home, saying it twice is better than never.
+  await Bun.write(path, [earlier, ...events.map((event) => JSON.stringify(event))].join('\n')).catch(() => undefined);
   return suggestionText(fresh, place);
 }

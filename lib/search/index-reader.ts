@@ -22,8 +22,8 @@ export function openIndex(source: Uint8Array): SearchIndex {
   if (at(HEAD.bytes) !== bytes.length || HEAD.words + slots * 2 > bounds || at(bounds + size + 1) !== bytes.length) {
     throw new Error('the search index is cut short or damaged');
   }
-  const text = (item: number): string =>
-    new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes.subarray(at(bounds + item), at(bounds + item + 1)));
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const text = (item: number): string => decoder.decode(bytes.subarray(at(bounds + item), at(bounds + item + 1)));
 
   return {
     size,

@@ -35,7 +35,7 @@ export function canBeProject(folder: string, place: Pick<Place, 'userDir' | 'con
 export function locate(env: Env, cwd: string): Place {
   const userDir = resolve(env.HOME || env.USERPROFILE || require('node:os').homedir());
   const config = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(userDir, '.claude'));
-  const packageRoot = resolve(import.meta.dir, '../..');
+  const packageRoot = dirname(dirname(import.meta.dir));
   const place: Place = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
   for (let folder = realOrSelf(cwd); ; folder = dirname(folder)) {
     const marked = existsSync(join(folder, '.claude')) || existsSync(join(folder, '.git'));

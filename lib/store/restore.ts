@@ -87,6 +87,8 @@ export function finishRestores(store: Store, session: Session): Failure[] {
       entry.original = undefined;
     } catch (error) {
       failures.push({ entry, path, cause: `it was not restored: ${causeOf(error)}` });
+      // The next run clears what this one left in the user's folder.
+      if (fs.existsSync(scratchBeside(path))) continue;
     }
     entry.pending = undefined;
     store.touch();

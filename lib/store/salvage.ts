@@ -26,6 +26,15 @@ function lenient(text: string): unknown {
   }
 }
 
+function existingFile(path: string, at: (path: string) => string): string | undefined {
+  try {
+    return statOrMissing(at(path)) && at(path);
+  } catch {
+    // It leads out of the project.
+    return undefined;
+  }
+}
+
 /**
  * What is still sound in a damaged manifest and its backup. `at` gives a path in the home. Of several entries for one
  * file, the first that agrees with the file's bytes wins.
@@ -39,9 +48,10 @@ export function salvageManifest(text: string, backup: unknown, at: (path: string
   const fileOf = ({ path, archived }: Entry): string =>
     archived ? join('archive', archived.file) : join('agents', path);
   const entries = groups('entries', entrySchema, fileOf).flatMap(([first, ...rivals]) => {
-    if (!first || !statOrMissing(at(fileOf(first)))) return [];
+    const file = first && existingFile(fileOf(first), at);
+    if (!first || !file) return [];
     if (rivals.every(({ hash }) => hash === first.hash)) return first;
-    const onDisk = contentHash(readIfFile(at(fileOf(first))) ?? '');
+    const onDisk = contentHash(readIfFile(file) ?? '');
     return [first, ...rivals].find(({ hash }) => hash === onDisk) ?? first;
   });
   const follow = versions.flatMap((version) => version.follow).filter((id) => typeof id === 'string');

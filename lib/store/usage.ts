@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import type { Place } from '../sources/place.ts';
 import { appendLines, readLines } from './lines.ts';
 import { statePath } from './paths.ts';
@@ -34,10 +35,23 @@ export function readUsage(place: Place): UsageEvent[] {
   return readLines<UsageEvent>(usagePath(place));
 }
 
+/** The prompt hook notes its suggestions in the conversation's own file. This moves them to the log, and removes it. */
+export function settleSuggestions(place: Place, path: string): void {
+  const events = readLines<UsageEvent>(path);
+  rmSync(path, { force: true });
+  appendLines(usagePath(place), events);
+}
+
+function openSuggestions(place: Place): UsageEvent[] {
+  const folder = statePath(place, 'conversations');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.suggested')) : [];
+  return names.flatMap((name) => readLines<UsageEvent>(`${folder}/${name}`));
+}
+
 /** By uid. An agent is used when it runs, or when `get` prints it. */
 export function countUsage(place: Place): Map<string, Usage> {
   const counts = new Map<string, Usage>();
-  for (const { event, agent } of readUsage(place)) {
+  for (const { event, agent } of [...readUsage(place), ...openSuggestions(place)]) {
     if (!agent || event === 'ended') continue;
     const usage = counts.get(agent) ?? { suggested: 0, used: 0 };
     usage[event === 'suggested' ? 'suggested' : 'used']++;

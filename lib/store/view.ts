@@ -33,6 +33,17 @@ export class View {
     if (this.header.version !== VIEW_VERSION) throw new Error('the index is of another version');
   }
 
+  /** The agent with exactly this id, without parsing the others. */
+  byId(id: string): Indexed | undefined {
+    const mark = `"id":${JSON.stringify(id)}`;
+    for (let doc = 0; doc < this.index.size; doc++) {
+      const text = this.index.payload(doc);
+      const agent: Indexed | undefined = text.includes(mark) ? JSON.parse(text) : undefined;
+      if (agent?.id === id) return agent;
+    }
+    return undefined;
+  }
+
   agents(): Indexed[] {
     this.all ??= Array.from({ length: this.index.size }, (_, doc) => JSON.parse(this.index.payload(doc)));
     return this.all;

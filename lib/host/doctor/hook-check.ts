@@ -20,7 +20,7 @@ function sample(place: Place): { prompt: string; id: string } | undefined {
   const view = savedView(place);
   for (const agent of view?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
     const prompt = `Use the ${agent.declared_name} agent. ${agent.summary}`;
-    const [best] = view ? chooseSuggestions(view, prompt, place.now().getTime()) : [];
+    const [best] = view ? chooseSuggestions(view, prompt, place.now()) : [];
     if (best) return { prompt, id: best.agent.id };
   }
   return undefined;

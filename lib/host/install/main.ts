@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { describeError } from '../../agent/errors.ts';
 import { stripControls } from '../../agent/text.ts';
 import { locate } from '../../sources/place.ts';
-import { writeAll } from '../serve-hook.ts';
+import { writeAll } from '../write-all.ts';
 import { install } from './install.ts';
 
 const flag = { type: 'boolean' } as const;

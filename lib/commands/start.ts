@@ -1,0 +1,13 @@
+import { loadCompiled } from '../host/compiled/load.ts';
+
+/** The commands that Claude runs in the middle of a turn. */
+const LOOKUPS = ['search', 'search-paged', 'get', 'list'];
+
+/** Runs a command line from its compiled form where it has one, and otherwise from source. */
+export function start(argv: string[]): Promise<never> {
+  const compiled = LOOKUPS.includes(argv[0] ?? '') ? loadCompiled('lookup') : undefined;
+  if (compiled) return compiled.main(argv);
+  const { main }: typeof import('./launch.ts') = require('./launch.ts');
+  const writesNothing = argv.some((word) => ['--dry-run', '--help', '-h'].includes(word));
+  return main(argv, writesNothing ? undefined : require('../host/compiled/compile.ts').keepCompiled);
+}
