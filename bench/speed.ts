@@ -61,13 +61,15 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     expect: /^$/,
   };
   const speaking = hook(TASK, /terraform/i);
+  const launched = { ...speaking, command: w.hookCommand('user_prompt_search') };
+  const memory = (job: Job): string => `${(peakMemory(w, job) / peakMemory(w, empty)).toFixed(2)}×`;
   const ms = race(
     w,
     {
       empty,
       'Hook, suggesting': speaking,
       'Hook, silent': hook(CHATTER, /^$/),
-      'Hook, through its shell launcher': { ...speaking, command: w.hookCommand('user_prompt_search') },
+      'Hook, through its shell launcher': launched,
       'Hook, 4 MB prompt': hook(PASTE, /terraform/i),
       '`search`': { command: bun('bin/search.js', TASK, '--json'), expect: /terraform/i },
       '`get`': { command: bun('bin/get.js', id), expect: /name/ },
@@ -88,7 +90,8 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     'Empty script': `${ms.empty.toFixed(1)} ms`,
     ...ratios(ms),
     ...ratios(slow),
-    'Hook, peak memory': `${(peakMemory(w, speaking) / peakMemory(w, empty)).toFixed(2)}×`,
+    'Hook, peak memory': memory(speaking),
+    'Hook, peak memory through its launcher': memory(launched),
   };
 }
 

@@ -4,7 +4,7 @@ import { judgeAll, type Verdict } from '../search/judgement.ts';
 import { rank } from '../search/rank.ts';
 import { suggest } from '../search/suggest.ts';
 import { isSwitchedOn } from '../sources/place.ts';
-import { savedView, type View } from '../store/view.ts';
+import { askSavedView, type View } from '../store/view.ts';
 import type { Hook } from './serve-hook.ts';
 import { announce } from './suggestion.ts';
 
@@ -37,9 +37,8 @@ export function chooseSuggestions(view: View, query: string, now: Date): Verdict
 export const promptHook: Hook = async (input, place) => {
   if (typeof input.prompt !== 'string' || isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE)) return undefined;
   const text = typedText(input.prompt);
-  const view = text ? savedView(place) : undefined;
-  const chosen = text && view ? chooseSuggestions(view, text, place.now()) : [];
-  if (chosen.length === 0) return undefined;
+  const chosen = text ? askSavedView(place, (view) => chooseSuggestions(view, text, place.now())) : undefined;
+  if (!chosen?.length) return undefined;
 
   const additionalContext = await announce(chosen, input.session_id, place);
   return additionalContext

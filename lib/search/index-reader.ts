@@ -7,23 +7,56 @@ export interface SearchIndex {
   payload(doc: number): string;
   /** The words stored under a key. It is a view of the index, not a copy. */
   list(key: string): Uint32Array | undefined;
+  /** The same for a list that is too long to be wanted whole. */
+  longList(key: string): { length: number; part(start: number, end: number): Uint32Array } | undefined;
 }
 
+/** Where an index's bytes come from. A `Uint8Array` is one. Parts that start on a word must be aligned in memory. */
+export interface ByteSource {
+  length: number;
+  subarray(start: number, end: number): Uint8Array;
+}
+
+/** Slots are read this many at a time, which covers nearly every run of probes. */
+const SLOT_RUN = 8;
+
 /** Opens an index in constant time: nothing is read until it is asked for. */
-export function openIndex(source: Uint8Array): SearchIndex {
-  const bytes = source.byteOffset % 4 === 0 ? source : new Uint8Array(source);
-  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
-  const at = (position: number): number => words[position] ?? 0;
-  if (at(HEAD.magic) !== MAGIC) throw new Error('it is not a search index');
-  if (at(HEAD.version) !== INDEX_VERSION) throw new Error('the search index is of another version');
-  const size = at(HEAD.size);
-  const slots = at(HEAD.slots);
-  const bounds = at(HEAD.bounds);
-  if (at(HEAD.bytes) !== bytes.length || HEAD.words + slots * 2 > bounds || at(bounds + size + 1) !== bytes.length) {
+export function openIndex(given: ByteSource): SearchIndex {
+  const source = given instanceof Uint8Array && given.byteOffset % 4 !== 0 ? new Uint8Array(given) : given;
+  const words = (start: number, count: number): Uint32Array => {
+    const bytes = source.subarray(start * 4, (start + count) * 4);
+    return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
+  };
+  const at = (position: number): number => words(position, 1)[0] ?? 0;
+  const head = words(0, HEAD.words);
+  if (head[HEAD.magic] !== MAGIC) throw new Error('it is not a search index');
+  if (head[HEAD.version] !== INDEX_VERSION) throw new Error('the search index is of another version');
+  const size = head[HEAD.size] ?? 0;
+  const slots = head[HEAD.slots] ?? 0;
+  const bounds = head[HEAD.bounds] ?? 0;
+  if (
+    head[HEAD.bytes] !== source.length ||
+    HEAD.words + slots * 2 > bounds ||
+    at(bounds + size + 1) !== source.length
+  ) {
     throw new Error('the search index is cut short or damaged');
   }
+  const offsets = words(bounds, size + 2);
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  const text = (item: number): string => decoder.decode(bytes.subarray(at(bounds + item), at(bounds + item + 1)));
+  const text = (item: number): string => decoder.decode(source.subarray(offsets[item] ?? 0, offsets[item + 1] ?? 0));
+
+  /** The position of a key's list, or 0. */
+  function find(key: string): number {
+    const hashes = hashKey(key);
+    for (let probe = 0; probe < slots; ) {
+      const slot = (hashes[0] + probe) % slots;
+      const count = Math.min(SLOT_RUN, slots - slot);
+      const run = words(HEAD.words + slot * 2, count * 2);
+      for (let i = 0; i < count * 2; i += 2) if (!run[i + 1] || run[i] === hashes[1]) return run[i + 1] ?? 0;
+      probe += count;
+    }
+    return 0;
+  }
 
   return {
     size,
@@ -33,14 +66,14 @@ export function openIndex(source: Uint8Array): SearchIndex {
       return text(doc + 1);
     },
     list(key) {
-      const hashes = hashKey(key);
-      for (let probe = 0; probe < slots; probe++) {
-        const slot = HEAD.words + ((hashes[0] + probe) % slots) * 2;
-        const start = words[slot + 1];
-        if (!start) break;
-        if (words[slot] === hashes[1]) return words.subarray(start + 1, start + 1 + at(start));
-      }
-      return undefined;
+      const start = find(key);
+      return start ? words(start + 1, at(start)) : undefined;
+    },
+    longList(key) {
+      const start = find(key);
+      return start
+        ? { length: at(start), part: (from, end) => words(start + 1 + from, Math.max(0, end - from)) }
+        : undefined;
     },
   };
 }

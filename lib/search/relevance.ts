@@ -32,10 +32,10 @@ function addPostings(sums: Float64Array, list: Uint32Array, weight: number): voi
 
 /** Adds what each document gains by having two of the query's terms side by side too. */
 export function addPairs(index: SearchIndex, pairs: Query['pairs'], sums: Float64Array): void {
-  const buckets = index.list(KEY.buckets);
-  const entries = index.list(KEY.pairs);
+  const buckets = index.longList(KEY.buckets);
+  const all = index.longList(KEY.pairs);
   const weights = index.list(KEY.pairWeights);
-  if (!buckets || !entries || !weights) return;
+  if (!buckets || !all || !weights) return;
   const seen = new Set<number>();
   for (const [{ list: left }, { list: right }] of pairs) {
     const first = left[TERM.id] ?? 0;
@@ -45,12 +45,14 @@ export function addPairs(index: SearchIndex, pairs: Query['pairs'], sums: Float6
     seen.add(hash);
     const bucket = hash % (buckets.length - 1);
     const check = hashPair(first, second, 1) & POSTING.doc;
-    const end = Math.min(buckets[bucket + 1] ?? 0, entries.length);
-    const start = buckets[bucket] ?? 0;
+    const range = buckets.part(bucket, bucket + 2);
+    const end = Math.min(range[1] ?? 0, all.length);
+    const start = range[0] ?? 0;
     // A pair that common is a stock phrase.
     if (end - start > MOST_SCORED) continue;
     const docs: number[] = [];
-    for (let i = start; i < end; i++) {
+    const entries = all.part(start, end);
+    for (let i = 0; i < entries.length; i++) {
       const entry = entries[i] as number;
       if (entry >>> 16 === check) docs.push(entry & POSTING.doc);
     }

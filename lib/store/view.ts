@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Indexed } from '../agent/record.ts';
-import { openIndex, type SearchIndex } from '../search/index-reader.ts';
+import { type ByteSource, openIndex, type SearchIndex } from '../search/index-reader.ts';
 import type { Place } from '../sources/place.ts';
+import { mapFile, mapInParts } from './map-file.ts';
 import { cachePath, digest } from './paths.ts';
 import type { Settings } from './settings.ts';
 
@@ -27,7 +28,7 @@ export class View {
   readonly header: ViewHeader;
   private all?: Indexed[];
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: ByteSource) {
     this.index = openIndex(bytes);
     this.header = JSON.parse(this.index.header());
     if (this.header.version !== VIEW_VERSION) throw new Error('the index is of another version');
@@ -59,15 +60,6 @@ export function viewPath(place: Place, file: 'index.bin' | 'stamp.json'): string
   return cachePath(place, 'views', place.project ? digest(place.project) : 'user', file);
 }
 
-function mapFile(path: string): Uint8Array {
-  try {
-    // Only the pages that a query touches are read. The file is only ever replaced, never changed in place.
-    return Bun.mmap(path, { shared: false });
-  } catch {
-    return readFileSync(path);
-  }
-}
-
 /** The saved view of exactly this place, however old. Undefined when it is missing or damaged. */
 export function readView(place: Place): View | undefined {
   try {
@@ -77,8 +69,28 @@ export function readView(place: Place): View | undefined {
   }
 }
 
-/** For hooks, which never build: the project's view, or failing that the user's. */
+/** The project's view, or failing that the user's. */
+function savedPlace(place: Place): Place {
+  return place.project && existsSync(viewPath(place, 'index.bin'))
+    ? viewPlace(place)
+    : { ...place, project: undefined };
+}
+
+/** For hooks, which never build. */
 export function savedView(place: Place): View | undefined {
-  const own = place.project && existsSync(viewPath(place, 'index.bin'));
-  return readView(own ? viewPlace(place) : { ...place, project: undefined });
+  return readView(savedPlace(place));
+}
+
+/** Asks the saved view one question, in as little memory as that takes. Undefined when there is no view. */
+export function askSavedView<T>(place: Place, ask: (view: View) => T): T | undefined {
+  const path = viewPath(savedPlace(place), 'index.bin');
+  const before = Bun.file(path).lastModified;
+  try {
+    const answer = ask(new View(mapInParts(path)));
+    if (Bun.file(path).lastModified === before) return answer;
+  } catch {
+    // It is missing or damaged, or a rebuild replaced it between two parts.
+  }
+  const view = savedView(place);
+  return view && ask(view);
 }

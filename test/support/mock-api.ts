@@ -3,6 +3,8 @@ export type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: s
 export type Step = Block | Block[];
 
 export interface ApiRequest {
+  /** When it arrived, by `performance.now()`. */
+  at: number;
   raw: string;
   bytes: number;
   /** Set on a subagent's request. */
@@ -39,6 +41,7 @@ function summarize(raw: string, headers: Headers): ApiRequest {
     JSON.parse(raw);
   const parts = body.messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
   return {
+    at: performance.now(),
     raw,
     bytes: Buffer.byteLength(raw),
     subagent: headers.get('x-claude-code-agent-id'),

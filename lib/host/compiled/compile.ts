@@ -56,6 +56,7 @@ async function compile(program: Program, lib: string, folder: string): Promise<v
     naming: `${program}.cjs`,
     target: 'bun',
     bytecode: true,
+    minify: true,
     plugins: [resolver(RECIPES[program], lib, fingerprints)],
   });
   // With one time for both files, the prompt hook can tell that the bytecode is untouched before it runs any.
