@@ -1,6 +1,7 @@
 // Usage: bun bench/client.ts [DATA]
 // Measures, on the real client and a mock API, the bytes that agents add to a request and the time to the first one.
 import { join } from 'node:path';
+import type { Agent } from '../lib/agent/record.ts';
 import { DEFAULT_DATA } from '../scripts/train/data.ts';
 import { ask } from '../test/support/client.ts';
 import { TERRAFORM_PROMPT } from '../test/support/fleet.ts';
@@ -9,7 +10,7 @@ import { readFleet, writeFleet } from './fleet.ts';
 import { percent, printTable } from './table.ts';
 import { median } from './timing.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 31;
 const [data = DEFAULT_DATA] = process.argv.slice(2);
 const files = readFleet(join(data, 'agents'));
 const sandboxes = Array.from({ length: 4 }, () => new Sandbox());
@@ -22,20 +23,22 @@ async function startUp(): Promise<void> {
     'No agents, without Agent Registry': bare,
     '3,000 imported': imported,
   };
-  const runs = Object.entries(cases).map(([label, sandbox]) => ({ label, sandbox, times: [] as number[] }));
+  const runs = Object.entries(cases).map(([label, sandbox]) => ({ label, sandbox, times: [] as number[][] }));
   for (let round = 0; round < ROUNDS; round++) {
     for (const { sandbox, times } of runs) {
       const began = performance.now();
-      times.push((await ask(sandbox, TERRAFORM_PROMPT)).first.at - began);
+      const { first } = await ask(sandbox, TERRAFORM_PROMPT);
+      times.push([first.at - began, performance.now() - began]);
     }
   }
-  const ms = runs.map(({ times }) => median(times));
-  const rows = runs.map(({ label }, at) => [
-    label,
-    `${ms[at]?.toFixed(0)} ms`,
-    at % 2 ? `${percent((ms[at] ?? 0) / (ms[at - 1] ?? 1) - 1)}%` : '',
-  ]);
-  printTable('From starting the client to its first request', ['', 'Median', 'Added'], rows);
+  const ms = (run: number, until: number): number => median(runs[run]?.times.map((time) => time[until] ?? 0) ?? []);
+  const cell = (run: number, until: number): string =>
+    `${ms(run, until).toFixed(0)} ms${run % 2 ? ` (+${percent(ms(run, until) / ms(run - 1, until) - 1)}%)` : ''}`;
+  printTable(
+    'Start-up of `claude -p`',
+    ['', 'Until the first request', 'Until it exits'],
+    runs.map(({ label }, run) => [label, cell(run, 0), cell(run, 1)]),
+  );
 }
 
 async function context(): Promise<void> {
@@ -45,7 +48,8 @@ async function context(): Promise<void> {
   const listing = added(await request(native));
   const withCatalogue = await request(copied);
   const stats = await copied.json('stats');
-  const ids = await copied.ids();
+  const { agents }: { agents: Agent[] } = await copied.json('list');
+  const ids = agents.filter((agent) => !agent.manual_only).map(({ id }) => id);
   await copied.json('config set catalog_budget 0');
   const row = (label: string, bytes: number): (string | number)[] => [label, bytes, `${percent(bytes / listing)}%`];
   printTable(
@@ -59,7 +63,9 @@ async function context(): Promise<void> {
       row('Saved, as `stats` estimates', stats.net_saving.bytes),
     ],
   );
-  console.log(`\n${ids.filter((id) => withCatalogue.includes(id)).length} of ${ids.length} names are in the request.`);
+  console.log(
+    `\n${ids.filter((id) => withCatalogue.includes(id)).length} of ${ids.length} names are in the request; ${agents.length - ids.length} more are manual-only.`,
+  );
 }
 
 try {

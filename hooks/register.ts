@@ -1,9 +1,9 @@
-// The mod. It runs inside Claude Code, with no Bun or Node API. It only carries out what mod_bridge.js decides.
+// The mod. It runs inside Claude Code, with no Bun or Node API. It only carries out what our hooks decide.
 
 import type { AgentCall, Engine, On, ToolAnswer } from '../lib/host/mod-api.ts';
-import { type BridgeAnswer, type BridgeQuestion, PROBE } from '../lib/host/mod-protocol.ts';
+import { type BridgeAnswer, type HideNote, hideNotePath, PROBE } from '../lib/host/mod-protocol.ts';
 
-let conversation: { cwd: string; session_id: string } | undefined;
+let cwd: string | undefined;
 /** As `source name`. */
 let hidden = new Set<string>();
 /** What the client has loaded and no rule denies, with where it came from. */
@@ -13,13 +13,24 @@ const cleared = new Set<string>();
 /** The client asks about an agent once more as it starts it, so each call in flight lets its own through. */
 const inFlight = new Map<string, number>();
 
-/** An empty answer when Bun, the index or the hook is missing: then nothing is hidden and every call passes. */
-async function ask($: Engine, question: BridgeQuestion): Promise<BridgeAnswer> {
+/** What the SessionStart hook said to hide at this very start. If it did not run, or not well, that is nothing. */
+async function readHidden($: Engine, conversation: string): Promise<Set<string>> {
   try {
-    conversation ??= { cwd: await $.session.cwd(), session_id: await $.session.id() };
+    const config = (await $.env.get('CLAUDE_CONFIG_DIR')) || `${await $.env.get('HOME')}/.claude`;
+    const note: HideNote = JSON.parse(await $.fs.read(hideNotePath(config, conversation)));
+    return new Set(note.start === (await $.env.get('AGENT_REGISTRY_START')) ? note.hide : []);
+  } catch {
+    return new Set();
+  }
+}
+
+/** An empty answer when Bun or the index is missing: then the call passes as it is. */
+async function ask($: Engine, name: string): Promise<BridgeAnswer> {
+  try {
+    cwd ??= await $.session.cwd();
     const hooks = `${$.plugin.root}/hooks`;
     const argv = ['/bin/sh', '-c', '. "$0"', `${hooks}/run.sh`, `${hooks}/mod_bridge.js`];
-    return JSON.parse((await $.process.run(argv, { stdin: JSON.stringify({ ...conversation, ...question }) })).stdout);
+    return JSON.parse((await $.process.run(argv, { stdin: JSON.stringify({ cwd, name }) })).stdout);
   } catch {
     return {};
   }
@@ -65,16 +76,17 @@ async function runStored(
 
 export function register(on: On): void {
   on('classic.SessionStart', async ($, e, next) => {
-    conversation = { cwd: e.cwd, session_id: e.session_id };
+    cwd = e.cwd;
+    await $.env.set('AGENT_REGISTRY_START', String(Math.random()));
     await $.env.set('AGENT_REGISTRY_MOD', e.session_id);
     const result = await next(e);
-    hidden = new Set((await ask($, { ask: 'hide' })).hide);
+    hidden = await readHidden($, e.session_id);
     return result;
   });
 
   on('session.start', async ($, e, next) => {
     // After a reload of the mod, no SessionStart comes.
-    if (!conversation) hidden = new Set((await ask($, { ask: 'hide' })).hide);
+    if (!cwd) hidden = await readHidden($, await $.session.id());
     return next(e);
   });
 
@@ -89,7 +101,7 @@ export function register(on: On): void {
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
     const name = e.subagent_type;
     if (!name || loaded.get(name) === 'built-in') return next(e);
-    const answer = await ask($, { ask: 'run', name });
+    const answer = await ask($, name);
     if (answer.deny) return { deny: answer.deny };
     const { native } = answer;
     const type = native && loaded.get(native.name) === native.source ? native.name : undefined;

@@ -1,3 +1,3 @@
-import { serveHook } from '../lib/host/serve-hook.ts';
+import { loadCompiled } from '../lib/host/compiled/load.ts';
 
-await serveHook(() => require('../lib/host/session-hook.ts').sessionHook);
+await (loadCompiled('session-hook') ?? require('../lib/host/session-main.ts')).main();

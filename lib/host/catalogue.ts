@@ -4,8 +4,11 @@ import { byCategory } from '../store/totals.ts';
 import type { Usage } from '../store/usage.ts';
 
 const OTHER = 'other';
-/** The part of a tight budget that counts by category may take. */
+/** The most categories that a tight budget gives counts for. */
 const MOST_CATEGORIES = 40;
+/** Where every name fits, the categories' own names may add this share, or this many characters if that is more. */
+const LABEL_SHARE = 0.1;
+const LABEL_CHARS = 400;
 
 function intro(total: number): string {
   return (
@@ -69,12 +72,15 @@ export function catalogueText(agents: Indexed[], budget: number, usage: () => Ma
   const everyone = new Set(agents);
   const total = new Set(agents.map((agent) => agent.category)).size;
   const fits = (shown: Set<Indexed>, categories: number): boolean => render(agents, shown, categories).length <= budget;
-  if (fits(everyone, 0))
+  const bare = render(agents, everyone, 0).length;
+  if (bare <= budget) {
+    const room = Math.min(budget, bare + Math.max(LABEL_CHARS, bare * LABEL_SHARE));
     return render(
       agents,
       everyone,
-      largestFitting(total, (n) => fits(everyone, n)),
+      largestFitting(total, (n) => render(agents, everyone, n).length <= room),
     );
+  }
 
   const nobody = new Set<Indexed>();
   if (!fits(nobody, 0)) return '';

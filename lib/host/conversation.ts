@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import type { Indexed } from '../agent/record.ts';
 import type { Place } from '../sources/place.ts';
 import { statOrMissing } from '../sources/watch.ts';
 import { appendLines, readLines } from '../store/lines.ts';
 import { conversationPath, statePath } from '../store/paths.ts';
 import { settleSuggestions, usagePath } from '../store/usage.ts';
+import { type HideNote, hideNotePath } from './mod-protocol.ts';
 
 /** How a conversation began. */
 export interface Start {
@@ -21,6 +23,17 @@ const USAGE_BYTES = 2 * 1024 * 1024;
 
 export function recordStart(place: Place, conversation: string, start: Start): void {
   appendLines(conversationPath(place, conversation, 'start'), [start]);
+}
+
+/** Tells the mod which agents to leave out of the listing. */
+export function noteHidden(place: Place, conversation: string, agents: Indexed[]): void {
+  const entries = agents.flatMap(({ pinned, internal: { listed } }) =>
+    listed ? { pinned, entry: `${listed.source} ${listed.name}` } : [],
+  );
+  const kept = new Set(entries.filter(({ pinned }) => pinned).map(({ entry }) => entry));
+  const hide = entries.map(({ entry }) => entry).filter((entry) => !kept.has(entry));
+  const note: HideNote = { start: place.env.AGENT_REGISTRY_START ?? '', hide };
+  fs.writeFileSync(hideNotePath(place.config, conversation), JSON.stringify(note));
 }
 
 export function startOf(place: Place, conversation: string): Start | undefined {

@@ -20,7 +20,8 @@ export interface ToolAnswer {
 export interface Engine {
   plugin: { name: string; root: string };
   session: { cwd(): Promise<string>; id(): Promise<string> };
-  env: { set(name: string, value: string): Promise<unknown> };
+  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<unknown> };
+  fs: { read(path: string): Promise<string> };
   process: { run(argv: string[], init: { stdin: string }): Promise<{ stdout: string }> };
   agent: {
     register(spec: AgentSpec): Promise<{ agent: string }>;

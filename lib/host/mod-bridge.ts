@@ -1,21 +1,9 @@
 import { describeError } from '../agent/errors.ts';
 import { ruleNames, typeName } from '../agent/ids.ts';
-import { isSwitchedOn, type Place } from '../sources/place.ts';
-import { savedView } from '../store/view.ts';
+import type { Place } from '../sources/place.ts';
 import { denialOf, findCallee, viewForCall } from './callee.ts';
-import { startOf } from './conversation.ts';
 import type { BridgeAnswer } from './mod-protocol.ts';
 import type { Hook } from './serve-hook.ts';
-
-/** Nothing is hidden unless the SessionStart hook has just run well: that shows that the prompt hook can, too. */
-function hide(place: Place, conversation: string): BridgeAnswer {
-  if (isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE) || !startOf(place, conversation)?.ready) return {};
-  const entries = (savedView(place)?.agents() ?? []).flatMap(({ pinned, internal: { listed } }) =>
-    listed ? { pinned, entry: `${listed.source} ${listed.name}` } : [],
-  );
-  const kept = new Set(entries.filter(({ pinned }) => pinned).map(({ entry }) => entry));
-  return { hide: entries.map(({ entry }) => entry).filter((entry) => !kept.has(entry)) };
-}
 
 async function run(place: Place, type: string): Promise<BridgeAnswer> {
   const callee = findCallee(await viewForCall(place), type, place);
@@ -35,6 +23,4 @@ async function run(place: Place, type: string): Promise<BridgeAnswer> {
   }
 }
 
-/** Answers the mod's two questions. */
-export const modBridge: Hook = (input, place) =>
-  input.ask === 'hide' ? hide(place, String(input.session_id)) : run(place, String(input.name));
+export const modBridge: Hook = (input, place) => run(place, String(input.name));

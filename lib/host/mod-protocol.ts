@@ -10,11 +10,20 @@ export interface AgentSpec extends RunFields, PrivilegedFields {
   prompt: string;
 }
 
-export type BridgeQuestion = { ask: 'hide' } | { ask: 'run'; name: string };
-
-export interface BridgeAnswer {
+/** What the SessionStart hook leaves for the mod. A file spares the start of a second process. */
+export interface HideNote {
+  /** The mod's mark for one start, so that a note from an earlier one hides nothing. */
+  start: string;
   /** The listing's entries to leave out, as `source name`. */
-  hide?: string[];
+  hide: string[];
+}
+
+export function hideNotePath(config: string, conversation: string): string {
+  return `${config}/agent-registry/state/v1/conversations/${conversation.replace(/[^\w-]/g, '_').slice(0, 100)}.hide`;
+}
+
+/** How to run the agent that a call names. */
+export interface BridgeAnswer {
   deny?: string;
   /** The client's own agent to call, if it did load it. */
   native?: Listed;

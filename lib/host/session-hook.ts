@@ -3,24 +3,23 @@ import { clip, plainLine } from '../agent/text.ts';
 import { isSwitchedOn, type Place } from '../sources/place.ts';
 import { currentView } from '../store/current.ts';
 import { takeNotices } from '../store/notices.ts';
-import { isFresh } from '../store/stamp.ts';
 import { countUsage } from '../store/usage.ts';
-import { type View, viewPlace } from '../store/view.ts';
+import type { View } from '../store/view.ts';
 import { catalogueText, unlistedAgents } from './catalogue.ts';
 import { keepCompiled } from './compiled/compile.ts';
-import { forgetSuggestions, recordStart, startOf, tidyState } from './conversation.ts';
+import { forgetSuggestions, noteHidden, recordStart, startOf, tidyState } from './conversation.ts';
 import type { Hook } from './serve-hook.ts';
 import { hasDependencies, missingDependencies } from './setup.ts';
 
 const MOST_MESSAGES = 5;
 
 /** Brings the index up to date. Without a view, the messages say why. */
-async function prepare(place: Place): Promise<{ view?: View; messages: string[] }> {
+async function prepare(place: Place): Promise<{ view?: View; ready?: boolean; messages: string[] }> {
   if (!hasDependencies(place.packageRoot)) return { messages: [missingDependencies(place.packageRoot)] };
   try {
-    const { view, notices } = await currentView(place);
+    const { view, notices, unsaved } = await currentView(place);
     const messages = new Set([...takeNotices(place), ...notices, ...view.header.warnings]);
-    return { view, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
+    return { view, ready: !unsaved, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
   } catch (error) {
     return { messages: [`Agent Registry is off, and hides nothing: ${describeError(error)}`] };
   }
@@ -33,15 +32,13 @@ export const sessionHook: Hook = async (input, place) => {
   // What was injected earlier is still in a resumed or forked conversation.
   const continues =
     input.source === 'fork' || (input.source === 'resume' && startOf(place, conversation)?.ready === true);
-  const { view, messages } = await prepare(place);
+  const { view, ready = false, messages } = await prepare(place);
   if (view) await keepCompiled(place);
   try {
     if (!continues) forgetSuggestions(place, conversation);
-    recordStart(place, conversation, {
-      at: place.now().getTime(),
-      mod,
-      ready: view !== undefined && isFresh(viewPlace(place)),
-    });
+    recordStart(place, conversation, { at: place.now().getTime(), mod, ready });
+    // That this hook runs and has saved an index shows that the prompt hook can suggest what is hidden.
+    if (mod && ready && view) noteHidden(place, conversation, view.agents());
     tidyState(place);
   } catch {
     // With no record of this start, the mod hides nothing.

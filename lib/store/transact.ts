@@ -16,6 +16,8 @@ export interface Refreshed {
   view: View;
   /** What happened along the way that the user should hear of. */
   notices: string[];
+  /** It could not be written, so hooks do not have it. */
+  unsaved?: boolean;
 }
 
 /** Other projects' views that a change is carried to at once. The rest catch up at their next conversation. */
@@ -100,6 +102,10 @@ export function refresh(place: Place): Refreshed {
     });
   } catch (error) {
     if (!CANNOT_WRITE.test(errorCode(error) ?? '')) throw error;
-    return { view: buildView(inspect(place)), notices: [`The index could not be saved: ${describeError(error)}`] };
+    return {
+      view: buildView(inspect(place)),
+      unsaved: true,
+      notices: [`The index could not be saved: ${describeError(error)}`],
+    };
   }
 }

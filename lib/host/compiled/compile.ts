@@ -12,7 +12,7 @@ interface Recipe {
   /** Built-in modules, and what stands in for each. */
   standIns?: Record<string, string>;
   /** The modules that are loaded on demand and compiled in all the same. The others stay source. */
-  alsoTakes: RegExp;
+  alsoTakes?: RegExp;
 }
 
 const RECIPES: Record<Program, Recipe> = {
@@ -21,6 +21,7 @@ const RECIPES: Record<Program, Recipe> = {
     standIns: { 'node:fs': 'host/compiled/lean-fs.ts', 'node:path': 'host/compiled/lean-path.ts' },
     alsoTakes: /./,
   },
+  'session-hook': { entry: 'host/session-main.ts' },
   lookup: { entry: 'commands/launch.ts', alsoTakes: /\/(search|search-paged|get|list|contradiction)\.ts$/ },
 };
 const PROGRAMS = Object.keys(RECIPES) as Program[];
@@ -31,7 +32,7 @@ function resolver({ standIns = {}, alsoTakes }: Recipe, lib: string, sources: Fi
     setup(build) {
       build.onResolve({ filter: /^\./ }, ({ path, importer, kind }) => {
         const file = resolve(dirname(importer), path);
-        return { path: file, external: kind !== 'import-statement' && !alsoTakes.test(file) };
+        return { path: file, external: kind !== 'import-statement' && !alsoTakes?.test(file) };
       });
       build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
         sources[path] = fingerprint(path);

@@ -1,6 +1,6 @@
 // Part of every prompt and look-up, so it imports nothing: loading node:fs alone takes longer than ranking does.
 
-export type Program = 'prompt-hook' | 'lookup';
+export type Program = 'prompt-hook' | 'session-hook' | 'lookup';
 
 /** The files that a compiled program was made from and into, each with its `fingerprint`. */
 export type Fingerprints = Record<string, string>;
