@@ -74,6 +74,10 @@ describe('a header that YAML refuses or misreads', () => {
     expect(read(markdown(`name: tuner\n${lines}`)).clientFault).toMatch(fault);
   });
 
+  test('says that Claude Code drops a name with a colon', () => {
+    expect(read(markdown('name: "SE: Tuner"\ndescription: Tunes')).clientFault).toContain('":"');
+  });
+
   test('finds no fault in a one-line description with a colon', () => {
     expect(read(markdown('name: tuner\ndescription: Use when: flat')).clientFault).toBeUndefined();
   });

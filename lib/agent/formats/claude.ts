@@ -5,6 +5,11 @@ import { flag } from '../metadata.ts';
 import { readRunFields } from '../run-fields.ts';
 import { type FormatReader, fileStem, readsAsAgent } from './reader.ts';
 
+function namingFault(key: string, name: string | undefined): string | undefined {
+  if (!key.endsWith('.md')) return 'its file name does not end in lower-case ".md"';
+  return name?.includes(':') ? 'its name has a ":", which is kept for plugins' : undefined;
+}
+
 export const readClaude: FormatReader = (file) => {
   const { fields = new Map(), body, clientFault } = splitFrontMatter(file.text);
   const name = textField(fields, 'name') ?? textField(fields, 'call_sign');
@@ -23,6 +28,6 @@ export const readClaude: FormatReader = (file) => {
     privileged,
     manualOnly: flag.safeParse(fields.get(fieldKey('disable-model-invocation'))).data,
     warnings,
-    clientFault: file.key.endsWith('.md') ? clientFault : 'its file name does not end in lower-case ".md"',
+    clientFault: namingFault(file.key, name) ?? clientFault,
   };
 };
