@@ -135,7 +135,7 @@ describe('limits', () => {
   test('each file past one is refused with its cause, and the rest are taken', async () => {
     const w = world();
     w.agent('fine');
-    fs.truncateSync(w.write('~/.claude/agents/huge.md', agentFile('huge')), 8 * 2 ** 30);
+    fs.truncateSync(w.write('~/.claude/agents/huge.md', agentFile('huge')), 2 * 2 ** 30);
     w.agent('long-header', 'x'.repeat(LIMITS.headerChars));
     w.agent('nested', 'Deep', `tools: ${'['.repeat(20_000)}`);
     w.agent(`${'d/'.repeat(LIMITS.folderDepth + 1)}deep`);
