@@ -1,5 +1,5 @@
 /** Changes with the layout, the tokens and every table or weight that is baked into an index. */
-export const INDEX_VERSION = 4;
+export const INDEX_VERSION = 5;
 export const MAGIC = 0x58495241;
 
 /**

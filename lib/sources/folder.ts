@@ -32,9 +32,9 @@ export function writableFolder(identity: Identity, root: string, options: WalkOp
 /** Claude Code's other folders, whose files have a name and a description too. */
 const LOOKALIKES = ['skills', 'commands', 'output-styles', 'rules', 'agent-memory'];
 
-/** Of a workspace only its shared files count, and of a `.claude` folder only its agents. */
+/** Of a workspace only its shared files count, and of a `.claude` folder only its folders of agents. */
 export function narrowCollection(names: string[], folder = ''): string[] {
-  if (basename(folder) === '.claude') return ['agents'];
+  if (basename(folder) === '.claude') return names.filter((name) => name.includes('agents'));
   if (isWorkspace(names)) return SHARED_FILE_NAMES;
   return names.includes('agents') ? names.filter((name) => !LOOKALIKES.includes(name)) : names;
 }

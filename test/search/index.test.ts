@@ -27,7 +27,7 @@ describe('an index', () => {
   test('has the same bytes for the same input, until INDEX_VERSION is raised', () => {
     expect(buildIndex(AGENTS, attachments)).toEqual(bytes);
     // Saved indexes are rebuilt only when the version differs: on a new checksum, raise it and then update both here.
-    expect([INDEX_VERSION, Bun.hash.crc32(bytes)]).toEqual([4, 2475583706]);
+    expect([INDEX_VERSION, Bun.hash.crc32(bytes)]).toEqual([5, 3618056964]);
   });
 
   test('is refused when it is something else, of another version, cut short or too long', () => {

@@ -27,20 +27,20 @@ export interface Weights {
 
 /** Chosen on all the labelled sets. `bench/accuracy.ts` shows how much of that is luck. */
 export const WEIGHTS: Weights = {
-  name: 1,
-  body: 1.2,
-  opening: 3,
-  related: 0.7,
-  topic: 3,
-  pair: 0.6,
+  name: 1.2,
+  body: 1.5,
+  opening: 2.7,
+  related: 0.64,
+  topic: 3.3,
+  pair: 0.68,
   kind: 2.4,
-  bodySaturation: 1.4,
-  bodyLength: 0.65,
+  bodySaturation: 1.2,
+  bodyLength: 0.78,
   idfPower: 1.15,
-  chatter: 0.17,
-  subject: 0.2,
-  rarity: 0.15,
-  typicality: 0.4,
+  chatter: 0.15,
+  subject: 0.25,
+  rarity: 0.11,
+  typicality: 0.42,
 };
 
 /** What `scripts/train.ts` learns. Tables are lines of words, which load faster and diff better than nested JSON. */
