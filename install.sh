@@ -22,7 +22,7 @@ USAGE
 
 dry_run=
 uninstall=
-for option in "$@"; do
+for option in ${1+"$@"}; do
   case $option in
     -p | --project | -y | --yes | --install-deps | --here) ;;
     --dry-run) dry_run=1 ;;
@@ -84,4 +84,4 @@ if ! { find_bun && bun_is_usable; }; then
   [ -z "$uninstall" ] || echo "Putting your agents back needs Bun."
   fetch_bun
 fi
-exec_bun "$root/lib/host/install/main.ts" "$@"
+exec_bun "$root/lib/host/install/main.ts" ${1+"$@"}
