@@ -17,17 +17,17 @@ export interface ByteSource {
   subarray(start: number, end: number): Uint8Array;
 }
 
-/** Slots are read this many at a time, which covers nearly every run of probes. */
-const SLOT_RUN = 8;
-
 /** Opens an index in constant time: nothing is read until it is asked for. */
 export function openIndex(given: ByteSource): SearchIndex {
   const source = given instanceof Uint8Array && given.byteOffset % 4 !== 0 ? new Uint8Array(given) : given;
+  const whole =
+    source instanceof Uint8Array ? new Uint32Array(source.buffer, source.byteOffset, source.length >>> 2) : undefined;
   const words = (start: number, count: number): Uint32Array => {
+    if (whole) return whole.subarray(start, start + count);
     const bytes = source.subarray(start * 4, (start + count) * 4);
     return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
   };
-  const at = (position: number): number => words(position, 1)[0] ?? 0;
+  const at = (position: number): number => (whole ? whole[position] : words(position, 1)[0]) ?? 0;
   const head = words(0, HEAD.words);
   if (head[HEAD.magic] !== MAGIC) throw new Error('it is not a search index');
   if (head[HEAD.version] !== INDEX_VERSION) throw new Error('the search index is of another version');
@@ -48,12 +48,10 @@ export function openIndex(given: ByteSource): SearchIndex {
   /** The position of a key's list, or 0. */
   function find(key: string): number {
     const hashes = hashKey(key);
-    for (let probe = 0; probe < slots; ) {
-      const slot = (hashes[0] + probe) % slots;
-      const count = Math.min(SLOT_RUN, slots - slot);
-      const run = words(HEAD.words + slot * 2, count * 2);
-      for (let i = 0; i < count * 2; i += 2) if (!run[i + 1] || run[i] === hashes[1]) return run[i + 1] ?? 0;
-      probe += count;
+    for (let probe = 0; probe < slots; probe++) {
+      const slot = HEAD.words + ((hashes[0] + probe) % slots) * 2;
+      const start = at(slot + 1);
+      if (!start || at(slot) === hashes[1]) return start;
     }
     return 0;
   }

@@ -54,7 +54,7 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   const { mtime } = fs.statSync(source);
   const edit = (from, to) => fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace(from, to));
 
-  // An edit that keeps size and time is the one kind that goes unseen, which shows that the source is not being read.
+  // An edit that keeps the file's time is the one kind that goes unseen, which shows that the source is not being read.
   fs.utimesSync(source, mtime, mtime);
   await w.hook('session_start', { source: 'startup' }, { root });
   edit('Installed agents', 'INSTALLED agents');

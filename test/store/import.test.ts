@@ -56,7 +56,8 @@ test('the target of a linked agent is neither imported again nor moved from unde
 
 test("a repository's .claude folder gives every folder of agents, and nothing else", async () => {
   const w = world();
-  for (const folder of ['agents', 'agents-fr', 'memory', 'agent-memory']) w.write(`../kit/.claude/${folder}/a.md`, agentFile(folder));
+  for (const folder of ['agents', 'agents-fr', 'memory', 'agent-memory'])
+    w.write(`../kit/.claude/${folder}/a.md`, agentFile(folder));
   await w.json(FROM);
   expect(await w.ids()).toEqual(['agents', 'agents-fr']);
 });

@@ -3,12 +3,9 @@
 export type Program = 'prompt-hook' | 'session-hook' | 'lookup';
 
 /** The files that a compiled program was made from and into, each with its `fingerprint`. */
-export type Fingerprints = Record<string, string>;
+export type Fingerprints = Record<string, number>;
 
-export function fingerprint(path: string): string {
-  const file = Bun.file(path);
-  return `${file.lastModified} ${file.size}`;
-}
+export const fingerprint = (path: string): number => Bun.file(path).lastModified;
 
 /** Where this install's programs are kept, in the user's home. Bytecode suits one version of Bun only. */
 export function compiledDir(env: Record<string, string | undefined>): string | undefined {
@@ -21,8 +18,9 @@ export function compiledDir(env: Record<string, string | undefined>): string | u
 export function isCurrent(folder: string, program: Program): boolean {
   try {
     const bytes = Bun.mmap(`${folder}/${program}.json`, { shared: false });
-    const files = Object.entries(JSON.parse(new TextDecoder().decode(bytes)) as Fingerprints);
-    return files.length > 0 && files.every(([path, then]) => fingerprint(path) === then);
+    const files: Fingerprints = JSON.parse(new TextDecoder().decode(bytes));
+    for (const path in files) if (fingerprint(path) !== files[path]) return false;
+    return `${folder}/${program}.cjs` in files;
   } catch {
     return false;
   }
