@@ -11,7 +11,7 @@ import { type Job, peakMemory, race } from './timing.ts';
 const TASK = 'Split our Terraform into reusable modules with remote state locking';
 const CHATTER = 'yes, go with the second one, then commit and push it to my branch';
 const PASTE = `${TASK}\n\n${'2026-01-01 12:00:00 INFO request served in 12 ms\n'.repeat(80_000)}`;
-/** Past this, Orama's saved index is larger than a string can be. */
+/** Orama is timed on the smaller fleets only, which keeps the run short. */
 const MOST_FOR_ORAMA = 1000;
 
 const bun = (path: string, ...args: string[]): string[] => [process.execPath, join(ROOT, path), ...args];
