@@ -24,7 +24,7 @@ const READERS: Record<AgentFormat, FormatReader> = {
   workspace: readWorkspace,
 };
 
-export const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`;
+const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`;
 
 export interface ParseOptions {
   format?: AgentFormat;

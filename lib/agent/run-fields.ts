@@ -8,7 +8,7 @@ import { plainLine } from './text.ts';
 const ENTRY = /[^\s,;()[\]"'“”，、]+(?:\((?:[^()]+|\([^()]*\))*\)?)?/g;
 
 /** `Read, Bash(git log, git diff)` or a YAML list, as entries. Undefined for anything else. */
-export function splitList(value: unknown): string[] | undefined {
+function splitList(value: unknown): string[] | undefined {
   const items = Array.isArray(value) ? value : [value];
   if (!items.every((item) => typeof item === 'string')) return undefined;
   return items.flatMap((item) => plainLine(item).replaceAll(' (', '(').match(ENTRY) ?? []);

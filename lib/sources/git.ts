@@ -14,7 +14,7 @@ export function isGitUrl(location: string): boolean {
 }
 
 /** A URL without its password or token, for showing. */
-export function redact(text: string): string {
+function redact(text: string): string {
   return text.replace(/(https?:\/\/)[^/@\s]+@/g, '$1');
 }
 

@@ -1,7 +1,7 @@
 import { RegistryError } from '../agent/errors.ts';
 import { asObject } from '../sources/read.ts';
 
-export class NewerFormatError extends RegistryError {}
+class NewerFormatError extends RegistryError {}
 
 /** Refuses a file that a later release wrote. */
 export function refuseNewer(path: string, data: unknown, supported: number): void {

@@ -15,7 +15,7 @@ export function saturate(count: number, relativeLength: number, k1: number, b: n
   return (count * (k1 + 1)) / (count + k1 * (1 - b + b * relativeLength));
 }
 
-export function fieldParameters(weights: Weights, field: IndexedField): { weight: number; k1: number; b: number } {
+function fieldParameters(weights: Weights, field: IndexedField): { weight: number; k1: number; b: number } {
   const { name, body, related, bodySaturation, bodyLength } = weights;
   return {
     name: { weight: name, k1: 3, b: 0.8 },
