@@ -10,8 +10,8 @@ export const command: Command = {
   options: { yes: { short: 'y', help: 'Accepted; nothing is asked, as nothing is lost' }, ...DRY_RUN },
   run(invocation) {
     const removed = change(invocation, (session) => heldByName(session, invocation.args).map(removeAgent));
-    const lines = removed.flatMap(({ id, name, original, archived_as }) => [
-      `${did(isDryRun(invocation), 'Removed', 'remove')} ${id}. "agent-registry restore ${shellQuote(name)}" brings it back.`,
+    const lines = removed.flatMap(({ id, restore_as, original, archived_as }) => [
+      `${did(isDryRun(invocation), 'Removed', 'remove')} ${id}. "agent-registry restore ${shellQuote(restore_as)}" brings it back.`,
       original ? `  Its original stays at ${original}` : `  Its copy is kept as ${archived_as}`,
     ]);
     return { json: { removed }, count: removed.length, lines: () => [...lines, ...dryRunNote(invocation)] };

@@ -18,6 +18,10 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
     ...report.remaining.map(
       ({ folder, agents }) => `${count(agents, 'imported agent remains', 'imported agents remain')} in ${folder}`,
     ),
+    ...report.archived.map(
+      ({ folder, agents }) =>
+        `${count(agents, 'agent')} whose original was deleted ${agents === 1 ? 'is' : 'are'} only in ${folder}. ${dryRun ? 'To have them back, run "agent-registry restore --archived" first.' : 'Copy them from there to have them back.'}`,
+    ),
     ...report.plugins.map((id) => `The plugin is Claude Code's to remove: claude plugin uninstall ${id}`),
     ...report.other_installs.map((project) => `${project} has its own install, which stays; uninstall it from there.`),
     ...report.missing_projects.map(

@@ -12,7 +12,7 @@ export const agentCallHook: Hook = async (input, place) => {
   const type = call.subagent_type;
   if (typeof type !== 'string' || !type || call.prompt === PROBE) return undefined;
   const view = await viewForCall(place);
-  const callee = findCallee(view, type, place);
+  const callee = await findCallee(view, type, place);
   const { enforce, enforce_allow: allowed } = view.header.settings;
   if (callee.kind === 'refused') return deny(callee.reason);
   if (callee.kind === 'unregistered' && enforce && !allowed.includes(type)) {

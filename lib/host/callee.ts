@@ -3,6 +3,7 @@ import { BUILT_IN_AGENTS, ruleNames } from '../agent/ids.ts';
 import type { Indexed } from '../agent/record.ts';
 import type { Place } from '../sources/place.ts';
 import { currentView } from '../store/current.ts';
+import { movedAbove } from '../store/enclosing.ts';
 import { savedView, type View } from '../store/view.ts';
 
 /** Claude Code puts the plugin's name before each agent type that the mod registers. */
@@ -21,9 +22,17 @@ export async function viewForCall(place: Place): Promise<View> {
 }
 
 /** Whom an Agent call means. */
-export function findCallee(view: View, type: string, place: Place): Callee {
+export async function findCallee(view: View, type: string, place: Place): Promise<Callee> {
   if (BUILT_IN_AGENTS.includes(type)) return { kind: 'built-in' };
   const name = type.startsWith(OUR_PREFIX) ? type.slice(OUR_PREFIX.length) : type;
+  const callee = findInView(view, type, name, place);
+  const isNearer = callee.kind === 'agent' ? callee.agent.scope === 'project' : view.header.reserved.includes(type);
+  const [above] = isNearer ? [] : new Directory(await movedAbove(place)).exact(name);
+  // A pin of it is in the other project's folder, which the client may not have read.
+  return above ? { kind: 'agent', agent: { ...above, internal: { ...above.internal, native: undefined } } } : callee;
+}
+
+function findInView(view: View, type: string, name: string, place: Place): Callee {
   const agents = view.agents();
   const listed = agents.find(({ internal }) => internal.native && internal.listed?.name === type);
   const matches = listed ? [listed] : new Directory(agents).exact(name);

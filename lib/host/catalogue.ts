@@ -10,17 +10,17 @@ const MOST_CATEGORIES = 40;
 const LABEL_SHARE = 0.1;
 const LABEL_CHARS = 400;
 
-function intro(total: number): string {
+function intro(total: number, command: string): string {
   return (
     `Agent Registry holds ${count(total, 'more agent')}, left out of the Agent tool's list to save context. Each name below works as ` +
-    'subagent_type. In Bash, `agent-registry search "<need>"` finds one by what it does.'
+    `subagent_type. In Bash, \`${command} search "<need>"\` finds one by what it does.`
   );
 }
 
 /** A category's name is a folder's, and so the user's text. */
 const label = (category: string): string => clip(category.replace(/[<>:]/g, ' '), 40);
 
-function render(agents: Indexed[], shown: Set<Indexed>, categories: number): string {
+function renderLines(agents: Indexed[], shown: Set<Indexed>, categories: number): string {
   const groups = byCategory(agents);
   const named = new Set(
     groups
@@ -37,7 +37,7 @@ function render(agents: Indexed[], shown: Set<Indexed>, categories: number): str
     const more = group.length - ids.length;
     return `${label(name)}: ${[...ids, ...(more > 0 ? [ids.length > 0 ? `(+${more} more)` : `(${count(more, 'agent')})`] : [])].join(' ')}`;
   });
-  return [intro(agents.length), ...lines].join('\n');
+  return lines.join('\n');
 }
 
 /** The largest number up to `most` that fits, or 0. */
@@ -67,18 +67,25 @@ export function unlistedAgents(agents: Indexed[], hiding: boolean): Indexed[] {
 }
 
 /** Names by category, within the budget. Small categories merge first; then the least used names become counts. */
-export function catalogueText(agents: Indexed[], budget: number, usage: () => Map<string, Usage>): string {
+export function catalogueText(
+  agents: Indexed[],
+  budget: number,
+  usage: () => Map<string, Usage>,
+  command = 'agent-registry',
+): string {
   if (agents.length === 0 || budget === 0) return '';
+  const head = intro(agents.length, command);
+  const render = (shown: Set<Indexed>, categories: number): string =>
+    `${head}\n${renderLines(agents, shown, categories)}`;
   const everyone = new Set(agents);
   const total = new Set(agents.map((agent) => agent.category)).size;
-  const fits = (shown: Set<Indexed>, categories: number): boolean => render(agents, shown, categories).length <= budget;
-  const bare = render(agents, everyone, 0).length;
+  const fits = (shown: Set<Indexed>, categories: number): boolean => render(shown, categories).length <= budget;
+  const bare = render(everyone, 0).length;
   if (bare <= budget) {
     const room = Math.min(budget, bare + Math.max(LABEL_CHARS, bare * LABEL_SHARE));
     return render(
-      agents,
       everyone,
-      largestFitting(total, (n) => render(agents, everyone, n).length <= room),
+      largestFitting(total, (n) => render(everyone, n).length <= room),
     );
   }
 
@@ -86,9 +93,9 @@ export function catalogueText(agents: Indexed[], budget: number, usage: () => Ma
   if (!fits(nobody, 0)) return '';
   const categories = largestFitting(
     Math.min(total, MOST_CATEGORIES),
-    (n) => render(agents, nobody, n).length <= (budget + intro(0).length) / 2,
+    (n) => render(nobody, n).length <= (budget + head.length) / 2,
   );
   const ranked = byImportance(agents, usage());
   const names = largestFitting(Math.min(agents.length, budget), (n) => fits(new Set(ranked.slice(0, n)), categories));
-  return render(agents, new Set(ranked.slice(0, names)), categories);
+  return render(new Set(ranked.slice(0, names)), categories);
 }

@@ -8,3 +8,8 @@ export function shellQuote(word: string): string {
 export function cliCommand({ packageRoot }: Pick<Place, 'packageRoot'>): string {
   return shellQuote(`${packageRoot}/bin/agent-registry`);
 }
+
+/** The bare name, unless our folder's path is one that Claude Code does not put on PATH. */
+export function shortCommand(place: Pick<Place, 'packageRoot'>): string {
+  return /['"$:\\]/.test(place.packageRoot) ? cliCommand(place) : 'agent-registry';
+}

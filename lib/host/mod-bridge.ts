@@ -6,7 +6,7 @@ import type { BridgeAnswer } from './mod-protocol.ts';
 import type { Hook } from './serve-hook.ts';
 
 async function run(place: Place, type: string): Promise<BridgeAnswer> {
-  const callee = findCallee(await viewForCall(place), type, place);
+  const callee = await findCallee(await viewForCall(place), type, place);
   if (callee.kind === 'refused') return { deny: callee.reason };
   if (callee.kind !== 'agent') return {};
   const { agent } = callee;

@@ -5,11 +5,11 @@ import { callOf } from './grants.ts';
 import type { Hook } from './serve-hook.ts';
 
 /** Counts the runs of registered agents, on SubagentStart and SubagentStop. */
-export const runHook: Hook = (input, place) => {
+export const runHook: Hook = async (input, place) => {
   const { agent_id: run, agent_type: type, hook_event_name: event } = input;
   if (typeof run !== 'string' || typeof type !== 'string') return undefined;
   const view = savedView(place);
-  const callee = view && findCallee(view, type, place);
+  const callee = view && (await findCallee(view, type, place));
   if (callee?.kind === 'agent') {
     recordUsage(place, [
       { event: event === 'SubagentStart' ? 'started' : 'ended', agent: callee.agent.internal.uid, run },

@@ -8,6 +8,7 @@ import { sum } from '../store/totals.ts';
 import { countUsage } from '../store/usage.ts';
 import type { View } from '../store/view.ts';
 import { catalogueText, unlistedAgents } from './catalogue.ts';
+import { shortCommand } from './command-line.ts';
 import { lastStart } from './conversation.ts';
 import { suggestionText } from './suggestion.ts';
 
@@ -60,8 +61,11 @@ export function estimateSavings(view: View, place: Place): Savings {
   still_listed.token_estimate += sum(pins, (agent) => agent.listing_token_estimate);
   still_listed.bytes += sum(pins, (agent) => agent.listing_token_estimate * 4);
 
-  const catalogue = catalogueText(unlistedAgents(agents, hiding), view.header.settings.catalog_budget, () =>
-    countUsage(place),
+  const catalogue = catalogueText(
+    unlistedAgents(agents, hiding),
+    view.header.settings.catalog_budget,
+    () => countUsage(place),
+    shortCommand(place),
   );
   const [skill, catalog] = [costOf(skillLine(place)), costOf(frame('SessionStart', catalogue))];
   const net = (unit: keyof Cost): number => listing[unit] - still_listed[unit] - skill[unit] - catalog[unit];

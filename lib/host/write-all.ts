@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { causeOf, errorCode, RegistryError } from '../agent/errors.ts';
 
 /** Writes all of a text. `process.stdout` would take longer to load than a search takes to run. */
 export function writeAll(fd: number, data: string | Uint8Array): void {
@@ -7,8 +8,10 @@ export function writeAll(fd: number, data: string | Uint8Array): void {
     try {
       at += writeSync(fd, bytes, at);
     } catch (error) {
-      if ((error as { code?: string }).code !== 'EAGAIN') return;
-      Bun.sleepSync(1);
+      // A reader such as `head` may leave early, and a failure of stderr has nowhere to be told.
+      if (errorCode(error) === 'EAGAIN') Bun.sleepSync(1);
+      else if (errorCode(error) === 'EPIPE' || fd === 2) return;
+      else throw new RegistryError(`The output could not be written: ${causeOf(error)}`);
     }
   }
 }

@@ -11,7 +11,7 @@ export function contentAt(path: string): Content | undefined {
 
 /** A tombstone's bytes. */
 export function archivedContent(entry: Entry, store: Store): Content | undefined {
-  return entry.archived && contentAt(store.at('archive', entry.archived.file));
+  return entry.archived && (store.kept(entry.archived.file) ?? contentAt(store.at('archive', entry.archived.file)));
 }
 
 /** The name that an entry's file declares, live or archived. A path alone does not say which agent is meant. */

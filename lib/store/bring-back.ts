@@ -32,8 +32,13 @@ export interface RestoreReport {
 
 type Target = Pick<Held, 'entry' | 'store'> & { name: string };
 
+/** Its original was deleted. A plugin's agents come and go with the plugin. */
+export function hasVanished(entry: Entry): boolean {
+  return entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:');
+}
+
 /** Newest first. */
-export function tombstones(session: Session): Target[] {
+function tombstones(session: Session): Target[] {
   return session.stores
     .flatMap((store) => store.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, store })))
     .sort((a, b) => Date.parse(b.entry.archived?.at ?? '') - Date.parse(a.entry.archived?.at ?? ''))
@@ -50,6 +55,21 @@ function isAway({ entry, store }: Target, session: Session): boolean {
   return entry.mode === 'copy' && source?.upstream.kind === 'claude' && source.unreachable !== undefined;
 }
 
+/** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
+export function addressOf({ entry }: Pick<Target, 'entry'>): string {
+  return `${entry.source}:${entry.key}`;
+}
+
+/** What a user may call an archived agent, in lower case. */
+function namesOf(target: Target): string[] {
+  const { entry, store, name } = target;
+  const bare = [name, stemOf(entry.key)].flatMap((text) => [text, slugify(text) ?? text]);
+  const origin = entry.source.replace(/^\w+:/, '').replace(/@.*/, '');
+  const qualifiers = [...entry.key.split('/').slice(0, -1), store.scope, origin];
+  const qualified = qualifiers.flatMap((qualifier) => bare.map((text) => `${slugify(qualifier)}:${text}`));
+  return [addressOf(target), ...bare, ...qualified].map((text) => text.toLowerCase());
+}
+
 function choose(session: Session, request: RestoreRequest, unchanged: string[]): Target[] {
   const chosen: Target[] = [];
   const { held } = assembleFleet(session);
@@ -61,20 +81,25 @@ function choose(session: Session, request: RestoreRequest, unchanged: string[]):
   const away = live.filter((target) => isAway(target, session));
   const buried = request.archived || request.names.length > 0 ? tombstones(session) : [];
   if (request.all) chosen.push(...away.filter(({ store }) => (request.scope ?? store.scope) === store.scope));
-  if (request.archived)
-    chosen.push(
-      ...buried.filter(({ entry }) => entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:')),
-    );
+  if (request.archived) chosen.push(...buried.filter(({ entry }) => hasVanished(entry)));
 
   const directory = new Directory(held.map(({ agent }) => agent));
   for (const name of request.names) {
-    const bare = name.slice(name.indexOf(':') + 1).toLowerCase();
-    const matches = (text: string): boolean =>
-      [text, slugify(text)].some((form) => form && [name.toLowerCase(), bare].includes(form.toLowerCase()));
-    const tombstone = buried.find((target) => matches(target.name) || matches(stemOf(target.entry.key)));
-    const agent = tombstone && directory.exact(name).length !== 1 ? undefined : directory.one(name, 'whole');
+    const agents = directory.exact(name);
+    const meant = new Set(held.filter(({ agent }) => agents.includes(agent)).map(({ entry }) => entry));
+    const matches = [
+      ...away.filter((target) => meant.has(target.entry) || addressOf(target) === name),
+      ...buried.filter((target) => namesOf(target).includes(name.toLowerCase())),
+    ];
+    // Of several versions from one path, the first is the latest.
+    const choices = [...Map.groupBy(matches, addressOf)];
+    if (choices.length > 1)
+      throw new RegistryError(
+        `"${name}" could be any of: ${choices.map(([address]) => address).join(', ')}. Give one of these.`,
+      );
+    const agent = choices.length === 0 ? directory.one(name, 'whole') : undefined;
     const entry = held.find((item) => item.agent === agent)?.entry;
-    const target = away.find((item) => item.entry === entry) ?? tombstone;
+    const target = choices[0]?.[1][0] ?? away.find((item) => item.entry === entry);
     if (target) chosen.push(target);
     else unchanged.push(agent?.name ?? name);
   }
@@ -145,8 +170,6 @@ export function bringBack(session: Session, request: RestoreRequest): RestoreRep
   }
   session.commit();
   const entries = session.stores.flatMap((store) => store.manifest.entries);
-  const still_archived = entries.filter(
-    (entry) => entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:'),
-  ).length;
+  const still_archived = entries.filter(hasVanished).length;
   return { ...report, restored: [...planned.values()], still_archived };
 }

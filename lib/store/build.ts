@@ -27,7 +27,7 @@ function deriveFromHome(store: Store, session: Session): Map<string, Listed> {
   const held = heldIn(store, session);
   assignNames(held, reservedNames(session.sources.filter(({ upstream }) => upstream.id === store.scope)));
   if (!session.dryRun && (store.exists || store.scope === 'user')) {
-    session.watch.add(writeRegistryFile(store, agentsOf(held)));
+    session.watch.add(writeRegistryFile(store, agentsOf(held.filter(({ entry }) => !entry.ignored))));
     applyOverrides(held, session.homeSettings[store.scope]?.values.overrides ?? {});
     const states = held.map(({ agent, metadata }) => ({
       agent,

@@ -34,6 +34,8 @@ export const entrySchema = z.object({
   pending: z.enum(['move', 'restore']).optional(),
   /** A moved agent whose file has left the store. The record of where it belongs waits for the file to return. */
   missing: z.literal(true).optional(),
+  /** Git ignores its files, so a teammate's clone has the entry alone. */
+  ignored: z.literal(true).optional(),
   /** A tombstone. `file` is below the home's `archive/`. */
   archived: z
     .object({ at: z.iso.datetime(), reason: z.enum(['vanished', 'removed', 'expired']), file: key })

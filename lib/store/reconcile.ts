@@ -26,6 +26,7 @@ function account(found: Found, astray: Map<string, Entry>, store: Store): void {
   astray.delete(hash);
   if (renamed) {
     Object.assign(renamed, { path: file.key, missing: undefined });
+    store.absent.delete(renamed);
   } else {
     // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
     const origin =
@@ -43,6 +44,7 @@ function readFiles(store: Store, session: Session): void {
   const present = new Set(files.map(({ key }) => key));
   const unburied = store.manifest.entries.filter((entry) => !entry.archived);
   const entries = new Map(unburied.map((entry) => [entry.path, entry]));
+  for (const entry of unburied) if (entry.ignored && !present.has(entry.path)) store.absent.add(entry);
   const astray = new Map(
     unburied.filter(({ mode, path }) => mode === 'move' && !present.has(path)).map((entry) => [entry.hash, entry]),
   );
@@ -77,15 +79,22 @@ function readFiles(store: Store, session: Session): void {
   for (const { path, cause } of skipped) session.partial.push(`${path}: ${cause}`);
 }
 
+/** A file in a folder that cannot be read may well be there. */
+function isGone(path: string): boolean {
+  try {
+    return !fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
+
 /** Reads a home's files, and makes the manifest agree with them. The files are the truth. */
 export function reconcile(store: Store, session: Session): void {
   readFiles(store, session);
   const now = session.place.now().toISOString();
   const owned = store.live().filter((entry) => entry.mode !== 'copy');
   const lost = owned.filter(
-    (entry) =>
-      !store.contents.has(entry.path) &&
-      !fs.lstatSync(join(store.dir, 'agents', entry.path), { throwIfNoEntry: false }),
+    (entry) => !store.contents.has(entry.path) && isGone(join(store.dir, 'agents', entry.path)),
   );
   for (const entry of owned) {
     const hash = store.contents.get(entry.path)?.hash ?? entry.hash;

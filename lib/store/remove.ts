@@ -1,11 +1,14 @@
 import { Directory } from '../agent/directory.ts';
 import { RegistryError } from '../agent/errors.ts';
+import { addressOf } from './bring-back.ts';
 import { agentsOf, assembleFleet, type Held } from './fleet.ts';
 import type { Session } from './session.ts';
 
 export interface Removal {
   id: string;
   name: string;
+  /** What `restore` takes to bring it back. */
+  restore_as: string;
   /** Where its bytes are kept. */
   archived_as: string;
   /** Its original, which stays where it is. */
@@ -33,6 +36,7 @@ export function removeAgent({ agent, entry, store, source }: Held): Removal {
   return {
     id: agent.id,
     name: agent.declared_name,
+    restore_as: agent.id.includes(':') ? addressOf({ entry }) : agent.declared_name,
     archived_as: store.at('archive', entry.archived?.file ?? ''),
     original,
   };

@@ -40,6 +40,8 @@ export class Store {
   readonly manifest: Manifest;
   /** The files in `agents/`, by path. */
   readonly contents = new Map<string, Content>();
+  /** Entries for files that git ignores, and that this clone never had. They are someone else's to change. */
+  readonly absent = new Set<Entry>();
   /** Where a damaged manifest is kept, when this run found one. */
   keptAside?: string;
   /** The manifest was damaged or deleted, so it may not know how a file came here. */
@@ -70,7 +72,7 @@ export class Store {
   }
 
   live(): Entry[] {
-    return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing);
+    return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing && !this.absent.has(entry));
   }
 
   /** Call after changing the manifest or an entry directly. */
@@ -105,6 +107,7 @@ export class Store {
 
   put(entry: Entry, content: Content): void {
     entry.hash = content.hash;
+    this.absent.delete(entry);
     this.contents.set(entry.path, content);
     this.writes.add(entry.path);
     this.removals.delete(entry.path);
@@ -112,8 +115,9 @@ export class Store {
   }
 
   /** Keeps a file of `agents/` out of git, as its original is. */
-  ignore(path: string): void {
-    this.ignores.push(...ignoreLines(path));
+  ignore(entry: Entry): void {
+    entry.ignored = true;
+    this.ignores.push(...ignoreLines(entry.path));
   }
 
   /** Saves bytes under `archive/`, and returns their path below it. */
@@ -122,6 +126,11 @@ export class Store {
     this.keepsakes.set(file, content);
     this.touch();
     return file;
+  }
+
+  /** Bytes that are on their way to the archive. */
+  kept(file: string): Content | undefined {
+    return this.keepsakes.get(file);
   }
 
   /** Turns an entry into a tombstone. Its bytes go to the archive. */

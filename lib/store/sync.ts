@@ -60,7 +60,7 @@ export function mirror(state: SourceState, files: Found[]): Entry[] {
   return files.map((found) => {
     const { key } = found.file;
     const entry = store.add({ source: upstream.id, key, mode: 'copy', format: found.format }, found, folder + key);
-    if (ignored.has(key)) store.ignore(entry.path);
+    if (ignored.has(key)) store.ignore(entry);
     state.originals.set(entry, found);
     return entry;
   });
@@ -128,7 +128,7 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
 
   const unseen = listing.skipped.map(({ key }) => `${key}/`);
   const gone = [...copies.values()].filter(
-    (entry) => !entry.pending && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
+    (entry) => !entry.pending && !store.absent.has(entry) && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
   );
   const goneHashes = new Set(gone.map((entry) => entry.hash));
   const wanted: Found[] = [];
@@ -148,7 +148,7 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, session: 
   const renamed = new Set(wanted.map((found) => found.hash));
   tellVanished(
     state,
-    gone.filter((entry) => !renamed.has(entry.hash)),
+    gone.filter((entry) => entry.archived && !renamed.has(entry.hash)),
     session,
   );
 }

@@ -1,13 +1,11 @@
 import { RegistryError } from '../agent/errors.ts';
 import { asObject } from '../sources/read.ts';
 
-class NewerFormatError extends RegistryError {}
-
 /** Refuses a file that a later release wrote. */
 export function refuseNewer(path: string, data: unknown, supported: number): void {
   const version = Number(asObject(data).version);
   if (!(version > supported)) return;
-  throw new NewerFormatError(
+  throw new RegistryError(
     `${path} has format version ${version}, which is newer than this release reads (${supported}). ` +
       'It was left as it is; upgrade Agent Registry to use it.',
   );

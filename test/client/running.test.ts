@@ -194,3 +194,30 @@ describe('with the mod absent', () => {
     expect(subagents[0].tools).toEqual(['Read']);
   });
 });
+
+test.each(['pkg', '../worktree'])("a project's moved agent still runs from %s", async (folder) => {
+  const w = world();
+  await w.spawn([
+    'sh',
+    '-ec',
+    'git init -q; git -c user.name=t -c user.email=t@example.com commit -qm t --allow-empty; git worktree add -q ../worktree',
+  ]);
+  w.write('pkg/.claude/settings.local.json', {});
+  w.write('.claude/agents/baker.md', agentFile('baker', 'Bakes', 'tools: Read', 'BODY_baker'));
+  await w.install('--yes');
+  await w.json('init --all --move --yes');
+  const { first, subagents } = await ask(w, 'hello', { cwd: w.at(folder), main: [callAgent('baker')] });
+  expect(first.raw).toMatch(/Agent Registry holds.*baker/);
+  expect(subagents).toMatchObject([{ tools: ['Read'], system: expect.stringContaining('BODY_baker') }]);
+});
+
+test("the catalogue's command runs from a home with a quote and a dollar in its path", async () => {
+  const w = world("o'neil $x");
+  w.agent('baker', 'Bakes sourdough');
+  await w.install('--yes');
+  const { additionalContext } = (
+    await w.hook('session_start', { source: 'startup' }, { root: w.at('~/.claude/skills/agent-registry') })
+  ).hookSpecificOutput;
+  const command = /`(.*)`/.exec(additionalContext)[1].replace('<need>', 'sourdough');
+  expect((await ask(w, 'hello', { main: [useTool('Bash', { command })] })).last.results[0]).toContain('baker (');
+});

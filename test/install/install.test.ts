@@ -169,3 +169,15 @@ test("uninstalling leaves Bun for another project's install, and names that proj
   expect((await w.spawn([w.at('.claude/skills/agent-registry/bin/agent-registry'), 'list'])).status).toBe(0);
   expect(w.exists('~/.claude/agent-registry/runtime/bun')).toBe(true);
 });
+
+test('output that cannot be written is a failure, and a reader that leaves early is none', async () => {
+  const w = world();
+  const run = (rest) => w.spawn(['bash', '-c', `set -o pipefail; "$0" list -d ${rest}`, `${ROOT}/bin/agent-registry`]);
+  expect(await run('1</dev/null')).toMatchObject({ status: 1, err: expect.stringContaining('could not be written') });
+  expect(await run('| true')).toMatchObject({ status: 0, err: '' });
+});
+
+test('it claims no install in a folder that Claude Code does not load, or that Bun cannot run from', async () => {
+  expect((await world().install('--here')).out).toContain('run install.sh without --here');
+  await expect(world('what?').install('--yes')).rejects.toThrow('path with a "?"');
+});

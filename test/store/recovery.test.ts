@@ -120,3 +120,40 @@ test("a project whose home cannot be written does not take the user's agents dow
     err: expect.stringContaining('manifest.json'),
   });
 });
+
+test('restore brings back the agent that is meant, and lists the choices where a name leaves doubt', async () => {
+  const w = world();
+  for (const folder of ['a', 'b', 'c']) w.agent(`${folder}/rev`, `From ${folder}`);
+  await w.json('init --all --move --yes');
+  const { removed } = await w.json('remove a:rev c:rev');
+  expect(await w.cli('restore rev --yes')).toMatchObject({ status: 1, err: expect.stringContaining('user:c/rev.md') });
+  await w.json(['restore', 'a:rev', removed[1].restore_as, '--yes']);
+  expect(Object.keys(tree(w.at('~/.claude/agents'))).sort()).toEqual(['a/rev.md', 'c/rev.md']);
+});
+
+test('a dry run knows of an original that has only just gone, and uninstall says where its copy is', async () => {
+  const w = world();
+  w.agent('a');
+  await w.json('init --all --yes');
+  w.delete('~/.claude/agents/a.md');
+  expect((await w.json('restore a --dry-run')).restored).toMatchObject([{ name: 'a', outcome: 'restored' }]);
+  expect((await w.cli('uninstall --yes')).out).toContain(`is only in ${w.at(`${HOME}/archive`)}`);
+});
+
+test.each(['--copy', '--move'])("a teammate's clone passes over an agent that git ignores (%s)", async (mode) => {
+  const [w, mate] = [world(), world()];
+  w.write('.gitignore', '/.claude/agents/private.md\n');
+  for (const name of ['private', 'shared']) w.write(`.claude/agents/${name}.md`, agentFile(name));
+  await w.spawn(['git', 'init', '-q']);
+  await w.json(`init --all --yes ${mode}`);
+  await w.spawn([
+    'sh',
+    '-ec',
+    'git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t; git clone -q . "$0"',
+    mate.at('../clone'),
+  ]);
+  const cwd = mate.at('../clone');
+  expect(await mate.cli('list -s', { cwd })).toMatchObject({ out: 'shared\n', err: '' });
+  expect((await mate.spawn(['git', 'status', '--porcelain'], { cwd })).out).toBe('');
+  expect(await w.ids()).toEqual(['private', 'shared']);
+});

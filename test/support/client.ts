@@ -16,9 +16,8 @@ export interface TurnOptions {
   main?: Step[];
   subagents?: Step[];
   args?: string[];
+  cwd?: string;
   env?: Record<string, string>;
-  /** Another build of the client. */
-  program?: string;
 }
 
 export function clientEnv(url: string): Record<string, string> {
@@ -55,8 +54,8 @@ export function claude(sandbox: Sandbox, ...args: string[]): Promise<Outcome> {
 /** Sends the real client one prompt, and returns the requests that it made of the mock. */
 export function ask(sandbox: Sandbox, prompt: string, options: TurnOptions = {}): Promise<Turn> {
   return withApi(options, async (api) => {
-    const command = [options.program ?? CLAUDE, '-p', prompt, ...(options.args ?? [])];
-    const outcome = await sandbox.spawn(command, { env: { ...clientEnv(api.url), ...options.env } });
+    const command = [CLAUDE, '-p', prompt, ...(options.args ?? [])];
+    const outcome = await sandbox.spawn(command, { cwd: options.cwd, env: { ...clientEnv(api.url), ...options.env } });
     const main = api.requests.filter(({ subagent }) => !subagent);
     const [first, last] = [main[0], main.at(-1)];
     if (!first || !last)

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { BunPlugin } from 'bun';
 import type { Place } from '../../sources/place.ts';
-import { canWrite } from '../../sources/write.ts';
+import { canWrite, flush } from '../../sources/write.ts';
 import { cachePath } from '../../store/paths.ts';
 import { compiledDir, type Fingerprints, fingerprint, isCurrent, type Program } from './load.ts';
 
@@ -64,6 +64,7 @@ async function compile(program: Program, lib: string, folder: string): Promise<v
   const time = new Date();
   for (const { path } of outputs) {
     fs.utimesSync(path, time, time);
+    flush(path);
     const target = join(folder, basename(path));
     fs.renameSync(path, target);
     fingerprints[target] = fingerprint(target);

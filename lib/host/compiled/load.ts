@@ -30,7 +30,8 @@ export function isCurrent(folder: string, program: Program): boolean {
 export function loadCompiled(program: Program): { main(argv: string[]): Promise<never> } | undefined {
   const folder = compiledDir(process.env);
   try {
-    return folder && isCurrent(folder, program) ? require(`${folder}/${program}.cjs`) : undefined;
+    const loaded = folder && isCurrent(folder, program) && require(`${folder}/${program}.cjs`);
+    return loaded?.main ? loaded : undefined;
   } catch {
     return undefined;
   }

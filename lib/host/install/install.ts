@@ -1,12 +1,15 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
+import { RegistryError } from '../../agent/errors.ts';
 import { isSuggestible } from '../../agent/record.ts';
 import { type Place, realOrSelf } from '../../sources/place.ts';
+import { readIfFile } from '../../sources/write.ts';
 import { recordProject } from '../../store/known-projects.ts';
 import { savedView } from '../../store/view.ts';
 import { cliCommand, shellQuote } from '../command-line.ts';
 import { hasDependencies } from '../setup.ts';
+import { installDependencies } from './dependencies.ts';
 import { asProject, type Install, installedSkills, runtimePath, skillDir } from './locations.ts';
 import { placeSkill } from './place-skill.ts';
 import { recordRuntime } from './runtime.ts';
@@ -38,10 +41,11 @@ function runCli(root: string, args: string[], place: Place): number {
   );
 }
 
-function uninstall(place: Place, options: InstallOptions): number {
+function uninstall(place: Place, options: InstallOptions, say: Say): number {
   // A fresh clone has no dependencies, but the installed skill has.
   const roots = [place.packageRoot, ...installedSkills(place).map(({ path }) => path)];
   const root = roots.find((path) => fs.existsSync(join(path, 'lib/commands/uninstall.ts')) && hasDependencies(path));
+  if (!root && !options['dry-run']) installDependencies(place.packageRoot, place.packageRoot, place.env, say);
   const flags = (['project', 'dry-run'] as const).filter((flag) => options[flag]).map((flag) => `--${flag}`);
   // Asking for --uninstall is consent enough where nobody can be asked again.
   return runCli(
@@ -49,6 +53,11 @@ function uninstall(place: Place, options: InstallOptions): number {
     ['uninstall', ...flags, ...(options.yes || !isatty(0) ? ['--yes'] : [])],
     place,
   );
+}
+
+/** Read as text, since the dependencies may not be there yet. Such a plugin can run from any folder. */
+function hasMarketplaceInstall(place: Place): boolean {
+  return readIfFile(join(place.config, 'plugins/installed_plugins.json'))?.includes('"agent-registry@') ?? false;
 }
 
 function showHowToGoOn(root: string, place: Place, say: Say): void {
@@ -67,10 +76,14 @@ function showHowToGoOn(root: string, place: Place, say: Say): void {
 /** What install.sh does once it has a Bun. Returns the exit status. */
 export async function install(where: Place, options: InstallOptions, say: Say): Promise<number> {
   const place = options.project ? asProject(where) : where;
-  if (options.uninstall) return uninstall(place, options);
+  if (options.uninstall) return uninstall(place, options, say);
   const running = installedSkills(place).find(({ path }) => realOrSelf(path) === realOrSelf(place.packageRoot));
   const scope = options.project ? 'project' : (options.here && running?.scope) || 'user';
   const target: Install = { scope, path: options.here ? place.packageRoot : skillDir(place, scope) };
+  if (target.path.includes('?'))
+    throw new RegistryError(
+      `${target.path}: Bun cannot load code from a path with a "?". Set CLAUDE_CONFIG_DIR to a folder without one.`,
+    );
   if (options['dry-run']) {
     say(
       `Would ${fs.existsSync(target.path) ? 'update' : 'install'} the skill in ${target.path}, and have its hooks run ${realOrSelf(process.execPath)}.`,
@@ -85,6 +98,10 @@ export async function install(where: Place, options: InstallOptions, say: Say): 
   if (recordRuntime(place, process.execPath))
     say(`Bun came from the npm package "bun". The hooks get a private copy: ${runtimePath(place)}`);
   await placeSkill(place, target, say);
+  if (options.here && !running && !hasMarketplaceInstall(place)) {
+    say(`The CLI in ${target.path} is ready. To have Claude Code load it as a skill, run install.sh without --here.`);
+    return 0;
+  }
   say(`Installed the skill in ${target.path}`);
   if (scope === 'project') {
     recordProject(place);

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describeError } from '../../agent/errors.ts';
 import type { Place } from '../../sources/place.ts';
 import { activePlugins } from '../../sources/plugins.ts';
-import { bringBack, type RestoreReport } from '../../store/bring-back.ts';
+import { bringBack, hasVanished, type RestoreReport } from '../../store/bring-back.ts';
 import { knownProjects } from '../../store/known-projects.ts';
 import { withLock } from '../../store/lock.ts';
 import { cachePath, homeDir } from '../../store/paths.ts';
@@ -16,6 +16,8 @@ export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'faile
   removed: string[];
   /** Agents with no other place to go, by the folder where they stay. */
   remaining: { folder: string; agents: number }[];
+  /** Agents whose originals were deleted, by the archive that has their only copies. */
+  archived: { folder: string; agents: number }[];
   /** Where files from the skill's folder that were not ours are kept. */
   kept: string[];
   /** Marketplace installs, which only Claude Code can remove. */
@@ -32,7 +34,7 @@ function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallRepo
   const hasSkill = (project: string): boolean =>
     installedSkills({ ...place, project }).some(({ scope }) => scope === 'project');
   const report: UninstallReport = {
-    ...{ restored: [], failed: [], removed: [], remaining: [], kept: [], plugins: [] },
+    ...{ restored: [], failed: [], removed: [], remaining: [], archived: [], kept: [], plugins: [] },
     other_installs: others.filter(hasSkill),
     missing_projects: projectOnly ? [] : others.filter((project) => !fs.existsSync(project)),
   };
@@ -71,6 +73,8 @@ function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallRepo
     const agents = store
       .live()
       .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder).length;
+    const archived = store.manifest.entries.filter(hasVanished).length;
+    if (archived > 0) report.archived.push({ folder: join(store.dir, 'archive'), agents: archived });
     if (agents > 0) report.remaining.push({ folder: join(store.dir, 'agents'), agents });
   }
   const ours =
