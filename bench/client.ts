@@ -10,34 +10,48 @@ import { readFleet, writeFleet } from './fleet.ts';
 import { percent, printTable } from './table.ts';
 import { median } from './timing.ts';
 
-const ROUNDS = 31;
+const ROUNDS = 61;
 const [data = DEFAULT_DATA] = process.argv.slice(2);
 const files = readFleet(join(data, 'agents'));
-const sandboxes = Array.from({ length: 4 }, () => new Sandbox());
-const [bare, native, copied, imported] = sandboxes as [Sandbox, Sandbox, Sandbox, Sandbox];
+const sandboxes = Array.from({ length: 5 }, () => new Sandbox());
+const [bare, native, floor, copied, imported] = sandboxes as [Sandbox, Sandbox, Sandbox, Sandbox, Sandbox];
+
+/** The least that hiding can cost: a mod of one line, and no hooks. */
+function installBareMod(sandbox: Sandbox): void {
+  const skill = '~/.claude/skills/hide';
+  sandbox.write(`${skill}/SKILL.md`, '---\nname: hide\ndescription: Hides agents\n---\n');
+  sandbox.write(`${skill}/.claude-plugin/plugin.json`, { name: 'hide' });
+  sandbox.write(`${skill}/hooks/hooks.json`, { modules: ['./register.js'], hooks: {} });
+  sandbox.write(
+    `${skill}/hooks/register.js`,
+    "export function register(on) { on('agent.offer', ($, e, next) => e.source === 'built-in' ? next(e) : { isOffered: false }); }",
+  );
+}
 
 async function startUp(): Promise<void> {
-  const cases = {
-    '300 agents, without Agent Registry': native,
-    '300 copied': copied,
-    'No agents, without Agent Registry': bare,
-    '3,000 imported': imported,
-  };
-  const runs = Object.entries(cases).map(([label, sandbox]) => ({ label, sandbox, times: [] as number[][] }));
+  const cases: { label: string; sandbox: Sandbox; against?: Sandbox }[] = [
+    { label: '300 agents, without Agent Registry', sandbox: native },
+    { label: '300 hidden by a one-line mod, with no hooks', sandbox: floor, against: native },
+    { label: '300 copied', sandbox: copied, against: native },
+    { label: 'No agents, without Agent Registry', sandbox: bare },
+    { label: '3,000 imported', sandbox: imported, against: bare },
+  ];
+  const times = new Map(cases.map(({ sandbox }) => [sandbox, [] as number[][]]));
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { sandbox, times } of runs) {
+    for (const [sandbox, runs] of times) {
       const began = performance.now();
       const { first } = await ask(sandbox, TERRAFORM_PROMPT);
-      times.push([first.at - began, performance.now() - began]);
+      runs.push([first.at - began, performance.now() - began]);
     }
   }
-  const ms = (run: number, until: number): number => median(runs[run]?.times.map((time) => time[until] ?? 0) ?? []);
-  const cell = (run: number, until: number): string =>
-    `${ms(run, until).toFixed(0)} ms${run % 2 ? ` (+${percent(ms(run, until) / ms(run - 1, until) - 1)}%)` : ''}`;
+  const ms = (sandbox: Sandbox, until: number): number =>
+    median(times.get(sandbox)?.map((run) => run[until] ?? 0) ?? []);
+  const cell = (sandbox: Sandbox, until: number, against?: Sandbox): string =>
+    `${ms(sandbox, until).toFixed(0)} ms${against ? ` (+${percent(ms(sandbox, until) / ms(against, until) - 1)}%)` : ''}`;
   printTable(
     'Start-up of `claude -p`',
     ['', 'Until the first request', 'Until it exits'],
-    runs.map(({ label }, run) => [label, cell(run, 0), cell(run, 1)]),
+    cases.map(({ label, sandbox, against }) => [label, cell(sandbox, 0, against), cell(sandbox, 1, against)]),
   );
 }
 
@@ -46,6 +60,7 @@ async function context(): Promise<void> {
   const base = Buffer.byteLength(await request(bare));
   const added = (raw: string): number => Buffer.byteLength(raw) - base;
   const listing = added(await request(native));
+  if (added(await request(floor)) > listing / 10) throw new Error('The one-line mod did not hide the agents');
   const withCatalogue = await request(copied);
   const stats = await copied.json('stats');
   const { agents }: { agents: Agent[] } = await copied.json('list');
@@ -69,7 +84,8 @@ async function context(): Promise<void> {
 }
 
 try {
-  for (const sandbox of [native, copied]) writeFleet(files, 300, sandbox.at('~/.claude/agents'));
+  for (const sandbox of [native, floor, copied]) writeFleet(files, 300, sandbox.at('~/.claude/agents'));
+  installBareMod(floor);
   writeFleet(files, 3000, imported.at('../collection'));
   for (const sandbox of [copied, imported]) await sandbox.install('--yes');
   await imported.json('init --yes --from ../collection');
