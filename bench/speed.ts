@@ -3,12 +3,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_DATA } from '../scripts/train/data.ts';
+import { TERRAFORM_PROMPT as TASK } from '../test/support/fleet.ts';
 import { ROOT, Sandbox } from '../test/support/sandbox.ts';
 import { type AgentFile, readFleet, writeFleet } from './fleet.ts';
 import { printTable } from './table.ts';
 import { type Job, peakMemory, race } from './timing.ts';
 
-const TASK = 'Split our Terraform into reusable modules with remote state locking';
 const CHATTER = 'yes, go with the second one, then commit and push it to my branch';
 const PASTE = `${TASK}\n\n${'2026-01-01 12:00:00 INFO request served in 12 ms\n'.repeat(80_000)}`;
 /** Orama is timed on the smaller fleets only, which keeps the run short. */

@@ -1,6 +1,7 @@
 import { RegistryError } from './errors.ts';
 import { qualifiedIds, stemOf, typeName } from './ids.ts';
 import type { Indexed } from './record.ts';
+import { someOf } from './text.ts';
 
 type Names = (agent: Indexed) => string[];
 
@@ -26,9 +27,8 @@ function pairsOf(text: string): Set<string> {
 }
 
 export function listIds(agents: Indexed[]): string {
-  const rest = agents.length - MAX_CHOICES;
-  const ids = agents.slice(0, MAX_CHOICES).map((agent) => agent.id);
-  return ids.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  const ids = agents.map((agent) => agent.id);
+  return someOf(ids, MAX_CHOICES);
 }
 
 /** Finds agents by any of their names. */

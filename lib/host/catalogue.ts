@@ -1,7 +1,9 @@
 import { type Indexed, isSuggestible } from '../agent/record.ts';
 import { clip, count } from '../agent/text.ts';
+import type { Place } from '../sources/place.ts';
 import { byCategory } from '../store/totals.ts';
-import type { Usage } from '../store/usage.ts';
+import { countUsage, type Usage } from '../store/usage.ts';
+import { shortCommand } from './command-line.ts';
 
 const OTHER = 'other';
 /** The most categories that a tight budget gives counts for. */
@@ -67,14 +69,9 @@ export function unlistedAgents(agents: Indexed[], hiding: boolean): Indexed[] {
 }
 
 /** Names by category, within the budget. Small categories merge first; then the least used names become counts. */
-export function catalogueText(
-  agents: Indexed[],
-  budget: number,
-  usage: () => Map<string, Usage>,
-  command = 'agent-registry',
-): string {
+export function catalogueText(agents: Indexed[], budget: number, place: Place): string {
   if (agents.length === 0 || budget === 0) return '';
-  const head = intro(agents.length, command);
+  const head = intro(agents.length, shortCommand(place));
   const render = (shown: Set<Indexed>, categories: number): string =>
     `${head}\n${renderLines(agents, shown, categories)}`;
   const everyone = new Set(agents);
@@ -95,7 +92,7 @@ export function catalogueText(
     Math.min(total, MOST_CATEGORIES),
     (n) => render(nobody, n).length <= (budget + head.length) / 2,
   );
-  const ranked = byImportance(agents, usage());
+  const ranked = byImportance(agents, countUsage(place));
   const names = largestFitting(Math.min(agents.length, budget), (n) => fits(new Set(ranked.slice(0, n)), categories));
   return render(new Set(ranked.slice(0, names)), categories);
 }

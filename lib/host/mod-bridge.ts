@@ -1,11 +1,12 @@
 import { describeError } from '../agent/errors.ts';
 import { ruleNames, typeName } from '../agent/ids.ts';
-import type { Place } from '../sources/place.ts';
 import { denialOf, findCallee, viewForCall } from './callee.ts';
 import type { BridgeAnswer } from './mod-protocol.ts';
 import type { Hook } from './serve-hook.ts';
 
-async function run(place: Place, type: string): Promise<BridgeAnswer> {
+/** Tells the mod how to run the agent that a call names. */
+export const modBridge: Hook = async (input, place): Promise<BridgeAnswer> => {
+  const type = String(input.name);
   const callee = await findCallee(await viewForCall(place), type, place);
   if (callee.kind === 'refused') return { deny: callee.reason };
   if (callee.kind !== 'agent') return {};
@@ -21,6 +22,4 @@ async function run(place: Place, type: string): Promise<BridgeAnswer> {
   } catch (error) {
     return native ? { native } : { deny: `The agent "${agent.id}" cannot be read: ${describeError(error)}` };
   }
-}
-
-export const modBridge: Hook = (input, place) => run(place, String(input.name));
+};

@@ -5,10 +5,8 @@ import { estimateTokens } from '../agent/text.ts';
 import type { Place } from '../sources/place.ts';
 import { requestBytes } from '../store/describe.ts';
 import { sum } from '../store/totals.ts';
-import { countUsage } from '../store/usage.ts';
 import type { View } from '../store/view.ts';
 import { catalogueText, unlistedAgents } from './catalogue.ts';
-import { shortCommand } from './command-line.ts';
 import { lastStart } from './conversation.ts';
 import { suggestionText } from './suggestion.ts';
 
@@ -61,12 +59,7 @@ export function estimateSavings(view: View, place: Place): Savings {
   still_listed.token_estimate += sum(pins, (agent) => agent.listing_token_estimate);
   still_listed.bytes += sum(pins, (agent) => agent.listing_token_estimate * 4);
 
-  const catalogue = catalogueText(
-    unlistedAgents(agents, hiding),
-    view.header.settings.catalog_budget,
-    () => countUsage(place),
-    shortCommand(place),
-  );
+  const catalogue = catalogueText(unlistedAgents(agents, hiding), view.header.settings.catalog_budget, place);
   const [skill, catalog] = [costOf(skillLine(place)), costOf(frame('SessionStart', catalogue))];
   const net = (unit: keyof Cost): number => listing[unit] - still_listed[unit] - skill[unit] - catalog[unit];
   const sample = agents.slice(0, view.header.settings.suggestions).map((agent) => ({ agent, score: 1 }));

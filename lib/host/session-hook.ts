@@ -4,10 +4,8 @@ import { isSwitchedOn, type Place } from '../sources/place.ts';
 import { currentView } from '../store/current.ts';
 import { movedAbove } from '../store/enclosing.ts';
 import { takeNotices } from '../store/notices.ts';
-import { countUsage } from '../store/usage.ts';
 import type { View } from '../store/view.ts';
 import { catalogueText, unlistedAgents } from './catalogue.ts';
-import { shortCommand } from './command-line.ts';
 import { keepCompiled } from './compiled/compile.ts';
 import { forgetSuggestions, noteHidden, recordStart, startOf, tidyState } from './conversation.ts';
 import type { Hook } from './serve-hook.ts';
@@ -49,12 +47,7 @@ export const sessionHook: Hook = async (input, place) => {
   // Only inside the client does the mod's silence mean that it is not there.
   const hiding = mod || !place.env.CLAUDECODE;
   const agents = view && !continues ? unlistedAgents([...view.agents(), ...(await movedAbove(place))], hiding) : [];
-  const additionalContext = catalogueText(
-    agents,
-    view?.header.settings.catalog_budget ?? 0,
-    () => countUsage(place),
-    shortCommand(place),
-  );
+  const additionalContext = catalogueText(agents, view?.header.settings.catalog_budget ?? 0, place);
   const systemMessage = messages
     .slice(0, MOST_MESSAGES)
     .map((message) => clip(plainLine(message), 1000))

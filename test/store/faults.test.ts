@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { addManyAgents, addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { agentFile, ROOT, tree, useWorlds } from '../support/world.ts';
+import { agentFile, outsideHome, ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const CLI = join(ROOT, 'bin/agent-registry');
@@ -22,10 +22,6 @@ const OPERATIONS = [
   'readFileSync',
 ];
 const [MOVE, RESTORE] = ['init --all --move --yes', 'restore --all --yes'];
-const outsideHome = (w) =>
-  Object.entries(tree(w.root))
-    .filter(([path]) => !path.includes('/agent-registry/'))
-    .sort();
 
 /**
  * Fails the nth file operation; a write gets half its bytes down first. `death` also fails every later one, so that no

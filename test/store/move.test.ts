@@ -2,14 +2,10 @@ import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { Sandbox } from '../support/sandbox.ts';
-import { agentFile, tree, useWorlds } from '../support/world.ts';
+import { agentFile, outsideHome, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const AGENTS = '~/.claude/agents';
-const outsideHome = (w) =>
-  Object.entries(tree(w.root))
-    .filter(([path]) => !path.includes('/agent-registry/'))
-    .sort();
 
 test('a move takes the agents, copied ones too, and leaves folders and other files', async () => {
   const w = world();

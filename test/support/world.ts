@@ -1,7 +1,14 @@
 import { afterEach, setDefaultTimeout } from 'bun:test';
-import { Sandbox } from './sandbox.ts';
+import { Sandbox, tree } from './sandbox.ts';
 
 export { agentFile, ROOT, tree } from './sandbox.ts';
+
+/** Every file and link in a sandbox but the registry's own. */
+export function outsideHome(sandbox: Sandbox): [string, string][] {
+  return Object.entries(tree(sandbox.root))
+    .filter(([path]) => !path.includes('/agent-registry/'))
+    .sort();
+}
 
 const open: Sandbox[] = [];
 

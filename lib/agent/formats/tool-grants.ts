@@ -1,4 +1,4 @@
-import { clip, plainLine } from '../text.ts';
+import { clip, plainLine, someOf } from '../text.ts';
 
 /**
  * All that a restricted agent can be given. Agent and Skill are missing on purpose: either can start a subagent with
@@ -76,8 +76,8 @@ function toolsNamedBy(patterns: string[], table: ToolTable): Set<ClaudeTool> {
 }
 
 function some(names: string[]): string {
-  const shown = names.slice(0, 3).map((name) => clip(name, 40));
-  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
+  const clipped = names.map((name) => clip(name, 40));
+  return someOf(clipped, 3);
 }
 
 /**

@@ -4,6 +4,8 @@ import { RegistryError } from '../../agent/errors.ts';
 import type { Env } from '../../sources/place.ts';
 import { DEPENDENCIES, hasDependencies } from '../setup.ts';
 
+export type Say = (line: string) => void;
+
 function findPackage(name: string, from: string): string | undefined {
   const candidate = join(from, 'node_modules', name);
   if (fs.existsSync(join(candidate, 'package.json'))) return fs.realpathSync(candidate);
@@ -63,7 +65,7 @@ function download(target: string, env: Env): void {
 }
 
 /** Gives `target` the packages that the product runs on. */
-export function installDependencies(source: string, target: string, env: Env, say: (line: string) => void): void {
+export function installDependencies(source: string, target: string, env: Env, say: Say): void {
   if (source === target ? hasDependencies(target) : copyInstalled(source, target)) return;
   say('Installing dependencies...');
   download(target, env);

@@ -9,7 +9,7 @@ import { recordProject } from '../../store/known-projects.ts';
 import { savedView } from '../../store/view.ts';
 import { cliCommand, shellQuote } from '../command-line.ts';
 import { hasDependencies } from '../setup.ts';
-import { installDependencies } from './dependencies.ts';
+import { installDependencies, type Say } from './dependencies.ts';
 import { asProject, type Install, installedSkills, runtimePath, skillDir } from './locations.ts';
 import { placeSkill } from './place-skill.ts';
 import { recordRuntime } from './runtime.ts';
@@ -21,8 +21,6 @@ export interface InstallOptions {
   uninstall?: boolean;
   'dry-run'?: boolean;
 }
-
-type Say = (line: string) => void;
 
 function runCli(root: string, args: string[], place: Place): number {
   const command = [

@@ -2,12 +2,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { count } from '../../agent/text.ts';
 import { type Place, realOrSelf } from '../../sources/place.ts';
-import { installDependencies } from './dependencies.ts';
+import { installDependencies, type Say } from './dependencies.ts';
 import type { Install } from './locations.ts';
 import { makeExecutable, stageCode } from './stage.ts';
 import { swapIn } from './swap.ts';
-
-type Say = (line: string) => void;
 
 /** The code is a level further down, so that Claude Code never loads a half-made copy as a skill. */
 const WORK_PREFIX = '.agent-registry-install-';

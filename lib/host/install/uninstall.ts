@@ -51,7 +51,7 @@ function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallRepo
     .filter(({ scope }) => isLast || scope === 'project')
     .map((store) => ({ session: here, store }));
   for (const project of projectOnly ? [] : others) {
-    if (hasSkill(project) || !fs.existsSync(homeDir({ ...place, project }, 'project'))) continue;
+    if (report.other_installs.includes(project) || !fs.existsSync(homeDir({ ...place, project }, 'project'))) continue;
     try {
       const session = new Session({ ...place, project }, { dryRun });
       homes.push({ session, store: session.store('project') });
