@@ -1,3 +1,3 @@
-import { serveHook } from '../lib/host/serve-hook.ts';
+import { serveHook } from '../lib/host/hooks/serve-hook.ts';
 
-await serveHook(() => require('../lib/host/run-hook.ts').runHook);
+await serveHook(() => require('../lib/host/hooks/run-hook.ts').runHook);

@@ -1,7 +1,7 @@
 // The mod. It runs inside Claude Code, with no Bun or Node API. It only carries out what our hooks decide.
 
-import type { AgentCall, Engine, On, ToolAnswer } from '../lib/host/mod-api.ts';
-import { type BridgeAnswer, type HideNote, hideNotePath, PROBE } from '../lib/host/mod-protocol.ts';
+import type { AgentCall, Engine, On, ToolAnswer } from '../lib/host/mod/api.ts';
+import { type BridgeAnswer, type HideNote, hideNotePath, PROBE } from '../lib/host/mod/protocol.ts';
 
 let cwd: string | undefined;
 /** As `source name`. */

@@ -12,4 +12,4 @@ function compiled() {
   }
 }
 
-await (compiled() || require('../lib/host/prompt-main.ts')).main();
+await (compiled() || require('../lib/host/hooks/prompt-main.ts')).main();

@@ -3,8 +3,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { metadataSchema } from '../lib/agent/metadata.ts';
-import { registrySchema } from '../lib/store/registry-file.ts';
-import { SETTINGS_VERSION, settingsSchema } from '../lib/store/settings.ts';
+import { registrySchema } from '../lib/store/index/registry-file.ts';
+import { SETTINGS_VERSION, settingsSchema } from '../lib/store/settings/settings.ts';
 
 const render = (title: string, schema: z.ZodType, io: 'input' | 'output', more: object = {}): string =>
   `${JSON.stringify({ title, ...z.toJSONSchema(schema, { io, unrepresentable: 'any' }), ...more }, null, 2)}\n`;

@@ -1,5 +1,5 @@
-import { rank } from '../../lib/search/rank.ts';
-import { suggest } from '../../lib/search/suggest.ts';
+import { rank } from '../../lib/search/query/rank.ts';
+import { suggest } from '../../lib/search/query/suggest.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import { type Case, cjkSets, type Data, type LabelledSet, readOneLiners } from '../../scripts/train/data.ts';
 import { allAgents, cloned, draw, indexOf, randomFrom, withTwins } from '../../scripts/train/registries.ts';

@@ -1,6 +1,6 @@
 import { type Model, shippedModel } from '../../lib/search/build/model.ts';
 import { type Evaluation, evaluate, ndcg } from '../../lib/search/evaluate.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../lib/search/suggest.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../lib/search/query/suggest.ts';
 import type { Data, LabelledSet } from '../../scripts/train/data.ts';
 import { indexOf } from '../../scripts/train/registries.ts';
 import { weightSearch } from '../../scripts/train/weights.ts';

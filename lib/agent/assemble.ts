@@ -1,10 +1,10 @@
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { clip, plainLine, stripControls } from '../platform/text.ts';
 import type { AgentDefinition } from './definition.ts';
 import { firstParagraph, splitDescription, summarize } from './description.ts';
-import { RegistryError } from './errors.ts';
 import { fieldKey, type HeaderFields } from './header.ts';
-import { LIMITS } from './limits.ts';
 import { readMetadata } from './metadata.ts';
-import { clip, plainLine, stripControls } from './text.ts';
 
 /** What a format's reader finds. The rest of a definition follows from it. */
 export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privileged' | 'manualOnly' | 'warnings'>> {

@@ -1,4 +1,4 @@
-import { clip, plainLine, stripControls } from './text.ts';
+import { clip, plainLine, stripControls } from '../platform/text.ts';
 
 const SUMMARY_CHARS = 200;
 const EXAMPLES_START = /<examples?>|(?:^|[\n.!?] *)(?:[-*] *)?(?:Context|[Uu]ser): /;

@@ -1,7 +1,7 @@
-import { RegistryError } from './errors.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { someOf } from '../platform/text.ts';
 import { qualifiedIds, stemOf, typeName } from './ids.ts';
 import type { Indexed } from './record.ts';
-import { someOf } from './text.ts';
 
 type Names = (agent: Indexed) => string[];
 

@@ -1,7 +1,7 @@
-import { RegistryError } from './errors.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { stripControls } from '../platform/text.ts';
 import { type HeaderFields, readHeader } from './header.ts';
-import { LIMITS } from './limits.ts';
-import { stripControls } from './text.ts';
 
 export interface FrontMatter {
   /** Undefined when the file has no front matter. Look a field up by `fieldKey(name)`. */

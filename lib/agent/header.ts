@@ -1,6 +1,6 @@
 import matter from 'gray-matter';
-import { RegistryError } from './errors.ts';
-import { LIMITS } from './limits.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
 
 export type HeaderFields = Map<string, unknown>;
 

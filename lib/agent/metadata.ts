@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clip, plainLine } from './text.ts';
+import { clip, plainLine } from '../platform/text.ts';
 import { STATUSES, TIER_NAMES, TIERS } from './tiers.ts';
 
 const line = z.string().max(2000).overwrite(plainLine).min(1);

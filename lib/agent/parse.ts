@@ -1,7 +1,8 @@
+import { decode } from '../platform/decode.ts';
+import { causeOf } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
 import { assemble } from './assemble.ts';
-import { decode } from './decode.ts';
 import type { AgentFormat, ParseResult } from './definition.ts';
-import { causeOf } from './errors.ts';
 import { readClaude } from './formats/claude.ts';
 import { readCodex } from './formats/codex.ts';
 import { readCopilot } from './formats/copilot.ts';
@@ -11,7 +12,6 @@ import { readKiro } from './formats/kiro.ts';
 import { readWorkspace } from './formats/openclaw.ts';
 import { readOpenCode } from './formats/opencode.ts';
 import type { FormatReader } from './formats/reader.ts';
-import { LIMITS } from './limits.ts';
 
 const READERS: Record<AgentFormat, FormatReader> = {
   claude: readClaude,

@@ -1,4 +1,4 @@
-import { RegistryError } from './errors.ts';
+import { RegistryError } from '../platform/errors.ts';
 
 /** JSON is valid YAML. Claude Code ends a header at any `---`, so that is spelt with an escape. */
 function fieldLine(key: string, value: unknown): string {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { plainLine } from '../platform/text.ts';
 import type { PrivilegedFields, RunFields } from './definition.ts';
 import { fieldKey, type HeaderFields } from './header.ts';
 import { flag } from './metadata.ts';
-import { plainLine } from './text.ts';
 
 /** A name keeps its brackets even when they nest or never close: bare, `Bash(git log` would be all of Bash. */
 const ENTRY = /[^\s,;()[\]"'“”，、]+(?:\((?:[^()]+|\([^()]*\))*\)?)?/g;

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { RegistryError } from '../agent/errors.ts';
-import { count } from '../agent/text.ts';
 import { catalogAgents, defaultCatalogPath, readCatalog, renderCatalog } from '../governance/catalog.ts';
-import { writeAtomic } from '../sources/write.ts';
-import { agentsOf, assembleFleet } from '../store/fleet.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { writeAtomic } from '../platform/files.ts';
+import { count } from '../platform/text.ts';
+import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
 import { inspect } from '../store/transact.ts';
 import { did, dryRunNote } from './cli/change.ts';
 import { type Command, DRY_RUN, isDryRun, textFlag } from './cli/command.ts';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { count } from '../agent/text.ts';
 import { defaultCatalogPath } from '../governance/catalog.ts';
 import { checkFleet } from '../governance/check.ts';
 import type { Finding } from '../governance/finding.ts';
+import { count } from '../platform/text.ts';
 import { inspect } from '../store/transact.ts';
 import { type Command, textFlag } from './cli/command.ts';
 import { atMost, dim, red, yellow } from './cli/style.ts';

@@ -1,8 +1,14 @@
 import { asProject } from '../host/install/locations.ts';
-import { asObject } from '../sources/read.ts';
-import { editSetting } from '../store/edit-settings.ts';
-import type { HomeScope } from '../store/paths.ts';
-import { isSettingName, readSettings, type SettingName, settingFault, settingsSchema } from '../store/settings.ts';
+import { asObject } from '../platform/json.ts';
+import type { HomeScope } from '../platform/paths.ts';
+import { editSetting } from '../store/settings/edit-settings.ts';
+import {
+  isSettingName,
+  readSettings,
+  type SettingName,
+  settingFault,
+  settingsSchema,
+} from '../store/settings/settings.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { type Command, DRY_RUN, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
 import { dim, fit, pad } from './cli/style.ts';

@@ -1,5 +1,5 @@
-import { RegistryError } from '../agent/errors.ts';
-import { heldByName, removeAgent } from '../store/remove.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { heldByName, removeAgent } from '../store/migrate/remove.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, type Command, DRY_RUN, isDryRun } from './cli/command.ts';
 

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import { clip, count, plainLine } from '../agent/text.ts';
+import { clip, count, plainLine } from '../platform/text.ts';
+import { buildIndex } from '../search/build/index-writer.ts';
 import { type Evaluation, evaluate } from '../search/evaluate.ts';
-import { openIndex } from '../search/index-reader.ts';
-import { buildIndex } from '../search/index-writer.ts';
-import { searchDocument } from '../store/describe.ts';
-import { readLabelledSet } from '../store/labelled-set.ts';
-import { readSettings } from '../store/settings.ts';
+import { openIndex } from '../search/query/index-reader.ts';
+import { searchDocument } from '../store/resolve/describe.ts';
+import { readSettings } from '../store/settings/settings.ts';
 import { type Command, type Terminal, textFlag } from './cli/command.ts';
 import { bold, dim, pad, wrap } from './cli/style.ts';
+import { readLabelledSet } from './eval/labelled-set.ts';
 
 const MISSES_SHOWN = 5;
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { decode } from '../agent/decode.ts';
 import { Directory } from '../agent/directory.ts';
 import { publicAgent } from '../agent/record.ts';
-import { recordUsage } from '../store/usage.ts';
+import { decode } from '../platform/decode.ts';
+import { recordUsage } from '../store/state/usage.ts';
 import { ANY, type Command, UsageError } from './cli/command.ts';
 import { openView } from './cli/shared.ts';
 import { bold, dim, figure } from './cli/style.ts';

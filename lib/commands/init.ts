@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { asProject } from '../host/install/locations.ts';
-import { nameMatcher } from '../store/apply-settings.ts';
-import { type MigrationRequest, migrate } from '../store/migrate.ts';
-import type { Session } from '../store/session.ts';
-import { type SurveyScope, survey } from '../store/survey.ts';
+import { type MigrationRequest, migrate } from '../store/migrate/migrate.ts';
+import { type SurveyScope, survey } from '../store/migrate/survey.ts';
+import { nameMatcher } from '../store/resolve/apply-settings.ts';
+import type { Session } from '../store/transaction.ts';
 import { change, dryRunNote } from './cli/change.ts';
 import { type Command, DRY_RUN, type Invocation, isDryRun, textFlag, UsageError } from './cli/command.ts';
 import { migrationLines, migrationWarnings } from './wizard/summary.ts';

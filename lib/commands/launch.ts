@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
-import { writeAll } from '../host/write-all.ts';
-import { isSwitchedOn, locate, type Place } from '../sources/place.ts';
+import { isSwitchedOn, locate, type Place } from '../platform/context.ts';
+import { writeAll } from '../platform/write-all.ts';
 import type { Terminal } from './cli/command.ts';
 import { dispatch } from './cli/dispatch.ts';
 

@@ -1,7 +1,7 @@
 import { type Agent, publicAgent } from '../agent/record.ts';
-import { count } from '../agent/text.ts';
 import { matchesFilter } from '../governance/filter.ts';
-import { byCategory, totalsOf } from '../store/totals.ts';
+import { count } from '../platform/text.ts';
+import { byCategory, totalsOf } from '../store/resolve/totals.ts';
 import { type Command, type Terminal, UsageError } from './cli/command.ts';
 import { FILTER_OPTIONS, filterFrom, openView } from './cli/shared.ts';
 import { bold, cyan, dim, figure, fit, pad, widest, widthOf, wrap } from './cli/style.ts';

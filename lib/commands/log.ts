@@ -1,4 +1,4 @@
-import { readChanges } from '../store/history.ts';
+import { readChanges } from '../store/state/history.ts';
 import { type Command, numberFlag } from './cli/command.ts';
 import { openView } from './cli/shared.ts';
 import { atMost, dim, pad } from './cli/style.ts';

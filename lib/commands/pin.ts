@@ -1,8 +1,8 @@
 import { Directory } from '../agent/directory.ts';
-import { readObject } from '../sources/read.ts';
-import { editSetting } from '../store/edit-settings.ts';
-import { agentsOf, assembleFleet } from '../store/fleet.ts';
-import { heldByName } from '../store/remove.ts';
+import { readObject } from '../platform/json.ts';
+import { heldByName } from '../store/migrate/remove.ts';
+import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
+import { editSetting } from '../store/settings/edit-settings.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, type Command, DRY_RUN, type Invocation, isDryRun, type Result } from './cli/command.ts';
 

@@ -1,8 +1,8 @@
 import { Directory } from '../agent/directory.ts';
 import { probeAgent } from '../governance/probe.ts';
-import { thisMachine } from '../host/machine.ts';
-import { agentsOf, assembleFleet } from '../store/fleet.ts';
-import { type Probes, recordProbes } from '../store/freshness.ts';
+import { thisMachine } from '../host/doctor/machine.ts';
+import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
+import { type Probes, recordProbes } from '../store/state/probes.ts';
 import { inspect } from '../store/transact.ts';
 import { change, dryRunNote } from './cli/change.ts';
 import { ANY, type Command, DRY_RUN } from './cli/command.ts';

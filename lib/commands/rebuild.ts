@@ -1,6 +1,6 @@
-import { count } from '../agent/text.ts';
-import { isFresh } from '../store/stamp.ts';
-import { readView, viewPlace } from '../store/view.ts';
+import { count } from '../platform/text.ts';
+import { readView, viewPlace } from '../store/index/registry-index.ts';
+import { isFresh } from '../store/index/saved-fingerprint.ts';
 import { type Command, DRY_RUN, type Invocation, isDryRun } from './cli/command.ts';
 
 interface Outcome {
@@ -17,8 +17,8 @@ interface Outcome {
 async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boolean }> {
   const [{ change }, { buildView }, { sum }] = await Promise.all([
     import('./cli/change.ts'),
-    import('../store/build.ts'),
-    import('../store/totals.ts'),
+    import('../store/index/build.ts'),
+    import('../store/resolve/totals.ts'),
   ]);
   const session = change(invocation, (opened) => opened);
   const view = (!session.dryRun && readView(viewPlace(invocation.place))) || buildView(session);

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { causeOf, RegistryError } from '../agent/errors.ts';
-import { LIMITS } from '../agent/limits.ts';
 import { asProject } from '../host/install/locations.ts';
-import { registerRuntime } from '../store/runtime-agents.ts';
+import { causeOf, RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { registerRuntime } from '../store/migrate/runtime-agents.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { type Command, DRY_RUN, isDryRun, textFlag, UsageError } from './cli/command.ts';
 

@@ -1,5 +1,5 @@
-import { shellQuote } from '../host/command-line.ts';
-import { heldByName, removeAgent } from '../store/remove.ts';
+import { shellQuote } from '../platform/shell.ts';
+import { heldByName, removeAgent } from '../store/migrate/remove.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, type Command, DRY_RUN, isDryRun } from './cli/command.ts';
 

@@ -1,5 +1,5 @@
-import { count } from '../agent/text.ts';
-import { bringBack, type RestoreReport } from '../store/bring-back.ts';
+import { count } from '../platform/text.ts';
+import { bringBack, type RestoreReport } from '../store/migrate/restore.ts';
 import { inspect } from '../store/transact.ts';
 import { change, confirmed, did, dryRunNote } from './cli/change.ts';
 import { ANY, type Command, DRY_RUN, isDryRun, UsageError, YES } from './cli/command.ts';

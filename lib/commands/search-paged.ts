@@ -1,5 +1,5 @@
-import { count } from '../agent/text.ts';
 import { findAgents, toResult } from '../governance/discovery.ts';
+import { count } from '../platform/text.ts';
 import { ANY, type Command, numberFlag, UsageError } from './cli/command.ts';
 import { NO_MATCH, resultLines } from './cli/results.ts';
 import { FILTER_OPTIONS, filterFrom, openView, queryFrom } from './cli/shared.ts';

@@ -20,7 +20,7 @@ export const command: Command = {
     const view = await openView(invocation);
     const { found, blocked } = findAgents(view, query, place.now(), options);
     const why = flags.explain
-      ? (await import('../host/explanation.ts')).explainSearch(view, query, found, place)
+      ? (await import('../host/hooks/explanation.ts')).explainSearch(view, query, found, place)
       : undefined;
     return {
       count: found.length,

@@ -1,6 +1,6 @@
-import { count } from '../agent/text.ts';
-import { type Cost, estimateSavings, type Savings } from '../host/savings.ts';
-import { countUsage } from '../store/usage.ts';
+import { type Cost, estimateSavings, type Savings } from '../host/listing/savings.ts';
+import { count } from '../platform/text.ts';
+import { countUsage } from '../store/state/usage.ts';
 import type { Command } from './cli/command.ts';
 import { openView } from './cli/shared.ts';
 import { bars, bold, dim, figure, wrap } from './cli/style.ts';

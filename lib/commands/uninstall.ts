@@ -1,6 +1,6 @@
-import { count } from '../agent/text.ts';
 import { type UninstallReport, uninstall } from '../host/install/uninstall.ts';
-import { homeDir } from '../store/paths.ts';
+import { homeDir } from '../platform/paths.ts';
+import { count } from '../platform/text.ts';
 import { confirmed, did, dryRunNote } from './cli/change.ts';
 import { type Command, DRY_RUN, isDryRun, YES } from './cli/command.ts';
 import { restoredLines } from './restore.ts';

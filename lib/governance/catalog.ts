@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { decode } from '../agent/decode.ts';
 import type { Indexed } from '../agent/record.ts';
-import { compareText, count } from '../agent/text.ts';
 import { TIER_NAMES, TIERS } from '../agent/tiers.ts';
-import { confine } from '../sources/boundary.ts';
-import type { Place } from '../sources/place.ts';
-import { readIfFile } from '../sources/write.ts';
-import { refuseNewer } from '../store/versions.ts';
+import { confine } from '../platform/boundary.ts';
+import type { Place } from '../platform/context.ts';
+import { decode } from '../platform/decode.ts';
+import { readIfFile } from '../platform/files.ts';
+import { compareText, count } from '../platform/text.ts';
+import { refuseNewer } from '../platform/versions.ts';
 import { domainKey, domainsOf } from './filter.ts';
 
 const CATALOG_VERSION = 1;

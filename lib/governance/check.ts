@@ -1,10 +1,10 @@
 import { Directory, listIds } from '../agent/directory.ts';
 import type { Indexed } from '../agent/record.ts';
-import { count } from '../agent/text.ts';
-import { findNearDuplicates } from '../search/duplicates.ts';
-import { NO_CATEGORY, searchDocument } from '../store/describe.ts';
-import { agentsOf, assembleFleet, type Fleet, type Member } from '../store/fleet.ts';
-import type { Session } from '../store/session.ts';
+import { count } from '../platform/text.ts';
+import { findNearDuplicates } from '../search/query/duplicates.ts';
+import { NO_CATEGORY, searchDocument } from '../store/resolve/describe.ts';
+import { agentsOf, assembleFleet, type Fleet, type Member } from '../store/resolve/fleet.ts';
+import type { Session } from '../store/transaction.ts';
 import { catalogAgents, readCatalog, renderCatalog } from './catalog.ts';
 import { dependenciesOf, findCycles, unresolvedState } from './dependencies.ts';
 import { domainKey, domainsOf } from './filter.ts';

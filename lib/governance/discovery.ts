@@ -1,10 +1,10 @@
-import { RegistryError } from '../agent/errors.ts';
-import { LIMITS } from '../agent/limits.ts';
 import { type Agent, type Indexed, publicAgent } from '../agent/record.ts';
 import type { Status } from '../agent/tiers.ts';
-import { judgeAll, type MatchState, type Verdict } from '../search/judgement.ts';
-import { rank } from '../search/rank.ts';
-import type { View } from '../store/view.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
+import { rank } from '../search/query/rank.ts';
+import type { View } from '../store/index/registry-index.ts';
 import { type Filter, matchesFilter } from './filter.ts';
 import { groundsFor } from './grounds.ts';
 

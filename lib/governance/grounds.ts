@@ -1,9 +1,9 @@
-import type { Grounds } from '../search/judgement.ts';
-import type { View } from '../store/view.ts';
+import type { Grounds } from '../search/query/judgement.ts';
+import type { View } from '../store/index/registry-index.ts';
 
 /** It needs the stemmer, which takes long to load and which most agents give no cause for. */
 const contradicts: Grounds['contradicts'] = (agent, need) =>
-  require('../search/contradiction.ts').findContradiction(agent, need);
+  require('../search/query/contradiction.ts').findContradiction(agent, need);
 
 /** What the hook, `search` and `route` all judge by. */
 export function groundsFor(view: View, query: string, now: Date): Grounds {

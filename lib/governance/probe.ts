@@ -1,4 +1,4 @@
-import type { Member } from '../store/fleet.ts';
+import type { Member } from '../store/resolve/fleet.ts';
 
 export type RequirementKind = 'command' | 'env' | 'mcp_server' | 'skill' | 'service';
 

@@ -1,11 +1,11 @@
 import { type Indexed, isSuggestible } from '../agent/record.ts';
-import { count } from '../agent/text.ts';
-import { wordsFor } from '../search/contradiction.ts';
-import { explain } from '../search/explain.ts';
-import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../search/judgement.ts';
-import { rank } from '../search/rank.ts';
-import { terms } from '../search/tokens.ts';
-import type { View } from '../store/view.ts';
+import { count } from '../platform/text.ts';
+import { wordsFor } from '../search/query/contradiction.ts';
+import { explain } from '../search/query/explain.ts';
+import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
+import { rank } from '../search/query/rank.ts';
+import { terms } from '../search/text/tokens.ts';
+import type { View } from '../store/index/registry-index.ts';
 import { checkQuery, roundScore } from './discovery.ts';
 import { groundsFor } from './grounds.ts';
 

@@ -1,6 +1,6 @@
 import type { Directory } from '../agent/directory.ts';
 import type { Indexed } from '../agent/record.ts';
-import type { Settings, Team } from '../store/settings.ts';
+import type { Settings, Team } from '../store/settings/settings.ts';
 import { about, type Finding } from './finding.ts';
 
 function checkMember(id: string, member: Team['members'][number], agent: Indexed): Finding[] {

@@ -1,6 +1,6 @@
-import type { SearchIndex } from './index-reader.ts';
-import { rank } from './rank.ts';
-import { type SuggestOptions, suggest } from './suggest.ts';
+import type { SearchIndex } from './query/index-reader.ts';
+import { rank } from './query/rank.ts';
+import { type SuggestOptions, suggest } from './query/suggest.ts';
 
 export interface LabelledPrompt {
   prompt: string;

@@ -1,6 +1,6 @@
-import { openIndex } from './index-reader.ts';
-import { buildIndex } from './index-writer.ts';
-import { rank } from './rank.ts';
+import { buildIndex } from './build/index-writer.ts';
+import { openIndex } from './query/index-reader.ts';
+import { rank } from './query/rank.ts';
 
 export interface RankerDocument {
   name: string;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { confine } from './boundary.ts';
-import type { Place } from './place.ts';
-import { asObject, readObject } from './read.ts';
-import type { Watch } from './watch.ts';
+import { confine } from '../platform/boundary.ts';
+import type { Place } from '../platform/context.ts';
+import type { Watch } from '../platform/fingerprint.ts';
+import { asObject, readObject } from '../platform/json.ts';
 
 const MANAGED =
   process.platform === 'darwin'

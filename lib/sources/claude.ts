@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { Place } from '../platform/context.ts';
 import { MARKDOWN, writableFolder } from './folder.ts';
-import type { Place } from './place.ts';
 import type { Upstream } from './upstream.ts';
 
 /** Where pinned agents that have no file of their own are put for Claude Code to load. */

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { confine, destinationOf } from './boundary.ts';
+import { confine, destinationOf } from '../platform/boundary.ts';
+import { writeAtomic } from '../platform/files.ts';
 import type { Upstream } from './upstream.ts';
 import { type WalkOptions, walk } from './walk.ts';
 import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './workspace.ts';
-import { writeAtomic } from './write.ts';
 
 export const MARKDOWN = /\.md$/i;
 export const ANY_AGENT_FILE = /^(?!SKILL\.md$).*\.(md|toml|json)$/i;

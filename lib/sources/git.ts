@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
-import { RegistryError } from '../agent/errors.ts';
-import { LIMITS } from '../agent/limits.ts';
+import type { Env } from '../platform/context.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
 import { ANY_AGENT_FILE } from './folder.ts';
-import type { Env } from './place.ts';
 import { type SnapshotFile, snapshotSource } from './snapshot.ts';
 import type { Upstream } from './upstream.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { Place } from '../platform/context.ts';
 import { MARKDOWN, writableFolder } from './folder.ts';
-import type { Place } from './place.ts';
 import type { Upstream } from './upstream.ts';
 import { collapseWorkspaces, SHARED_FILE_NAMES } from './workspace.ts';
 

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
-import { isSafeKey } from './boundary.ts';
+import { isSafeKey } from '../platform/boundary.ts';
+import { type Place, realOrSelf } from '../platform/context.ts';
+import type { Watch } from '../platform/fingerprint.ts';
+import { asObject, readObject } from '../platform/json.ts';
 import { enabledPlugins } from './claude-settings.ts';
 import { MARKDOWN } from './folder.ts';
-import { type Place, realOrSelf } from './place.ts';
-import { asObject, readObject } from './read.ts';
 import type { Listing, Upstream } from './upstream.ts';
 import { walk } from './walk.ts';
-import type { Watch } from './watch.ts';
 
 export interface InstalledPlugin {
   /** `name@marketplace`. */

@@ -1,6 +1,6 @@
-import { RegistryError } from '../agent/errors.ts';
-import { LIMITS } from '../agent/limits.ts';
-import { isSafeKey } from './boundary.ts';
+import { isSafeKey } from '../platform/boundary.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { LIMITS } from '../platform/limits.ts';
 import { narrowCollection } from './folder.ts';
 import type { Listing, Upstream } from './upstream.ts';
 import { collapseWorkspaces } from './workspace.ts';

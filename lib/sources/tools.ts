@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
+import type { Place } from '../platform/context.ts';
 import { MARKDOWN, readOnlyFolder } from './folder.ts';
-import type { Place } from './place.ts';
 import type { Upstream } from './upstream.ts';
 
 interface Tool {

@@ -1,5 +1,5 @@
 import type { AgentFormat } from '../agent/definition.ts';
-import type { Watch } from './watch.ts';
+import type { Watch } from '../platform/fingerprint.ts';
 
 export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
-import { causeOf, errorCode, RegistryError } from '../agent/errors.ts';
-import { LIMITS } from '../agent/limits.ts';
-import { compareText } from '../agent/text.ts';
-import { confine, isWithin } from './boundary.ts';
+import { confine, isWithin } from '../platform/boundary.ts';
+import { causeOf, errorCode, RegistryError } from '../platform/errors.ts';
+import type { Watch } from '../platform/fingerprint.ts';
+import { LIMITS } from '../platform/limits.ts';
+import { compareText } from '../platform/text.ts';
 import type { Listing, UpstreamFile } from './upstream.ts';
-import type { Watch } from './watch.ts';
 
 export interface WalkOptions {
   /** File names to take. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { decode } from '../agent/decode.ts';
 import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from '../agent/formats/workspace.ts';
+import { decode } from '../platform/decode.ts';
 import type { Listing, UpstreamFile } from './upstream.ts';
 
 export const SHARED_FILE_NAMES: string[] = AGENT_FILE_NAMES.filter((name) => !PRIVATE_FILE_NAMES.includes(name));

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { describeError, errorCode } from '../agent/errors.ts';
-import type { Place } from '../sources/place.ts';
-import { statOrMissing } from '../sources/watch.ts';
-import { buildView } from './build.ts';
-import { DAY_MS } from './freshness.ts';
-import { withLock } from './lock.ts';
-import { queueNotices } from './notices.ts';
-import { cachePath } from './paths.ts';
-import { Session, type SessionOptions } from './session.ts';
-import { isFresh, readStamp } from './stamp.ts';
-import { readView, type View, viewPlace } from './view.ts';
+import type { Place } from '../platform/context.ts';
+import { describeError, errorCode } from '../platform/errors.ts';
+import { statOrMissing } from '../platform/fingerprint.ts';
+import { withLock } from '../platform/lock.ts';
+import { cachePath } from '../platform/paths.ts';
+import { buildView } from './index/build.ts';
+import { readView, type View, viewPlace } from './index/registry-index.ts';
+import { isFresh, readStamp } from './index/saved-fingerprint.ts';
+import { queueNotices } from './state/notices.ts';
+import { DAY_MS } from './state/probes.ts';
+import { Session, type SessionOptions } from './transaction.ts';
 
 export interface Refreshed {
   view: View;

@@ -1,7 +1,7 @@
+import { buildIndex } from '../../lib/search/build/index-writer.ts';
 import type { Model } from '../../lib/search/build/model.ts';
-import { openIndex, type SearchIndex } from '../../lib/search/index-reader.ts';
-import { buildIndex } from '../../lib/search/index-writer.ts';
-import { terms } from '../../lib/search/tokens.ts';
+import { openIndex, type SearchIndex } from '../../lib/search/query/index-reader.ts';
+import { terms } from '../../lib/search/text/tokens.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import type { Case, Data } from './data.ts';
 

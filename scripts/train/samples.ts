@@ -1,8 +1,8 @@
 import { type Learnt, type Model, readModel } from '../../lib/search/build/model.ts';
-import { signals } from '../../lib/search/confidence.ts';
-import { readQuery } from '../../lib/search/query.ts';
-import { bestFirst, relevance } from '../../lib/search/relevance.ts';
-import { DEFAULT_SUGGESTIONS } from '../../lib/search/suggest.ts';
+import { signals } from '../../lib/search/query/confidence.ts';
+import { readQuery } from '../../lib/search/query/query.ts';
+import { bestFirst, relevance } from '../../lib/search/query/relevance.ts';
+import { DEFAULT_SUGGESTIONS } from '../../lib/search/query/suggest.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import { type Case, cjkSets, type Data, type LabelledSet, readOneLiners } from './data.ts';
 import { allAgents, draw, indexOf, randomFrom, shortened, withTwins } from './registries.ts';

@@ -1,7 +1,7 @@
 import type { Learnt } from '../../lib/search/build/model.ts';
 import { Vocabulary } from '../../lib/search/build/vocabulary.ts';
-import { terms } from '../../lib/search/tokens.ts';
-import { isCjk } from '../../lib/search/words.ts';
+import { terms } from '../../lib/search/text/tokens.ts';
+import { isCjk } from '../../lib/search/text/words.ts';
 import type { Case, Data } from './data.ts';
 
 /** VoltAgent's agents are the main test set, so nothing is learnt from them. */

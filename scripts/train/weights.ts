@@ -1,5 +1,5 @@
 import type { Model, Weights } from '../../lib/search/build/model.ts';
-import { rank } from '../../lib/search/rank.ts';
+import { rank } from '../../lib/search/query/rank.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import type { Case, Data } from './data.ts';
 import { indexOf } from './registries.ts';

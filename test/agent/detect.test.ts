@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import { detectFormat } from '../../lib/agent/formats/detect.ts';
-import { LIMITS } from '../../lib/agent/limits.ts';
+import { LIMITS } from '../../lib/platform/limits.ts';
 import { markdown, parse } from './read.ts';
 
 const detect = (path, text = markdown('name: a')) => detectFormat(path, Buffer.from(text));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
 import { detectFormat } from '../../lib/agent/formats/detect.ts';
-import { LIMITS } from '../../lib/agent/limits.ts';
+import { LIMITS } from '../../lib/platform/limits.ts';
 import { markdown, parse, read, withHeader } from './read.ts';
 
 const FORMATS = ['claude', 'copilot', 'opencode', 'gemini', 'cursor', 'codex', 'kiro', 'workspace'];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import { join } from 'node:path';
 import { GROUPS } from '../../lib/commands/cli/table.ts';
-import { registrySchema } from '../../lib/store/registry-file.ts';
+import { registrySchema } from '../../lib/store/index/registry-file.ts';
 import { addManyAgents, addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../support/world.ts';
 

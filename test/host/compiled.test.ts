@@ -49,7 +49,7 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   addSpecialists(w);
   await w.install('--yes');
   const root = w.at('~/.claude/skills/agent-registry');
-  const source = path.join(root, 'lib/host/suggestion.ts');
+  const source = path.join(root, 'lib/host/hooks/suggestion.ts');
   const suggest = () => w.suggest(TERRAFORM_PROMPT, crypto.randomUUID(), { root });
   const { mtime } = fs.statSync(source);
   const edit = (from, to) => fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace(from, to));

@@ -1,7 +1,7 @@
-import { openIndex } from '../../lib/search/index-reader.ts';
-import { buildIndex } from '../../lib/search/index-writer.ts';
-import { rank } from '../../lib/search/rank.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/suggest.ts';
+import { buildIndex } from '../../lib/search/build/index-writer.ts';
+import { openIndex } from '../../lib/search/query/index-reader.ts';
+import { rank } from '../../lib/search/query/rank.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/query/suggest.ts';
 
 export const DEFAULTS = { threshold: DEFAULT_THRESHOLD, max: DEFAULT_SUGGESTIONS };
 

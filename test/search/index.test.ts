@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
+import { buildIndex } from '../../lib/search/build/index-writer.ts';
 import { shippedModel } from '../../lib/search/build/model.ts';
 import { INDEX_VERSION, POSTING } from '../../lib/search/index-format.ts';
-import { openIndex } from '../../lib/search/index-reader.ts';
-import { buildIndex } from '../../lib/search/index-writer.ts';
-import { readQuery } from '../../lib/search/query.ts';
-import { rank } from '../../lib/search/rank.ts';
-import { relevance } from '../../lib/search/relevance.ts';
+import { openIndex } from '../../lib/search/query/index-reader.ts';
+import { readQuery } from '../../lib/search/query/query.ts';
+import { rank } from '../../lib/search/query/rank.ts';
+import { relevance } from '../../lib/search/query/relevance.ts';
 import { AGENTS, agent } from './fixture.ts';
 
 const attachments = { header: '\ufeffhead 頭', payloads: AGENTS.map(({ name }) => `{"name":"${name} é"}`) };

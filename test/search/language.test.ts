@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import { splitDescription } from '../../lib/agent/description.ts';
 import { Vocabulary } from '../../lib/search/build/vocabulary.ts';
-import { terms } from '../../lib/search/tokens.ts';
+import { terms } from '../../lib/search/text/tokens.ts';
 import { AGENTS, agent, registry } from './fixture.ts';
 
 describe('Chinese, Japanese and Korean', () => {

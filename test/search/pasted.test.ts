@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { proseOf } from '../../lib/search/prose.ts';
+import { proseOf } from '../../lib/search/text/prose.ts';
 import { AGENTS, registry, TASKS } from './fixture.ts';
 
 const { hook } = registry(AGENTS);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'bun:test';
-import { findNearDuplicates } from '../../lib/search/duplicates.ts';
+import { pickKeywords } from '../../lib/search/build/keywords.ts';
 import { evaluate, ndcg } from '../../lib/search/evaluate.ts';
-import { explain } from '../../lib/search/explain.ts';
-import { pickKeywords } from '../../lib/search/keywords.ts';
+import { findNearDuplicates } from '../../lib/search/query/duplicates.ts';
+import { explain } from '../../lib/search/query/explain.ts';
 import { AGENTS, agent, DEFAULTS, registry } from './fixture.ts';
 
 const { index } = registry(AGENTS);

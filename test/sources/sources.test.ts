@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import { AGENT_FILE_NAMES, openRegistry } from '../../lib/index.ts';
+import { KINDS } from '../api/kinds.ts';
 import { agentFile, tree, useWorlds } from '../support/world.ts';
-import { KINDS } from './kinds.ts';
 
 const world = useWorlds();
 

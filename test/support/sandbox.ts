@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { dispatch } from '../../lib/commands/cli/dispatch.ts';
-import { locate, type Place } from '../../lib/sources/place.ts';
+import { locate, type Place } from '../../lib/platform/context.ts';
 
 export const ROOT = resolve(import.meta.dir, '../..');
 

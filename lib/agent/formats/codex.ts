@@ -1,5 +1,5 @@
+import { RegistryError } from '../../platform/errors.ts';
 import { textField } from '../assemble.ts';
-import { RegistryError } from '../errors.ts';
 import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
 import { readDataFile } from './data-file.ts';
 import { foreignAgent } from './foreign.ts';

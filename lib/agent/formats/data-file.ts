@@ -1,6 +1,6 @@
-import { causeOf, RegistryError } from '../errors.ts';
+import { causeOf, RegistryError } from '../../platform/errors.ts';
+import { clip, plainLine } from '../../platform/text.ts';
 import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
-import { clip, plainLine } from '../text.ts';
 import type { AgentText } from './reader.ts';
 
 interface DataSyntax {

@@ -1,9 +1,9 @@
+import { decode } from '../../platform/decode.ts';
+import { LIMITS } from '../../platform/limits.ts';
 import { textField } from '../assemble.ts';
-import { decode } from '../decode.ts';
 import type { AgentFormat } from '../definition.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey, type HeaderFields } from '../header.ts';
-import { LIMITS } from '../limits.ts';
 import { COPILOT_TOOLS } from './copilot.ts';
 import { toolNames } from './tool-grants.ts';
 

@@ -1,6 +1,6 @@
+import { RegistryError } from '../../platform/errors.ts';
 import { type AgentParts, textField } from '../assemble.ts';
 import type { RunFields } from '../definition.ts';
-import { RegistryError } from '../errors.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey, type HeaderFields } from '../header.ts';
 import { flag } from '../metadata.ts';

@@ -1,5 +1,5 @@
+import { RegistryError } from '../../platform/errors.ts';
 import { textField } from '../assemble.ts';
-import { RegistryError } from '../errors.ts';
 import { fieldKey } from '../header.ts';
 import { foreignAgent, readMarkdown } from './foreign.ts';
 import { declaredName, type FormatReader } from './reader.ts';

@@ -1,7 +1,7 @@
+import { plainLine } from '../../platform/text.ts';
 import { textField } from '../assemble.ts';
 import { firstParagraph } from '../description.ts';
 import { type FrontMatter, splitFrontMatter } from '../front-matter.ts';
-import { plainLine } from '../text.ts';
 import { foreignAgent } from './foreign.ts';
 import type { FormatReader } from './reader.ts';
 import { CLAUDE_TOOLS } from './tool-grants.ts';

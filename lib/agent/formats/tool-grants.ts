@@ -1,4 +1,4 @@
-import { clip, plainLine, someOf } from '../text.ts';
+import { clip, plainLine, someOf } from '../../platform/text.ts';
 
 /**
  * All that a restricted agent can be given. Agent and Skill are missing on purpose: either can start a subagent with

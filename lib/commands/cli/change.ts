@@ -1,5 +1,5 @@
-import type { Session, SessionOptions } from '../../store/session.ts';
 import { transact } from '../../store/transact.ts';
+import type { Session, SessionOptions } from '../../store/transaction.ts';
 import { type Invocation, isDryRun, UsageError } from './command.ts';
 import { dim, renderLines } from './style.ts';
 

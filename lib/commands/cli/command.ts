@@ -1,4 +1,4 @@
-import type { Place } from '../../sources/place.ts';
+import type { Place } from '../../platform/context.ts';
 
 /** The command line is wrong. It ends in exit status 2. */
 export class UsageError extends Error {}

@@ -1,5 +1,5 @@
-import { describeError, errorCode } from '../../agent/errors.ts';
-import { isSwitchedOn, type Place } from '../../sources/place.ts';
+import { isSwitchedOn, type Place } from '../../platform/context.ts';
+import { describeError, errorCode } from '../../platform/errors.ts';
 import { type Invocation, type Option, type Result, type Terminal, UsageError } from './command.ts';
 import { parseFlags } from './flags.ts';
 import { renderLines } from './style.ts';
@@ -8,7 +8,7 @@ import { findCommand } from './table.ts';
 const COMMON: Record<string, Option> = { json: { help: 'Print JSON' }, help: { short: 'h', help: 'Show this help' } };
 
 const help = (): typeof import('./help.ts') => require('./help.ts');
-const setup = (): typeof import('../../host/setup.ts') => require('../../host/setup.ts');
+const setup = (): typeof import('../../host/install/setup.ts') => require('../../host/install/setup.ts');
 
 async function run(
   name: string,

@@ -1,4 +1,4 @@
-import { blockReason, type Verdict } from '../../search/judgement.ts';
+import { blockReason, type Verdict } from '../../search/query/judgement.ts';
 import type { Terminal } from './command.ts';
 import { bold, dim, figure, fit, green, widthOf, wrap, yellow } from './style.ts';
 

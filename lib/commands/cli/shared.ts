@@ -1,7 +1,7 @@
 import { STATUSES, TIER_NAMES, TIERS } from '../../agent/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
-import { currentView } from '../../store/current.ts';
-import type { View } from '../../store/view.ts';
+import { currentView } from '../../store/index/current.ts';
+import type { View } from '../../store/index/registry-index.ts';
 import { type Invocation, type Option, textFlag, UsageError } from './command.ts';
 
 export const FILTER_OPTIONS: Record<string, Option> = {

@@ -1,4 +1,4 @@
-import { stripControls } from '../../agent/text.ts';
+import { stripControls } from '../../platform/text.ts';
 import type { Terminal } from './command.ts';
 
 // Commands mark styles with Unicode noncharacters, which no text holds. Escape codes come only from `renderLines`, after

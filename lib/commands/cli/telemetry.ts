@@ -1,4 +1,4 @@
-import { isSwitchedOn, type Place } from '../../sources/place.ts';
+import { isSwitchedOn, type Place } from '../../platform/context.ts';
 
 export interface TelemetryEvent {
   /** The command's name. */

@@ -1,8 +1,8 @@
 import * as clack from '@clack/prompts';
-import { count } from '../../agent/text.ts';
-import type { MigrationRequest } from '../../store/migrate.ts';
-import type { Candidate } from '../../store/survey.ts';
-import { byCategory, sum } from '../../store/totals.ts';
+import { count } from '../../platform/text.ts';
+import type { MigrationRequest } from '../../store/migrate/migrate.ts';
+import type { Candidate } from '../../store/migrate/survey.ts';
+import { byCategory, sum } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
 import { figure, fit, pad, widest } from '../cli/style.ts';
 

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { count, someOf } from '../../agent/text.ts';
 import { installRoots } from '../../host/doctor/setup-checks.ts';
-import type { Place } from '../../sources/place.ts';
-import type { MigrationReport } from '../../store/migrate.ts';
-import { type HomeScope, homeDir } from '../../store/paths.ts';
+import type { Place } from '../../platform/context.ts';
+import { type HomeScope, homeDir } from '../../platform/paths.ts';
+import { count, someOf } from '../../platform/text.ts';
+import type { MigrationReport } from '../../store/migrate/migrate.ts';
 import { did } from '../cli/change.ts';
 import { atMost, figure } from '../cli/style.ts';
 

@@ -1,7 +1,7 @@
 import * as clack from '@clack/prompts';
-import { count } from '../../agent/text.ts';
-import { type MigrationRequest, migrate } from '../../store/migrate.ts';
-import { survey } from '../../store/survey.ts';
+import { count } from '../../platform/text.ts';
+import { type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
+import { survey } from '../../store/migrate/survey.ts';
 import { inspect } from '../../store/transact.ts';
 import { change } from '../cli/change.ts';
 import { type Invocation, isDryRun, type Result, type Terminal } from '../cli/command.ts';

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { BunPlugin } from 'bun';
-import type { Place } from '../../sources/place.ts';
-import { canWrite, flush } from '../../sources/write.ts';
-import { cachePath } from '../../store/paths.ts';
+import type { Place } from '../../platform/context.ts';
+import { canWrite, flush } from '../../platform/files.ts';
+import { cachePath } from '../../platform/paths.ts';
 import { compiledDir, type Fingerprints, fingerprint, isCurrent, type Program } from './load.ts';
 
 interface Recipe {
@@ -17,11 +17,11 @@ interface Recipe {
 
 const RECIPES: Record<Program, Recipe> = {
   'prompt-hook': {
-    entry: 'host/prompt-main.ts',
+    entry: 'host/hooks/prompt-main.ts',
     standIns: { 'node:fs': 'host/compiled/lean-fs.ts', 'node:path': 'host/compiled/lean-path.ts' },
     alsoTakes: /./,
   },
-  'session-hook': { entry: 'host/session-main.ts' },
+  'session-hook': { entry: 'host/hooks/start-main.ts' },
   lookup: { entry: 'commands/launch.ts', alsoTakes: /\/(search|search-paged|get|list|contradiction)\.ts$/ },
 };
 const PROGRAMS = Object.keys(RECIPES) as Program[];

@@ -1,5 +1,5 @@
-import { describeError } from '../../agent/errors.ts';
-import type { Place } from '../../sources/place.ts';
+import type { Place } from '../../platform/context.ts';
+import { describeError } from '../../platform/errors.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkHook } from './hook-check.ts';
 import { checkBun, checkClient, checkInstall, checkMod, installRoots } from './setup-checks.ts';

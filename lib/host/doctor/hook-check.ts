@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { causeOf } from '../../agent/errors.ts';
 import { isSuggestible } from '../../agent/record.ts';
-import type { Place } from '../../sources/place.ts';
-import { readJson } from '../../sources/read.ts';
-import { savedView } from '../../store/view.ts';
-import { chooseSuggestions } from '../prompt-hook.ts';
-import { completeSetup } from '../setup.ts';
+import type { Place } from '../../platform/context.ts';
+import { causeOf } from '../../platform/errors.ts';
+import { readJson } from '../../platform/json.ts';
+import { savedView } from '../../store/index/registry-index.ts';
+import { chooseSuggestions } from '../hooks/prompt-hook.ts';
+import { completeSetup } from '../install/setup.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 interface Registration {

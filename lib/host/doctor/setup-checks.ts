@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { isSwitchedOn, type Place } from '../../platform/context.ts';
+import { statOrMissing } from '../../platform/fingerprint.ts';
+import { asObject, readObject } from '../../platform/json.ts';
+import { shellQuote } from '../../platform/shell.ts';
 import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
-import { isSwitchedOn, type Place } from '../../sources/place.ts';
 import { activePlugins } from '../../sources/plugins.ts';
-import { asObject, readObject } from '../../sources/read.ts';
-import { statOrMissing } from '../../sources/watch.ts';
-import { shellQuote } from '../command-line.ts';
-import { lastStart } from '../conversation.ts';
+import { lastStart } from '../hooks/conversation.ts';
 import { installedSkills, runtimePath } from '../install/locations.ts';
 import { recordRuntime } from '../install/runtime.ts';
+import { completeSetup, hasDependencies } from '../install/setup.ts';
 import { EXECUTABLES, makeExecutable } from '../install/stage.ts';
-import { completeSetup, hasDependencies } from '../setup.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const FIRST_WITH_MODS = '2.1.287';

@@ -1,9 +1,9 @@
-import { describeError } from '../../agent/errors.ts';
-import { count } from '../../agent/text.ts';
-import type { Place } from '../../sources/place.ts';
-import { isFresh } from '../../store/stamp.ts';
+import type { Place } from '../../platform/context.ts';
+import { describeError } from '../../platform/errors.ts';
+import { count } from '../../platform/text.ts';
+import { readView, viewPlace } from '../../store/index/registry-index.ts';
+import { isFresh } from '../../store/index/saved-fingerprint.ts';
 import { inspect, transact } from '../../store/transact.ts';
-import { readView, viewPlace } from '../../store/view.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 export function checkIndex(place: Place): Diagnosis[] {

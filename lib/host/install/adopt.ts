@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative } from 'node:path';
-import { RegistryError } from '../../agent/errors.ts';
 import { stemOf } from '../../agent/ids.ts';
-import { isSafeKey } from '../../sources/boundary.ts';
+import { isSafeKey } from '../../platform/boundary.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { flush, readIfFile } from '../../platform/files.ts';
+import { Watch } from '../../platform/fingerprint.ts';
+import { asObject, readObject } from '../../platform/json.ts';
+import { contentHash, digest, homeDir } from '../../platform/paths.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
-import { asObject, readObject } from '../../sources/read.ts';
 import { walk } from '../../sources/walk.ts';
-import { Watch } from '../../sources/watch.ts';
-import { flush, readIfFile } from '../../sources/write.ts';
-import { examine, isFound } from '../../store/definitions.ts';
-import { contentHash, digest, homeDir } from '../../store/paths.ts';
-import { LOCAL_SOURCE } from '../../store/reconcile.ts';
-import type { Session } from '../../store/session.ts';
+import { examine, isFound } from '../../store/home/parse-file.ts';
+import { LOCAL_SOURCE } from '../../store/sync/reconcile.ts';
+import type { Session } from '../../store/transaction.ts';
 import { type Install, RECEIPT } from './locations.ts';
 import { filesBelow } from './stage.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { RegistryError } from '../../agent/errors.ts';
-import type { Env } from '../../sources/place.ts';
-import { DEPENDENCIES, hasDependencies } from '../setup.ts';
+import type { Env } from '../../platform/context.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { DEPENDENCIES, hasDependencies } from './setup.ts';
 
 export type Say = (line: string) => void;
 

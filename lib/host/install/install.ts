@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
-import { RegistryError } from '../../agent/errors.ts';
 import { isSuggestible } from '../../agent/record.ts';
-import { type Place, realOrSelf } from '../../sources/place.ts';
-import { readIfFile } from '../../sources/write.ts';
-import { recordProject } from '../../store/known-projects.ts';
-import { savedView } from '../../store/view.ts';
-import { cliCommand, shellQuote } from '../command-line.ts';
-import { hasDependencies } from '../setup.ts';
+import { type Place, realOrSelf } from '../../platform/context.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { readIfFile } from '../../platform/files.ts';
+import { cliCommand, shellQuote } from '../../platform/shell.ts';
+import { savedView } from '../../store/index/registry-index.ts';
+import { recordProject } from '../../store/state/known-projects.ts';
 import { installDependencies, type Say } from './dependencies.ts';
 import { asProject, type Install, installedSkills, runtimePath, skillDir } from './locations.ts';
 import { placeSkill } from './place-skill.ts';
 import { recordRuntime } from './runtime.ts';
+import { hasDependencies } from './setup.ts';
 
 export interface InstallOptions {
   project?: boolean;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { RegistryError } from '../../agent/errors.ts';
-import { confine } from '../../sources/boundary.ts';
-import { canBeProject, type Place, realOrSelf } from '../../sources/place.ts';
-import { type HomeScope, homeDir } from '../../store/paths.ts';
+import { confine } from '../../platform/boundary.ts';
+import { canBeProject, type Place, realOrSelf } from '../../platform/context.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { type HomeScope, homeDir } from '../../platform/paths.ts';
 
 export interface Install {
   scope: HomeScope;

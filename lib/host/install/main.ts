@@ -1,9 +1,9 @@
 // Started by install.sh, which has checked the options. Nothing on this path may import a dependency: none is there yet.
 import { parseArgs } from 'node:util';
-import { describeError } from '../../agent/errors.ts';
-import { stripControls } from '../../agent/text.ts';
-import { locate } from '../../sources/place.ts';
-import { writeAll } from '../write-all.ts';
+import { locate } from '../../platform/context.ts';
+import { describeError } from '../../platform/errors.ts';
+import { stripControls } from '../../platform/text.ts';
+import { writeAll } from '../../platform/write-all.ts';
 import { install } from './install.ts';
 
 const flag = { type: 'boolean' } as const;

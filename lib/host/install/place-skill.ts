@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { count } from '../../agent/text.ts';
-import { type Place, realOrSelf } from '../../sources/place.ts';
+import { type Place, realOrSelf } from '../../platform/context.ts';
+import { count } from '../../platform/text.ts';
 import { installDependencies, type Say } from './dependencies.ts';
 import type { Install } from './locations.ts';
 import { makeExecutable, stageCode } from './stage.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { type Place, realOrSelf } from '../../sources/place.ts';
+import { type Place, realOrSelf } from '../../platform/context.ts';
 import { runtimePath } from './locations.ts';
 
 /**

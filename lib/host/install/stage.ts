@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../../package.json';
-import { contentHash } from '../../store/paths.ts';
+import { contentHash } from '../../platform/paths.ts';
 import { RECEIPT } from './locations.ts';
 
 const ALSO = ['package.json', 'package-lock.json', 'README.md', 'LICENSE'];

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeError } from '../../agent/errors.ts';
-import type { Place } from '../../sources/place.ts';
+import type { Place } from '../../platform/context.ts';
+import { describeError } from '../../platform/errors.ts';
+import { withLock } from '../../platform/lock.ts';
+import { cachePath, homeDir } from '../../platform/paths.ts';
 import { activePlugins } from '../../sources/plugins.ts';
-import { bringBack, hasVanished, type RestoreReport } from '../../store/bring-back.ts';
-import { knownProjects } from '../../store/known-projects.ts';
-import { withLock } from '../../store/lock.ts';
-import { cachePath, homeDir } from '../../store/paths.ts';
-import { removePins } from '../../store/pins.ts';
-import { Session } from '../../store/session.ts';
+import { removePins } from '../../store/migrate/pins.ts';
+import { bringBack, hasVanished, type RestoreReport } from '../../store/migrate/restore.ts';
+import { knownProjects } from '../../store/state/known-projects.ts';
+import { Session } from '../../store/transaction.ts';
 import { rescueSkill } from './adopt.ts';
 import { installedSkills, runtimePath } from './locations.ts';
 

@@ -1,5 +1,5 @@
+import { words } from '../text/words.ts';
 import type { SearchDocument } from '../types.ts';
-import { words } from '../words.ts';
 import type { Model } from './model.ts';
 import { topicTerms } from './topics.ts';
 import type { Vocabulary } from './vocabulary.ts';

@@ -1,6 +1,6 @@
 import { FIELD_BIT, KEY, NAME_SHAPE, POSTING, TERM, UNIT } from '../index-format.ts';
-import { termOf } from '../tokens.ts';
-import { isCjk, words } from '../words.ts';
+import { termOf } from '../text/tokens.ts';
+import { isCjk, words } from '../text/words.ts';
 import type { Analysed } from './analyse.ts';
 import { KINDS, phrasesOf } from './kinds.ts';
 import type { Model, Traits, Weights } from './model.ts';

@@ -1,4 +1,4 @@
-import { isCjk } from '../words.ts';
+import { isCjk } from '../text/words.ts';
 import learnt from './learnt.json';
 
 /** The ranking's free parameters, each relative to the description's weight of 1. */

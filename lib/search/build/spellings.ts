@@ -1,6 +1,6 @@
 import { KEY } from '../index-format.ts';
-import { TYPO_LETTERS } from '../query.ts';
-import { bareWord, words } from '../words.ts';
+import { TYPO_LETTERS } from '../query/query.ts';
+import { bareWord, words } from '../text/words.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 const NOTHING = new Uint32Array(0);

@@ -1,4 +1,4 @@
-import { terms } from '../tokens.ts';
+import { terms } from '../text/tokens.ts';
 
 /**
  * Common subjects of agents, and the words that people use when they mean them. An agent whose name or description has

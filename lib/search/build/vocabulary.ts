@@ -1,5 +1,5 @@
-import { termOf } from '../tokens.ts';
-import { spellOutGo, words } from '../words.ts';
+import { termOf } from '../text/tokens.ts';
+import { spellOutGo, words } from '../text/words.ts';
 
 const STOP = -1;
 const PLAIN_WORD = /^[a-z]+$/;

@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Directory } from '../agent/directory.ts';
+import { type Agent, publicAgent } from '../agent/record.ts';
+import { findAgents, type SearchResult, toResult } from '../governance/discovery.ts';
+import type { Filter } from '../governance/filter.ts';
+import { type Route, route } from '../governance/route.ts';
+import { locate } from '../platform/context.ts';
+import { decode } from '../platform/decode.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { type CustomSource, customSource } from '../sources/custom.ts';
+import { currentView } from '../store/index/current.ts';
+import type { View } from '../store/index/registry-index.ts';
+import { sourcesInUse } from '../store/sync/source-status.ts';
+import { inspect } from '../store/transact.ts';
+import { AgentRegistry } from './agent-registry.ts';
+import type { AgentSource } from './agent-source.ts';
+import { MirroredSource } from './mirrored-source.ts';
+
+export interface RegistryOptions {
+  /** Decides the project. Default: the process's. */
+  cwd?: string;
+  /** `HOME` and `CLAUDE_CONFIG_DIR` decide the user's home. Default: the process's. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface SearchOptions extends Filter {
+  top?: number;
+}
+
+/** The same registry that the CLI and the hooks use. Each call sees the files as they are then. */
+export interface Registry {
+  search(query: string, options?: SearchOptions): Promise<SearchResult[]>;
+  route(need: string): Promise<Route>;
+  /** Rejects when the name means no agent, or several. */
+  get(name: string): Promise<Agent & { content: string }>;
+  list(): Promise<Agent[]>;
+  /** The sources in use when it was first read. The user's agents folder comes first. */
+  readonly sources: AgentRegistry;
+  /** Registers a source of your own. Its `sync()` mirrors it into the user's home. */
+  addSource(source: CustomSource): AgentSource;
+}
+
+export async function openRegistry({
+  cwd = process.cwd(),
+  env = process.env,
+}: RegistryOptions = {}): Promise<Registry> {
+  const place = locate(env, resolve(cwd));
+  const view = async (): Promise<View> => (await currentView(place)).view;
+  const opened = await view();
+  const customIds = new Set<string>();
+  let sources: AgentRegistry | undefined;
+  const registry: Registry = {
+    search: async (query, { top = 5, ...filter } = {}) =>
+      findAgents(await view(), query, place.now(), { ...filter, limit: top }).found.map(toResult),
+    route: async (need) => route(await view(), need, place.now()),
+    list: async () => (await view()).agents().map(publicAgent),
+    async get(name) {
+      const agent = new Directory((await view()).agents()).one(name);
+      return { ...publicAgent(agent), content: decode(readFileSync(agent.path)).text };
+    },
+    get sources() {
+      if (sources) return sources;
+      sources = new AgentRegistry();
+      const session = inspect(place);
+      for (const { upstream } of new Set([...session.sources.slice(0, 1), ...sourcesInUse(session)])) {
+        sources.register(new MirroredSource(upstream, place, opened.agents()));
+        if (upstream.kind === 'custom') customIds.add(upstream.id);
+      }
+      return sources;
+    },
+    addSource(custom) {
+      const known = registry.sources;
+      const builtIn = inspect(place).sources.some(
+        ({ upstream }) => upstream.id === custom.id && upstream.kind !== 'custom',
+      );
+      if (builtIn) throw new RegistryError(`There is already a source named "${custom.id}".`);
+      // An earlier run's mirror of it could only be read, and now gets its upstream back.
+      if (customIds.delete(custom.id)) known.unregister(custom.id);
+      const source = new MirroredSource(customSource(custom), place, opened.agents());
+      known.register(source);
+      return source;
+    },
+  };
+  return registry;
+}

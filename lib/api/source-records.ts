@@ -1,0 +1,133 @@
+import { Directory } from '../agent/directory.ts';
+import type { Indexed } from '../agent/record.ts';
+import type { Place } from '../platform/context.ts';
+import { Watch } from '../platform/fingerprint.ts';
+import { homeKey } from '../platform/paths.ts';
+import type { Upstream } from '../sources/upstream.ts';
+import { archivedContent } from '../store/home/archive.ts';
+import { Store } from '../store/home/home.ts';
+import { definitionOf } from '../store/home/parse-file.ts';
+import { uidOf } from '../store/resolve/describe.ts';
+import type { Settings } from '../store/settings/settings.ts';
+import { lastKnown } from '../store/state/history.ts';
+import { readUsage } from '../store/state/usage.ts';
+import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './records.ts';
+
+/** A run with no recorded end has most likely been cut short by then. */
+const ACTIVE_MS = 60 * 60 * 1000;
+
+export function sessionRecords(agents: Indexed[], place: Place): SessionRecord[] {
+  const byUid = new Map(agents.map((agent) => [agent.internal.uid, agent]));
+  const runs = Map.groupBy(
+    readUsage(place).filter(({ run }) => run),
+    ({ run }) => run ?? '',
+  );
+  return [...runs].flatMap(([run, events]) => {
+    const [first, last] = [events[0], events.at(-1)];
+    const agent = byUid.get(first?.agent ?? '');
+    if (!agent || !first || !last) return [];
+    const status = last.event === 'ended' ? 'closed' : place.now().getTime() - last.at < ACTIVE_MS ? 'active' : 'idle';
+    const times = { createdAt: new Date(first.at).toISOString(), updatedAt: new Date(last.at).toISOString() };
+    return {
+      id: `${agent.source}:${run}`,
+      sourceId: agent.source,
+      sourceSessionId: run,
+      agentId: agent.internal.uid,
+      teamId: agent.team ?? null,
+      status,
+      ...times,
+    } as const;
+  });
+}
+
+export function agentRecords(agents: Indexed[], place: Place): AgentRecord[] {
+  const running = new Set(
+    sessionRecords(agents, place)
+      .filter(({ status }) => status === 'active')
+      .map(({ agentId }) => agentId),
+  );
+  const stateOf = ({ internal: { uid, stale }, status }: Indexed): AgentState => {
+    if (running.has(uid)) return 'running';
+    if (stale?.reason.startsWith('probe:')) return 'error';
+    return status === 'standby' ? 'sleeping' : 'idle';
+  };
+  return agents.map((agent) => ({
+    id: agent.internal.uid,
+    sourceId: agent.source,
+    sourceAgentId: agent.internal.key,
+    name: agent.id,
+    displayName: agent.declared_name,
+    description: agent.summary,
+    runtime: agent.format,
+    teamId: agent.team ?? null,
+    capabilities: agent.capabilities ?? [],
+    pinned: agent.pinned,
+    state: stateOf(agent),
+    status: agent.status,
+    archivedAt: null,
+  }));
+}
+
+/** A source's tombstones. */
+export function archivedRecords(upstream: Upstream, place: Place): AgentRecord[] {
+  const store = new Store(place, upstream.scope, new Watch());
+  const live = new Set(store.live().map(({ path }) => path));
+  return store.manifest.entries.flatMap((entry) => {
+    const content = entry.source === upstream.id && !live.has(entry.path) ? archivedContent(entry, store) : undefined;
+    const result = content && definitionOf(content, entry.key, entry.format, true);
+    if (!result?.ok) return [];
+    const { name, summary, metadata } = result.agent;
+    const identity = {
+      id: uidOf(homeKey(place, store.scope), entry.path),
+      sourceId: entry.source,
+      sourceAgentId: entry.key,
+    };
+    const display = {
+      name,
+      displayName: name,
+      description: summary,
+      runtime: entry.format,
+      capabilities: metadata.capabilities ?? [],
+    };
+    return {
+      ...identity,
+      ...display,
+      teamId: null,
+      pinned: false,
+      state: 'archived',
+      status: metadata.status ?? 'active',
+      archivedAt: entry.archived?.at ?? null,
+    } as const;
+  });
+}
+
+/** The teams that these agents are in. A team's times are those of its members. */
+export function teamRecords(
+  agents: Indexed[],
+  everyone: Indexed[],
+  teams: Settings['teams'],
+  place: Place,
+): TeamRecord[] {
+  const directory = new Directory(everyone);
+  const known = { ...lastKnown(place, 'user'), ...lastKnown(place, 'project') };
+  const own = new Set(agents);
+  return [...new Set([...Object.keys(teams), ...agents.flatMap(({ team }) => team ?? [])])].flatMap((id) => {
+    const team = Object.hasOwn(teams, id) ? teams[id] : undefined;
+    const rostered = (team?.members ?? [])
+      .flatMap(({ name }) => directory.exact(name))
+      .filter((agent) => own.has(agent));
+    const members = [...new Set([...rostered, ...agents.filter((agent) => agent.team === id)])];
+    const times = (field: 'addedAt' | 'updatedAt'): string[] =>
+      members.flatMap(({ internal }) => known[internal.uid]?.[field] ?? []).sort();
+    if (members.length === 0) return [];
+    return {
+      id,
+      name: team?.name ?? id,
+      leaderAgentId: (team?.leader && directory.exact(team.leader)[0]?.internal.uid) || null,
+      isArchived: team?.archived ?? false,
+      agentCount: members.length,
+      createdAt: times('addedAt')[0] ?? null,
+      updatedAt: times('updatedAt').at(-1) ?? null,
+    };
+  });
+}

@@ -1,0 +1,57 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { RunFields } from '../../agent/definition.ts';
+import type { Place } from '../../platform/context.ts';
+import { appendLines, readLines } from '../../platform/json-lines.ts';
+import { digest, statePath } from '../../platform/paths.ts';
+import type { HookInput } from './serve-hook.ts';
+
+/** The tools of an agent that the fallback runs. */
+export interface Grant extends Pick<RunFields, 'tools' | 'disallowedTools'> {
+  agent: string;
+}
+
+/** The client's own plumbing, which acts on nothing. */
+const ALWAYS = ['ToolSearch', 'SubagentHandback'];
+
+// hooks/run.sh starts the guard only while this folder exists.
+const pathOf = (place: Place, id: string): string => statePath(place, 'guards', digest(id));
+
+export function recordGrant(place: Place, conversation: string, callId: string, grant: Grant): void {
+  appendLines(pathOf(place, conversation), [{ callId }]);
+  appendLines(pathOf(place, callId), [grant]);
+}
+
+export function hasGrants(place: Place, id: string): boolean {
+  return existsSync(pathOf(place, id));
+}
+
+/** A grant that is there and cannot be read allows nothing. */
+export function grantOf(place: Place, callId: string): Grant | undefined {
+  return hasGrants(place, callId)
+    ? (readLines<Grant>(pathOf(place, callId)).at(-1) ?? { agent: 'this agent', tools: [] })
+    : undefined;
+}
+
+/** The Agent call that started a subagent. Only a file internal to the client links the two. */
+export function callOf({ transcript_path: transcript, agent_id: id }: HookInput): string | undefined {
+  if (typeof transcript !== 'string' || typeof id !== 'string' || !/^[\w-]+$/.test(id)) return undefined;
+  try {
+    const { toolUseId } = JSON.parse(
+      readFileSync(`${transcript.replace(/\.jsonl$/, '')}/subagents/agent-${id}.meta.json`, 'utf8'),
+    );
+    return typeof toolUseId === 'string' ? toolUseId : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function covers(entry: string, tool: string): boolean {
+  const name = entry === 'Task' ? 'Agent' : entry.replace(/__\*$/, '');
+  return name === tool || (name.startsWith('mcp') && tool.startsWith(`${name}__`));
+}
+
+/** An entry with a pattern, such as `Bash(git *)`, errs on the safe side: it grants nothing, and denies its whole tool. */
+export function permits({ tools, disallowedTools = [] }: Grant, tool: string): boolean {
+  if (disallowedTools.some((entry) => covers(entry.replace(/\(.*/, ''), tool))) return false;
+  return !tools || ALWAYS.includes(tool) || tools.some((entry) => covers(entry, tool));
+}

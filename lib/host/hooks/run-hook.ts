@@ -1,0 +1,22 @@
+import { savedView } from '../../store/index/registry-index.ts';
+import { recordUsage } from '../../store/state/usage.ts';
+import { findCallee } from './callee.ts';
+import { callOf } from './grants.ts';
+import type { Hook } from './serve-hook.ts';
+
+/** Counts the runs of registered agents, on SubagentStart and SubagentStop. */
+export const runHook: Hook = async (input, place) => {
+  const { agent_id: run, agent_type: type, hook_event_name: event } = input;
+  if (typeof run !== 'string' || typeof type !== 'string') return undefined;
+  const view = savedView(place);
+  const callee = view && (await findCallee(view, type, place));
+  if (callee?.kind === 'agent') {
+    recordUsage(place, [
+      { event: event === 'SubagentStart' ? 'started' : 'ended', agent: callee.agent.internal.uid, run },
+    ]);
+  } else if (event === 'SubagentStop' && type === 'general-purpose' && !place.env.AGENT_REGISTRY_MOD) {
+    // The fallback recorded the start under the id of the call.
+    recordUsage(place, [{ event: 'ended', run: callOf(input) }]);
+  }
+  return undefined;
+};

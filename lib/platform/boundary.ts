@@ -1,0 +1,32 @@
+import fs from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { errorCode, RegistryError } from './errors.ts';
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Where a path leads once links are followed, whether or not its last parts exist yet. */
+export function destinationOf(path: string): string {
+  try {
+    return fs.realpathSync(path);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' || path === dirname(path)) throw error;
+    if (fs.lstatSync(path, { throwIfNoEntry: false })) throw new RegistryError(`${path} is a broken link`);
+    return join(destinationOf(dirname(path)), basename(path));
+  }
+}
+
+/** Returns the path, unless a link takes it out of the boundary. A cloned project can hold any link. */
+export function confine(path: string, boundary: string | undefined): string {
+  if (boundary && !isWithin(destinationOf(path), boundary)) {
+    throw new RegistryError(`${path} leads outside ${boundary}, so it is not used; replace the link with a real one`);
+  }
+  return path;
+}
+
+/** A relative path with `/` that cannot climb. */
+export function isSafeKey(key: string): boolean {
+  const parts = key.split(sep === '/' ? '/' : /[/\\:]/);
+  return !key.includes('\0') && parts.every((part) => !['', '.', '..', '.git'].includes(part));
+}

@@ -1,0 +1,39 @@
+import { Database } from 'bun:sqlite';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Place } from './context.ts';
+import { errorCode, RegistryError } from './errors.ts';
+import { homeDir } from './paths.ts';
+
+const WAIT_SECONDS = 120;
+
+function acquire(path: string): Database {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  // The file is always empty. It is not opened otherwise, as closing any descriptor of it would drop the lock.
+  if (fs.statSync(path, { throwIfNoEntry: false })?.size !== 0) fs.writeFileSync(path, '');
+  fs.accessSync(path, fs.constants.W_OK);
+  const database = new Database(path);
+  try {
+    database.run(`PRAGMA busy_timeout = ${WAIT_SECONDS * 1000}; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE`);
+    return database;
+  } catch (error) {
+    database.close();
+    if (errorCode(error) !== 'SQLITE_BUSY') throw error;
+    throw new RegistryError(
+      `${path}: another agent-registry has held this lock for ${WAIT_SECONDS} s; try again later`,
+    );
+  }
+}
+
+/**
+ * Runs `work` as the only writer of any of this user's homes.
+ * SQLite is here for its file lock alone: the kernel holds it, so it ends with the process.
+ */
+export function withLock<T>(place: Place, work: () => T): T {
+  const database = acquire(join(homeDir(place), 'state/lock'));
+  try {
+    return work();
+  } finally {
+    database.close();
+  }
+}

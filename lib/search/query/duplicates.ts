@@ -1,0 +1,62 @@
+import { Vocabulary } from '../build/vocabulary.ts';
+import { hashPair } from '../index-format.ts';
+import type { SearchDocument } from '../types.ts';
+
+export interface NearDuplicate {
+  /** The first document of its group. */
+  a: number;
+  b: number;
+  /** The share of the two descriptions' terms that both have. */
+  similarity: number;
+}
+
+const LEAST_SIMILARITY = 0.8;
+/** Descriptions of that similarity share a band, and so are compared, 99.7% of the time. */
+const BANDS = 8;
+const HASHES_PER_BAND = 3;
+/** Bounds the comparisons where thousands of descriptions follow one template. */
+const KEPT_PER_BAND = 4;
+
+function jaccard(a: Set<number>, b: Set<number>): number {
+  let shared = 0;
+  for (const term of a) if (b.has(term)) shared++;
+  return shared / (a.size + b.size - shared);
+}
+
+/** MinHash: sets that are much alike agree on the least hash of their members. */
+function bandsOf(terms: number[]): number[] {
+  return Array.from({ length: BANDS }, (_, band) => {
+    let key = band;
+    for (let row = 0; row < HASHES_PER_BAND; row++) {
+      let least = Infinity;
+      for (const term of terms) least = Math.min(least, hashPair(term, band, row * 0x1000193));
+      key = hashPair(key, least, band);
+    }
+    return key;
+  });
+}
+
+/** Reports each list of term ids that is nearly an earlier one, against the first of its group. */
+export function findAlike(lists: number[][]): NearDuplicate[] {
+  const sets = lists.map((list) => new Set(list));
+  const firsts = new Map<number, number[]>();
+  const found: NearDuplicate[] = [];
+  sets.forEach((set, b) => {
+    if (set.size === 0) return;
+    const bands = bandsOf([...set]);
+    let best = { a: b, b, similarity: 0 };
+    for (const a of new Set(bands.flatMap((band) => firsts.get(band) ?? []))) {
+      const similarity = jaccard(sets[a] ?? new Set(), set);
+      if (similarity > best.similarity) best = { a, b, similarity };
+    }
+    if (best.similarity >= LEAST_SIMILARITY) found.push(best);
+    else for (const band of bands) firsts.set(band, [b, ...(firsts.get(band) ?? [])].slice(0, KEPT_PER_BAND));
+  });
+  return found;
+}
+
+/** Agents whose descriptions are nearly the same, each against one representative, in time linear in their number. */
+export function findNearDuplicates(documents: SearchDocument[]): NearDuplicate[] {
+  const vocabulary = new Vocabulary();
+  return findAlike(documents.map(({ description }) => vocabulary.read(description)));
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { isSafeKey } from '../../platform/boundary.ts';
+import { compareText } from '../../platform/text.ts';
+
+export const MANIFEST_VERSION = 1;
+
+const key = z.string().refine(isSafeKey);
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+export const entrySchema = z.object({
+  /** Below the home's `agents/`. */
+  path: key,
+  source: z.string().min(1),
+  /** Below the source. */
+  key,
+  mode: z.enum(['copy', 'move', 'import', 'runtime']),
+  format: z.enum(['claude', 'copilot', 'opencode', 'gemini', 'cursor', 'codex', 'kiro', 'workspace']),
+  hash,
+  /** Of an import: its source file as last imported. An edit in the store stands until that file changes. */
+  imported_hash: hash.optional(),
+  aliases: z.array(z.string()).optional(),
+  expires_at: z.iso.datetime().optional(),
+  /** What a restore needs. `folder` is set for a move out of a folder other than Claude Code's. */
+  original: z
+    .object({
+      hash,
+      permissions: z.int().min(0).max(0o7777),
+      modified_ms: z.number().optional(),
+      link: z.string().optional(),
+      folder: z.string().optional(),
+    })
+    .optional(),
+  /** Recorded before the original is touched, so that the next writer can finish. */
+  pending: z.enum(['move', 'restore']).optional(),
+  /** A moved agent whose file has left the store. The record of where it belongs waits for the file to return. */
+  missing: z.literal(true).optional(),
+  /** Git ignores its files, so a teammate's clone has the entry alone. */
+  ignored: z.literal(true).optional(),
+  /** A tombstone. `file` is below the home's `archive/`. */
+  archived: z
+    .object({ at: z.iso.datetime(), reason: z.enum(['vanished', 'removed', 'expired']), file: key })
+    .optional(),
+});
+
+export const sourceSchema = z.object({
+  id: z.string().min(1),
+  kind: z.enum(['folder', 'git', 'custom']),
+  location: z.string(),
+});
+
+const manifestSchema = z.object({
+  version: z.literal(MANIFEST_VERSION),
+  /** The user chose "all": files that appear at the well-known places are registered unasked. */
+  all: z.boolean(),
+  /** The same, for single ones of those places. */
+  follow: z.array(z.string()).optional(),
+  sources: z.array(sourceSchema),
+  entries: z.array(entrySchema),
+});
+
+export type Entry = z.infer<typeof entrySchema>;
+export type AddedSource = z.infer<typeof sourceSchema>;
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function emptyManifest(): Manifest {
+  return { version: MANIFEST_VERSION, all: false, sources: [], entries: [] };
+}
+
+/** Undefined unless it is sound throughout. */
+export function validManifest(data: unknown): Manifest | undefined {
+  const manifest = manifestSchema.safeParse(data).data;
+  const live = manifest?.entries.filter((entry) => !entry.archived) ?? [];
+  return new Set(live.map((entry) => entry.path)).size === live.length ? manifest : undefined;
+}
+
+/** One entry a line, in a stable order, so that a committed manifest diffs and merges well. */
+export function serializeManifest({ entries, ...head }: Manifest): string {
+  const fields = Object.keys(entrySchema.shape) as (keyof Entry)[];
+  const lines = entries
+    .map((entry) => `\n    ${JSON.stringify(Object.fromEntries(fields.map((field) => [field, entry[field]])))}`)
+    .sort(compareText);
+  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "entries": [${lines.join(',')}\n  ]\n}\n`;
+}

@@ -1,0 +1,54 @@
+import type { AgentDefinition, AgentFormat, ParseResult } from '../../agent/definition.ts';
+import { detectFormat } from '../../agent/formats/detect.ts';
+import { parseAgent } from '../../agent/parse.ts';
+import { causeOf } from '../../platform/errors.ts';
+import { LIMITS } from '../../platform/limits.ts';
+import { contentHash } from '../../platform/paths.ts';
+import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
+import type { Content } from './home.ts';
+
+/** An agent file that has been read and understood. */
+export interface Found extends Content {
+  file: UpstreamFile;
+  format: AgentFormat;
+  definition: AgentDefinition;
+}
+
+export interface Passed extends Skipped {
+  /** It is no agent, and nothing is wrong with it. */
+  bystander?: boolean;
+}
+
+/** One run meets the same bytes as an original, as a copy and again for the index. */
+const parsed = new Map<string, ParseResult>();
+
+export function definitionOf(content: Content, key: string, format: AgentFormat, known: boolean): ParseResult {
+  const memoKey = `${content.hash} ${format} ${key}`;
+  const result = parsed.get(memoKey) ?? parseAgent(content.bytes, key, { format, known });
+  if (parsed.size > LIMITS.agents * 2) parsed.clear();
+  if (result.ok) parsed.set(memoKey, result);
+  return result;
+}
+
+export function contentOf(bytes: Uint8Array, permissions?: number): Content {
+  return { bytes, hash: contentHash(bytes), permissions };
+}
+
+/** Reads one file of a source. One that fails comes back with its cause, and never stops the rest. */
+export function examine(file: UpstreamFile, known = false): Found | Passed {
+  try {
+    const content = contentOf(file.read(), file.permissions);
+    const format = file.format ?? detectFormat(file.path, content.bytes);
+    // In a tool's own agents folder, every data file is meant as an agent.
+    const isMeant = file.format !== undefined && /\.(json|toml)$/i.test(file.key);
+    const result = definitionOf(content, file.key, format, known || isMeant);
+    if (result.ok) return { ...content, file, format, definition: result.agent };
+    return { key: file.key, path: file.path, cause: result.cause, bystander: result.bystander };
+  } catch (error) {
+    return { key: file.key, path: file.path, cause: causeOf(error) };
+  }
+}
+
+export function isFound(result: Found | Passed): result is Found {
+  return 'definition' in result;
+}

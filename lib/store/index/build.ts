@@ -1,0 +1,131 @@
+import { Directory } from '../../agent/directory.ts';
+import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
+import type { Listed } from '../../agent/record.ts';
+import { describeError } from '../../platform/errors.ts';
+import { writeAtomic } from '../../platform/files.ts';
+import { digest } from '../../platform/paths.ts';
+import { buildIndex } from '../../search/build/index-writer.ts';
+import { INDEX_VERSION } from '../../search/index-format.ts';
+import type { SearchDocument } from '../../search/types.ts';
+import type { Store } from '../home/home.ts';
+import { placePins } from '../migrate/pins.ts';
+import { applyOverrides } from '../resolve/apply-settings.ts';
+import { searchDocument } from '../resolve/describe.ts';
+import { agentsOf, assembleFleet, type Fleet, heldIn, reservedNames } from '../resolve/fleet.ts';
+import { assignNames } from '../resolve/naming.ts';
+import { recordChanges } from '../state/history.ts';
+import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
+import type { Session } from '../transaction.ts';
+import { writeRegistryFile } from './registry-file.ts';
+import { VIEW_VERSION, View, type ViewHeader, viewPath } from './registry-index.ts';
+import type { Stamp } from './saved-fingerprint.ts';
+
+const UNFINDABLE: SearchDocument = { name: '', description: '', examples: '', body: '' };
+
+/** Writes what derives from one home alone, and so reads the same from every project. Returns its pins. */
+function deriveFromHome(store: Store, session: Session): Map<string, Listed> {
+  const held = heldIn(store, session);
+  assignNames(held, reservedNames(session.sources.filter(({ upstream }) => upstream.id === store.scope)));
+  if (!session.dryRun && (store.exists || store.scope === 'user')) {
+    session.watch.add(writeRegistryFile(store, agentsOf(held.filter(({ entry }) => !entry.ignored))));
+    applyOverrides(held, session.homeSettings[store.scope]?.values.overrides ?? {});
+    const states = held.map(({ agent, metadata }) => ({
+      agent,
+      state: digest(JSON.stringify([agent.content_hash, agent.team, metadata])),
+    }));
+    recordChanges(session.place, store.scope, states);
+  }
+  try {
+    return placePins(store, held, session);
+  } catch (error) {
+    session.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
+    return new Map();
+  }
+}
+
+/** Settles which agents Claude Code can run itself, and what each listed name costs. */
+function settleListing({ members, reserved }: Fleet, pins: Map<string, Listed>): void {
+  const agents = agentsOf(members);
+  const directory = new Directory(agents);
+  const charged = new Set<string>();
+  for (const agent of agents) {
+    const { internal } = agent;
+    const pin = pins.get(internal.uid);
+    internal.listed = pin ?? internal.listed;
+    const name = internal.listed?.name ?? agent.declared_name;
+    // The client lists one agent of a name, so only that one can be saved.
+    const isOthers =
+      BUILT_IN_AGENTS.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
+    if (isOthers || charged.has(name)) internal.listingBytes = 0;
+    if (internal.listingBytes > 0) charged.add(name);
+    if (isOthers) internal.listed = undefined;
+  }
+  const listedAlike = Map.groupBy(
+    agents.filter(({ internal }) => internal.listed),
+    ({ internal }) => internal.listed?.name ?? '',
+  );
+  for (const [name, [first, second]] of listedAlike) {
+    if (!first || first.internal.rank === second?.internal.rank) continue;
+    const [meant = first, rival] = directory.exact(name);
+    if (meant === first && !rival && (pins.has(first.internal.uid) || !first.internal.clientFault))
+      first.internal.native = true;
+  }
+}
+
+/** A project that adds nothing to the user's view has the same index, which is worth building only once. */
+let lastBuilt: { key: string; bytes: Uint8Array } | undefined;
+
+function indexOf(fleet: Fleet, header: ViewHeader): Uint8Array {
+  const attachments = {
+    header: JSON.stringify(header),
+    payloads: fleet.members.map(({ agent }) => JSON.stringify(agent)),
+  };
+  const key = digest(attachments.header + attachments.payloads.map(digest).join(''));
+  if (lastBuilt?.key !== key) {
+    const documents = fleet.members.map(({ agent, definition, metadata }) =>
+      agent.excluded ? UNFINDABLE : searchDocument(definition, metadata),
+    );
+    lastBuilt = { key, bytes: buildIndex(documents, attachments) };
+  }
+  return lastBuilt.bytes;
+}
+
+function saveView(session: Session, fleet: Fleet, bytes: Uint8Array): void {
+  const { place, watch } = session;
+  writeAtomic(viewPath(place, 'index.bin'), bytes, { permissions: 0o600 });
+  watch.add(viewPath(place, 'index.bin'));
+  const expiries = fleet.members.flatMap(({ agent }) => (agent.expires_at ? Date.parse(agent.expires_at) : []));
+  const stamp: Stamp = {
+    indexVersion: INDEX_VERSION,
+    project: place.project,
+    packageRoot: place.packageRoot,
+    usesBundled: fleet.members.length > fleet.held.length,
+    expires: expiries.sort((a, b) => a - b)[0],
+    paths: [...watch.signatures.keys()],
+    signatures: [...watch.signatures.values()],
+  };
+  writeAtomic(viewPath(place, 'stamp.json'), JSON.stringify(stamp));
+}
+
+/** Derives everything from a session that is in step: each home's `registry.json`, history and pins, and the view. */
+export function buildView(session: Session): View {
+  const pins = new Map(session.stores.flatMap((store) => [...deriveFromHome(store, session)]));
+  const fleet = assembleFleet(session);
+  settleListing(fleet, pins);
+  if (!session.dryRun) recordSyncs(session);
+
+  const { threshold, suggestions, catalog_budget, enforce, enforce_allow } = session.settings;
+  const outOfReach = healthOf(sourcesInUse(session), session.place).flatMap(({ message }) =>
+    message ? `${message}; its agents are served as last synced` : [],
+  );
+  const bytes = indexOf(fleet, {
+    version: VIEW_VERSION,
+    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow },
+    reserved: [...fleet.reserved.keys()],
+    warnings: session.warnings,
+    partial: [session.projectFault ?? [], session.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
+    startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),
+  });
+  if (!session.dryRun) saveView(session, fleet, bytes);
+  return new View(bytes);
+}

@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import { relative } from 'node:path';
+import { z } from 'zod';
+import type { Indexed } from '../../agent/record.ts';
+import { writeIfChanged } from '../../platform/files.ts';
+import { readObject } from '../../platform/json.ts';
+import { refuseNewer } from '../../platform/versions.ts';
+import type { Store } from '../home/home.ts';
+import { totalsOf } from '../resolve/totals.ts';
+
+const REGISTRY_VERSION = 1;
+const FILE = 'references/registry.json';
+const HEAD = `{\n  "version": ${REGISTRY_VERSION},\n`;
+
+export const registrySchema = z.looseObject({
+  version: z.literal(REGISTRY_VERSION),
+  agents: z.array(
+    z.looseObject({
+      id: z.string().describe('Unique in this home, and safe to type'),
+      name: z.string().describe('Unique in this home: the declared name, or the id after a clash'),
+      declared_name: z.string(),
+      path: z.string().describe('Relative to the home'),
+      summary: z.string(),
+      keywords: z.array(z.string()),
+      category: z.string(),
+      source: z.string(),
+      mode: z.string(),
+      token_estimate: z.int(),
+      listing_token_estimate: z.int(),
+      content_hash: z.string().describe('SHA-256 of the file, in hexadecimal'),
+    }),
+  ),
+  stats: z.looseObject({
+    total_agents: z.int(),
+    total_tokens: z.int(),
+    listing_tokens: z.int(),
+    categories: z.record(z.string(), z.int()),
+  }),
+});
+
+const FIELDS = Object.keys(registrySchema.shape.agents.element.shape) as (keyof Indexed)[];
+
+function startsAsOurs(path: string): boolean {
+  const head = Buffer.alloc(HEAD.length);
+  const fd = fs.openSync(path, 'r');
+  try {
+    fs.readSync(fd, head);
+  } finally {
+    fs.closeSync(fd);
+  }
+  return head.toString() === HEAD;
+}
+
+/** The file is derived, and any damage heals. But one that a later release wrote is not ours to replace. */
+export function checkRegistryFile(store: Store): void {
+  const path = store.at(FILE);
+  if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile() || startsAsOurs(path)) return;
+  refuseNewer(path, readObject(path), REGISTRY_VERSION);
+}
+
+/** Writes a home's `registry.json`, and returns its path. */
+export function writeRegistryFile(store: Store, agents: Indexed[]): string {
+  const rows = agents.map((agent) => ({
+    ...Object.fromEntries(FIELDS.map((field) => [field, agent[field]])),
+    path: relative(store.dir, agent.path),
+  }));
+  const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
+  writeIfChanged(store.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
+  return store.at(FILE);
+}

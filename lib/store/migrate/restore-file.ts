@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { confine } from '../../platform/boundary.ts';
+import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
+import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
+import { contentHash } from '../../platform/paths.ts';
+import { contentAt } from '../home/archive.ts';
+import type { Content, Store } from '../home/home.ts';
+import type { Entry } from '../home/manifest.ts';
+import type { Session } from '../transaction.ts';
+import { type Failure, originOf } from './move.ts';
+
+function isFreeOrDone(path: string, entry: Entry, store: Store): boolean {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return true;
+  if (stats.isSymbolicLink()) return fs.readlinkSync(path) === entry.original?.link;
+  return (
+    stats.isFile() &&
+    stats.size === store.contents.get(entry.path)?.bytes.length &&
+    contentHash(fs.readFileSync(path)) === entry.hash
+  );
+}
+
+/** The key to restore an entry to: its own, or one beside it when another file has taken its place. */
+export function restoreKey(entry: Entry, store: Store, session: Session, claimed: Set<string>): string {
+  for (let n = 0; ; n++) {
+    const key = n === 0 ? entry.key : entry.key.replace(/(\.agent)?(\.\w+)?$/, `.restored${n > 1 ? `-${n}` : ''}$&`);
+    const path = originOf({ ...entry, key }, store, session.place);
+    confine(dirname(path), store.boundary);
+    if (claimed.has(path) || !isFreeOrDone(path, entry, store)) continue;
+    claimed.add(path);
+    return key;
+  }
+}
+
+/** A link comes back as a link while its target is there, unless the agent was edited in the registry meanwhile. */
+function usableLink(entry: Entry, content: Content, path: string, store: Store): string | undefined {
+  const { link, hash } = entry.original ?? {};
+  if (!link) return undefined;
+  const target = resolve(fs.realpathSync(dirname(path)), link);
+  if (!fs.existsSync(target)) return undefined;
+  const bytes = readIfFile(confine(target, store.boundary));
+  if (bytes?.equals(content.bytes)) return link;
+  if (!bytes || hash !== content.hash) return undefined;
+  // The next sync will mirror the target over the version that was moved.
+  store.keep(entry.path, content);
+  return link;
+}
+
+function createFile(path: string, content: Content, original: Entry['original']): void {
+  stage(path, content.bytes, { permissions: content.permissions, durable: true }, (staged) => {
+    if (original) fs.chmodSync(staged, original.permissions & 0o777);
+    if (original?.modified_ms) fs.utimesSync(staged, original.modified_ms / 1000, original.modified_ms / 1000);
+    try {
+      // Unlike a rename, this fails rather than replace a file that has just appeared.
+      fs.linkSync(staged, path);
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST' || fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
+      fs.renameSync(staged, path);
+    }
+  });
+}
+
+function putBack(entry: Entry, path: string, store: Store): void {
+  // One that has grown past the size limit is not in use, but it is still the user's.
+  const content = store.contents.get(entry.path) ?? contentAt(store.at('agents', entry.path));
+  if (!content) throw new RegistryError("the registry's copy cannot be read");
+  fs.mkdirSync(confine(dirname(path), store.boundary), { recursive: true });
+  if (!isFreeOrDone(path, entry, store)) throw new RegistryError('another file has just taken its place');
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })) {
+    const link = usableLink(entry, content, path, store);
+    if (link) fs.symlinkSync(link, path);
+    else createFile(path, content, entry.original);
+  }
+  removeFile(scratchBeside(path));
+  flush(dirname(path));
+}
+
+/** Puts the file of each pending restore in place. The agent stays registered, as a copy. */
+export function finishRestores(store: Store, session: Session): Failure[] {
+  const failures: Failure[] = [];
+  for (const entry of store.live().filter(({ pending }) => pending === 'restore')) {
+    const path = originOf(entry, store, session.place);
+    try {
+      putBack(entry, path, store);
+      entry.mode = entry.original?.folder ? 'import' : 'copy';
+      entry.original = undefined;
+    } catch (error) {
+      failures.push({ entry, path, cause: `it was not restored: ${causeOf(error)}` });
+      // The next run clears what this one left in the user's folder.
+      if (fs.existsSync(scratchBeside(path))) continue;
+    }
+    entry.pending = undefined;
+    store.touch();
+  }
+  return failures;
+}

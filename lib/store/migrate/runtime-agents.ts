@@ -1,0 +1,45 @@
+import { Directory } from '../../agent/directory.ts';
+import { detectFormat } from '../../agent/formats/detect.ts';
+import { BUILT_IN_AGENTS, slugify } from '../../agent/ids.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import type { HomeScope } from '../../platform/paths.ts';
+import { contentOf, definitionOf } from '../home/parse-file.ts';
+import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
+import type { Session } from '../transaction.ts';
+
+export interface RuntimeAgent {
+  /** The file's path, or undefined for standard input. */
+  path?: string;
+  bytes: Uint8Array;
+  scope: HomeScope;
+  expires?: Date;
+}
+
+/** Registers a temporary agent, and returns its name. A name that any agent already answers to is refused. */
+export function registerRuntime(
+  session: Session,
+  { path, bytes, scope, expires }: RuntimeAgent,
+): { id: string; name: string } {
+  const content = contentOf(bytes);
+  const format = path ? detectFormat(path, bytes) : 'claude';
+  const file = path?.slice(path.lastIndexOf('/') + 1) ?? '.md';
+  const result = definitionOf(content, file, format, false);
+  if (!result.ok) throw new RegistryError(`${path ?? 'Standard input'}: ${result.cause}`);
+
+  const { name } = result.agent;
+  const id = slugify(name) ?? `agent-${content.hash.slice(0, 6)}`;
+  const { held, reserved } = assembleFleet(session);
+  const directory = new Directory(agentsOf(held));
+  const isTaken = (word: string): boolean =>
+    BUILT_IN_AGENTS.includes(word) || reserved.has(word) || directory.exact(word).length > 0;
+  if (isTaken(name) || isTaken(id))
+    throw new RegistryError(`The name "${name}" is taken. Give the agent another, or take the first one out.`);
+  const key = path && /\.(md|toml|json)$/i.test(file) ? file : `${id}.md`;
+  session
+    .store(scope)
+    .add(
+      { source: 'runtime', key: `runtime/${key}`, mode: 'runtime', format, expires_at: expires?.toISOString() },
+      content,
+    );
+  return { id, name };
+}

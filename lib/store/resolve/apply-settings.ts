@@ -1,0 +1,77 @@
+import { Directory } from '../../agent/directory.ts';
+import { ruleNames } from '../../agent/ids.ts';
+import { metadataSchema, readMetadata } from '../../agent/metadata.ts';
+import { plainLine } from '../../platform/text.ts';
+import { deniedAgents } from '../../sources/claude-settings.ts';
+import type { Settings } from '../settings/settings.ts';
+import { readProbes, staleness } from '../state/probes.ts';
+import type { Session } from '../transaction.ts';
+import type { Member } from './fleet.ts';
+
+/** Whether any pattern matches an agent's id, name, category or `category/name`, in any case. */
+export function nameMatcher(patterns: string[]): (names: string[], category: string) => boolean {
+  const globs = patterns.map((pattern) => new Bun.Glob(pattern.toLowerCase()));
+  return (names, category) =>
+    globs.length > 0 &&
+    [category, ...names, ...names.map((name) => `${category}/${name}`)].some((text) =>
+      globs.some((glob) => glob.match(text.toLowerCase())),
+    );
+}
+
+/** Lays the user's metadata over the files'. Returns the names that match no agent. */
+export function applyOverrides(members: Member[], overrides: Settings['overrides']): string[] {
+  const directory = new Directory(members.map(({ agent }) => agent));
+  const byAgent = new Map(members.map((member) => [member.agent, member]));
+  return Object.entries(overrides).flatMap(([name, { team, ...fields }]) => {
+    const { metadata, faults } = readMetadata((field) => fields[field]);
+    const unknown = Object.keys(fields).filter((field) => !(field in metadataSchema.shape));
+    const allFaults = [...faults, ...unknown.map((field) => `${plainLine(field)}: not a metadata field`)];
+    const targets = directory.exact(name);
+    for (const agent of targets) {
+      const member = byAgent.get(agent) as Member;
+      const routing = (member.metadata.routing || metadata.routing) && {
+        ...member.metadata.routing,
+        ...metadata.routing,
+      };
+      member.metadata = { ...member.metadata, ...metadata, routing };
+      Object.assign(agent, member.metadata, typeof team === 'string' ? { team: plainLine(team) } : {});
+      // An override that mends a field also settles that field's fault.
+      const left = (agent.internal.faults ?? []).filter((fault) => !(fault.replace(/\W.*/, '') in metadata));
+      const all = [...left, ...allFaults.map((fault) => `override ${fault}`)];
+      agent.internal.faults = all.length > 0 ? all : undefined;
+    }
+    return targets.length > 0 ? [] : name;
+  });
+}
+
+/** Applies what the user owns: overrides, teams, pins, exclusions, trust and deny rules. Returns what named no agent. */
+export function applySettings(members: Member[], session: Session): string[] {
+  const { settings, homeSettings, place, watch } = session;
+  const strays = [homeSettings.user, homeSettings.project]
+    .flatMap((home) => applyOverrides(members, home?.values.overrides ?? {}))
+    .map((name) => `the override for "${name}"`);
+  const directory = new Directory(members.map(({ agent }) => agent));
+  for (const name of settings.pins) {
+    const pinned = directory.exact(name);
+    for (const agent of pinned) agent.pinned = true;
+    if (pinned.length === 0) strays.push(`the pin "${name}"`);
+  }
+  for (const [id, team] of Object.entries(settings.teams)) {
+    for (const agent of team.members.flatMap(({ name }) => directory.exact(name))) agent.team ??= id;
+  }
+
+  const isExcluded = nameMatcher(settings.exclude);
+  const denied = new Set(deniedAgents(place, watch));
+  const probes = readProbes(place, watch);
+  for (const { agent } of members) {
+    const probe = probes[agent.internal.uid];
+    if (probe?.missing.length === 0 && !(Date.parse(agent.verified_at ?? '') > Date.parse(probe.at)))
+      agent.verified_at = probe.at;
+    agent.internal.stale = staleness(agent, probe, settings.max_age_days);
+    agent.excluded = isExcluded([agent.id, agent.declared_name], agent.category);
+    if (denied.size > 0 && ruleNames(agent).some((name) => denied.has(name))) agent.internal.denied = true;
+    if (agent.scope === 'user' && ['user', ...settings.trusted_sources].includes(agent.source))
+      agent.internal.trusted = true;
+  }
+  return strays;
+}

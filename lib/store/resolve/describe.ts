@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import type { AgentDefinition } from '../../agent/definition.ts';
+import { slugify, stemOf } from '../../agent/ids.ts';
+import type { Indexed, Listed, Mode, Scope } from '../../agent/record.ts';
+import { decode } from '../../platform/decode.ts';
+import { digest } from '../../platform/paths.ts';
+import { estimateTokens, plainLine } from '../../platform/text.ts';
+import type { SearchDocument } from '../../search/types.ts';
+import type { Upstream } from '../../sources/upstream.ts';
+import type { Entry } from '../home/manifest.ts';
+
+export const NO_CATEGORY = 'general';
+
+/** Who wins a name. Within a scope, Claude Code's own folder beats every other source. */
+const RANKS: Record<Scope, number> = { project: 0, user: 2, plugin: 4, package: 6 };
+
+export function rankOf(scope: Scope, source: string): number {
+  return RANKS[scope] + (source === scope ? 0 : 1);
+}
+
+/** The innermost folder that says something. */
+export function categoryOf(key: string, fallback = NO_CATEGORY): string {
+  const folders = key.split('/').slice(0, -1);
+  return plainLine(folders.findLast((folder) => !/^(\.|agents?$|subagents$)/i.test(folder)) ?? '') || fallback;
+}
+
+/** The category of a source's agents that sit in no folder. */
+export function defaultCategory(upstream: Upstream | undefined): string {
+  if (!upstream || ['claude', 'import'].includes(upstream.kind)) return NO_CATEGORY;
+  return plainLine(upstream.namespace ?? upstream.id.replace(/^project-|-agent$/g, ''));
+}
+
+/** The line that Claude Code sends for an agent with every request. */
+export function listingLine(name: string, { description, run }: AgentDefinition): string {
+  const except = run.disallowedTools?.length ? ` except ${run.disallowedTools.join(', ')}` : '';
+  return `- ${name}: ${description} (Tools: ${run.tools ? run.tools.join(', ') || 'None' : `All tools${except}`})\n`;
+}
+
+/** The size of a text inside a request, which is JSON. */
+export function requestBytes(text: string): number {
+  return Buffer.byteLength(JSON.stringify(text)) - 2;
+}
+
+/** How Claude Code lists a file of this source, if it reads that source at all. */
+export function listedAs(upstream: Upstream, key: string, definition: AgentDefinition): Listed | undefined {
+  if (upstream.kind === 'claude') return { name: definition.name, source: `${upstream.scope}Settings` };
+  if (upstream.kind !== 'plugin') return undefined;
+  return { name: [upstream.namespace, ...key.split('/').slice(1, -1), definition.name].join(':'), source: 'plugin' };
+}
+
+export function uidOf(home: string, path: string): string {
+  return digest(`${home}/${path}`).slice(0, 12);
+}
+
+export interface Subject {
+  entry: Omit<Entry, 'mode'> & { mode: Mode };
+  definition: AgentDefinition;
+  bytes: Uint8Array;
+  scope: Scope;
+  /** The folder that the entry's path is below. */
+  folder: string;
+  uid: string;
+  upstream?: Upstream;
+}
+
+/** An agent's record, before names are shared out and settings applied. */
+export function describe({ entry, definition, bytes, scope, folder, uid, upstream }: Subject): Indexed {
+  const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
+  const category = categoryOf(entry.key, defaultCategory(upstream));
+  const listed = upstream && listedAs(upstream, entry.key, definition);
+  const line = listingLine(listed?.name ?? definition.name, definition);
+  return {
+    id: slug,
+    name: definition.name,
+    declared_name: definition.name,
+    summary: definition.summary,
+    keywords: [],
+    category,
+    domain: category,
+    status: 'active',
+    scope,
+    source: entry.source,
+    mode: entry.mode,
+    format: entry.format,
+    path: join(folder, entry.path),
+    token_estimate: estimateFileTokens(bytes),
+    listing_token_estimate: estimateTokens(line),
+    content_hash: entry.hash,
+    tools: definition.run.tools,
+    model: definition.run.model,
+    pinned: false,
+    excluded: false,
+    manual_only: definition.manualOnly,
+    runtime: entry.mode === 'runtime',
+    expires_at: entry.expires_at,
+    ...definition.metadata,
+    internal: {
+      uid,
+      key: entry.key,
+      rank: rankOf(scope, entry.source),
+      slug,
+      aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
+      listingBytes: listed && !definition.clientFault ? requestBytes(line) : 0,
+      faults: definition.faults.length > 0 ? definition.faults : undefined,
+      clientFault: listed && definition.clientFault,
+    },
+  };
+}
+
+export function estimateFileTokens(bytes: Uint8Array): number {
+  return estimateTokens(decode(bytes).text);
+}
+
+/** What the index sees. `avoid` and `limitations` are left out, so that their words can never raise a score. */
+export function searchDocument(definition: AgentDefinition, metadata = definition.metadata): SearchDocument {
+  const { routing } = metadata;
+  const declared = [
+    ...[metadata.specialization, metadata.domain, metadata.secondary_domains, metadata.capabilities],
+    ...[routing?.primary_domains, routing?.preferred_work, metadata.services, metadata.channels, metadata.providers],
+  ].flatMap((value) => value ?? []);
+  const description = [definition.purpose, definition.label ?? [], declared].flat().join('\n');
+  return { name: definition.name, description, examples: definition.examples, body: definition.body };
+}

@@ -1,0 +1,28 @@
+import type { Agent } from '../../agent/record.ts';
+import { compareText } from '../../platform/text.ts';
+
+export interface Totals {
+  total_agents: number;
+  /** Estimated, for the whole files. */
+  total_tokens: number;
+  /** Estimated, for their lines in a listing. */
+  listing_tokens: number;
+  categories: Record<string, number>;
+}
+
+export function sum<T>(items: T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
+export function byCategory<T extends { category: string }>(items: T[]): [string, T[]][] {
+  return [...Map.groupBy(items, (item) => item.category)].sort(([a], [b]) => compareText(a, b));
+}
+
+export function totalsOf(agents: Agent[]): Totals {
+  return {
+    total_agents: agents.length,
+    total_tokens: sum(agents, (agent) => agent.token_estimate),
+    listing_tokens: sum(agents, (agent) => agent.listing_token_estimate),
+    categories: Object.fromEntries(byCategory(agents).map(([category, group]) => [category, group.length])),
+  };
+}

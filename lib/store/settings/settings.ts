@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { flag, tierSchema } from '../../agent/metadata.ts';
+import { confine } from '../../platform/boundary.ts';
+import type { Place } from '../../platform/context.ts';
+import { causeOf } from '../../platform/errors.ts';
+import type { Watch } from '../../platform/fingerprint.ts';
+import { readJson } from '../../platform/json.ts';
+import { type HomeScope, homeDir } from '../../platform/paths.ts';
+import { refuseNewer } from '../../platform/versions.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../search/query/suggest.ts';
+
+export const SETTINGS_VERSION = 1;
+
+const names = z.array(z.string().min(1).max(500)).max(10_000);
+const member = z.strictObject({
+  name: z.string(),
+  tier: tierSchema.optional(),
+  safety_critical: flag.optional(),
+  isolated: flag.optional(),
+});
+const team = z.strictObject({
+  name: z.string().optional(),
+  leader: z.string().optional(),
+  archived: flag.optional(),
+  members: z.array(z.union([z.string().transform((name): z.infer<typeof member> => ({ name })), member])).default([]),
+});
+
+export const settingsSchema = z.object({
+  threshold: z.number().min(0).max(1).default(DEFAULT_THRESHOLD).describe('The lowest score that the hook suggests'),
+  suggestions: z.int().min(0).max(3).default(DEFAULT_SUGGESTIONS).describe('The most agents suggested for a prompt'),
+  // Claude Code cuts a hook's context at 10,000 characters.
+  catalog_budget: z.int().min(0).max(10_000).default(8000).describe('Characters of catalogue; 0 turns it off'),
+  pins: names.default([]).describe("Agents that stay in Claude Code's own listing"),
+  exclude: names.default([]).describe('Patterns of agents never to suggest or find'),
+  trusted_sources: names.default([]).describe('Sources that keep hooks, mcpServers and permissionMode'),
+  enforce: flag.default(false).describe('Deny agents that are neither registered nor built in'),
+  enforce_allow: names.default([]).describe('Agent types that enforcement lets through all the same'),
+  domains: names.default([]).describe('The domains that check accepts; empty accepts any'),
+  max_age_days: z.number().positive().default(90).describe('Days until a verified agent is stale'),
+  overrides: z.record(z.string(), z.record(z.string(), z.unknown())).default({}).describe('Metadata by agent name'),
+  teams: z.record(z.string(), team).default({}).describe('Rosters by team id'),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof Settings;
+export type Team = z.infer<typeof team>;
+
+export interface HomeSettings {
+  /** Only what the file sets, and sets validly. */
+  values: Partial<Settings>;
+  faults: string[];
+}
+
+export function isSettingName(name: string): name is SettingName {
+  return Object.hasOwn(settingsSchema.shape, name);
+}
+
+/** Why a value will not do for a setting, if it will not. */
+export function settingFault(name: string, value: unknown, scope: HomeScope): string | undefined {
+  if (!isSettingName(name)) return `"${name}" is not a setting`;
+  if (name === 'trusted_sources' && scope === 'project') return 'a project cannot set "trusted_sources"';
+  const issue = settingsSchema.shape[name].safeParse(value).error?.issues[0];
+  return issue && `${[name, ...issue.path].join('.')}: ${issue.message}`;
+}
+
+/** A bad setting is reported and falls back to its default; the others still count. */
+export function loadSettings(path: string, scope: HomeScope, watch?: Watch): HomeSettings {
+  let data: unknown;
+  try {
+    data = readJson(path, watch) ?? {};
+  } catch (error) {
+    return { values: {}, faults: [`${causeOf(error)}; its settings are ignored until it is mended`] };
+  }
+  refuseNewer(path, data, SETTINGS_VERSION);
+  if (typeof data !== 'object' || Array.isArray(data))
+    return { values: {}, faults: [`${path}: it is not a JSON object`] };
+
+  const values: Record<string, unknown> = {};
+  const faults: string[] = [];
+  for (const [name, value] of Object.entries(data as object)) {
+    if (name === 'version' || name === '$schema') continue;
+    const fault = settingFault(name, value, scope);
+    if (fault) faults.push(`${path}: ${fault}; it is ignored`);
+    else values[name] = settingsSchema.shape[name as SettingName].parse(value);
+  }
+  return { values, faults };
+}
+
+/** The project's values win, lists add up, and a project cannot loosen the user's enforcement. */
+export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): Settings {
+  const user = { ...settingsSchema.parse({}), ...homes.user?.values };
+  const project = homes.project?.values ?? {};
+  return {
+    ...user,
+    ...project,
+    pins: [...user.pins, ...(project.pins ?? [])],
+    exclude: [...user.exclude, ...(project.exclude ?? [])],
+    enforce: user.enforce || project.enforce === true,
+    enforce_allow: [...user.enforce_allow, ...(user.enforce ? [] : (project.enforce_allow ?? []))],
+    overrides: { ...user.overrides, ...project.overrides },
+    teams: { ...user.teams, ...project.teams },
+  };
+}
+
+/** The settings in force at a place, without opening its stores. */
+export function readSettings(place: Place): { settings: Settings; faults: string[]; files: string[] } {
+  const scopes: HomeScope[] = place.project ? ['user', 'project'] : ['user'];
+  const homes = scopes.map((scope) => {
+    const path = confine(join(homeDir(place, scope), 'settings.json'), scope === 'project' ? place.project : undefined);
+    return { scope, path, ...loadSettings(path, scope) };
+  });
+  return {
+    settings: mergeSettings(Object.fromEntries(homes.map((home) => [home.scope, home]))),
+    faults: homes.flatMap(({ faults }) => faults),
+    files: homes.map(({ path }) => path).filter((path) => existsSync(path)),
+  };
+}

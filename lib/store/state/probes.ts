@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { Indexed, Internals } from '../../agent/record.ts';
+import type { Place } from '../../platform/context.ts';
+import { writeAtomic } from '../../platform/files.ts';
+import type { Watch } from '../../platform/fingerprint.ts';
+import { readObject } from '../../platform/json.ts';
+import { statePath } from '../../platform/paths.ts';
+
+export const DAY_MS = 24 * 60 * 60 * 1000;
+
+const probesSchema = z.record(z.string(), z.object({ at: z.iso.datetime(), missing: z.array(z.string()) }));
+
+/** The last `probe` of each agent, by uid. It describes this machine, so it is never in a project's home. */
+export type Probes = z.infer<typeof probesSchema>;
+
+export function readProbes(place: Place, watch?: Watch): Probes {
+  return probesSchema.safeParse(readObject(statePath(place, 'probes.json'), watch)).data ?? {};
+}
+
+export function recordProbes(place: Place, probes: Probes): void {
+  writeAtomic(statePath(place, 'probes.json'), JSON.stringify({ ...readProbes(place), ...probes }));
+}
+
+/** From when an agent is stale. One that says nothing of freshness never is. */
+export function staleness(agent: Indexed, probe: Probes[string] | undefined, defaultDays: number): Internals['stale'] {
+  const { verified_at: verified, max_age_days: days = defaultDays } = agent;
+  if (probe?.missing.length && !(Date.parse(verified ?? '') > Date.parse(probe.at))) {
+    return { from: 0, reason: `probe: on ${probe.at.slice(0, 10)} it lacked ${probe.missing.join(', ')}` };
+  }
+  if (verified) {
+    return {
+      from: Date.parse(verified) + days * DAY_MS,
+      reason: `verified_at: ${verified.slice(0, 10)} is more than ${days} days ago`,
+    };
+  }
+  return agent.max_age_days
+    ? { from: 0, reason: 'verified_at: it has a maximum age, and was never verified' }
+    : undefined;
+}

@@ -1,0 +1,125 @@
+// These tests install packages with npm, so they need the registry that it is set up for.
+import { expect, test } from 'bun:test';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ask, claude } from '../../support/client.ts';
+import { addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
+import { callAgent } from '../../support/mock-api.ts';
+import { ROOT, useWorlds } from '../../support/world.ts';
+
+const world = useWorlds();
+const SKILL = '~/.claude/skills/agent-registry';
+
+/** npm and Node, with how they reach their registry and nothing else of the machine's. */
+function withNpm(w) {
+  for (const program of ['npm', 'node']) w.link(`../tools/${program}`, fs.realpathSync(Bun.which(program)));
+  const reach = Object.entries(process.env).filter(([name]) =>
+    /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i.test(name),
+  );
+  return {
+    ...Object.fromEntries(reach),
+    PATH: `${w.at('../tools')}:/usr/bin:/bin`,
+    npm_config_update_notifier: 'false',
+  };
+}
+
+/** The project's files with no dependencies, as a clone or a skill manager has them. */
+function bareCopy(target) {
+  const left = ['node_modules', '.git', 'test', 'bench', 'scripts'].map((name) => join(ROOT, name));
+  fs.cpSync(ROOT, target, { recursive: true, filter: (path) => !left.includes(path) });
+  return target;
+}
+
+async function sh(w, script, env) {
+  const outcome = await w.spawn(['bash', '-ec', script], { env });
+  if (outcome.status !== 0) throw new Error(`${script}: ${outcome.err}`);
+  return outcome.out;
+}
+
+async function expectMainJob(w) {
+  const { first, subagents } = await ask(w, TERRAFORM_PROMPT, { main: [callAgent('terraform-engineer')] });
+  expect(first.raw).toContain('- terraform-engineer (');
+  expect(first.raw).not.toContain('Helm charts');
+  expect(subagents[0].system).toContain('You are terraform-engineer.');
+}
+
+/** The one message that an incomplete copy gives, having checked that prompts go through. Returns its command. */
+async function expectOneRemedy(w, root, env) {
+  const { systemMessage } = await w.hook('session_start', { source: 'startup' }, { root, env });
+  expect(await w.suggest(TERRAFORM_PROMPT, 'one', { root, env: { ...env, AGENT_REGISTRY_DEBUG: '' } })).toBe('');
+  const cli = await w.spawn(['sh', join(root, 'bin/agent-registry'), 'search', 'x'], { env });
+  expect([cli.status, cli.err]).toEqual([1, `${systemMessage}\n`]);
+  return /run: (.*)$/.exec(systemMessage)[1];
+}
+
+test.each([
+  ['npm pack', 'npm install --prefix ../app "../$(cd .. && npm pack --silent ./source)"'],
+  [
+    'a git+file URL',
+    'cd ../source; git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t; npm install --prefix ../app "git+file://$PWD"',
+  ],
+])('%s, then its installer', async (_, script) => {
+  const w = world();
+  addSpecialists(w);
+  bareCopy(w.at('../source'));
+  await sh(w, script, withNpm(w));
+  w.delete('../source');
+  await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', {
+    PATH: `${dirname(process.execPath)}:${join(ROOT, 'node_modules/.bin')}:/usr/bin:/bin`,
+  });
+  expect(await sh(w, '../app/node_modules/.bin/agent-registry list -s')).toContain('terraform-engineer');
+  w.write(
+    '../app/use.ts',
+    "import { openRegistry } from 'agent-registry'; console.log((await (await openRegistry()).search('helm'))[0].id);",
+  );
+  expect((await w.spawn([process.execPath, w.at('../app/use.ts')])).out).toBe('kubernetes-operator\n');
+  w.delete('../app');
+  await expectMainJob(w);
+});
+
+test('a fresh clone on a machine with no Bun gets a private one from npm, and says so', async () => {
+  const w = world();
+  addSpecialists(w);
+  bareCopy(w.at('../source'));
+  const out = await sh(w, '../source/install.sh --yes', withNpm(w));
+  expect(out).toContain('private copy');
+  expect(fs.readdirSync(w.home)).toEqual(['.claude']);
+  w.delete('../source');
+  await expectMainJob(w);
+});
+
+test('with no npm either, it says how to get Bun, and installs nothing', async () => {
+  const w = world();
+  bareCopy(w.at('../source'));
+  for (const program of ['dirname', 'sort', 'head']) w.link(`../tools/${program}`, Bun.which(program));
+  const outcome = await w.spawn([Bun.which('bash'), w.at('../source/install.sh')], { env: { PATH: w.at('../tools') } });
+  expect(outcome).toMatchObject({ status: 1, err: expect.stringContaining('bun.sh') });
+  expect(fs.readdirSync(w.home)).toEqual([]);
+});
+
+test('the bare folder in skills/ names one command, which completes it', async () => {
+  const w = world();
+  addSpecialists(w);
+  const root = bareCopy(w.at(SKILL));
+  for (const file of ['install.sh', 'bin/agent-registry']) fs.chmodSync(join(root, file), 0o644);
+  await expectOneRemedy(w, root, {});
+  w.link('~/.bun/bin/bun', process.execPath);
+  const command = await expectOneRemedy(w, root, {});
+  expect((await ask(w, TERRAFORM_PROMPT)).first.raw).toContain('Helm charts');
+  await sh(w, `${command} --yes`, withNpm(w));
+  await expectMainJob(w);
+});
+
+test('a marketplace install names one command, which completes it', async () => {
+  const w = world();
+  addSpecialists(w);
+  await claude(w, 'plugin', 'marketplace', 'add', bareCopy(w.at('../source')));
+  await claude(w, 'plugin', 'install', 'agent-registry@agent-registry');
+  const { out, first } = await ask(w, TERRAFORM_PROMPT, { args: ['--output-format', 'stream-json', '--verbose'] });
+  expect(first.raw).toContain('Helm charts');
+  const command = /To complete the set-up, run: (.*? --here)/.exec(out)[1];
+  await sh(w, `${command} --yes`, withNpm(w));
+  expect(w.exists(SKILL)).toBe(false);
+  await expectMainJob(w);
+  expect((await w.cli('uninstall --yes')).out).toContain('claude plugin uninstall agent-registry@agent-registry');
+});
