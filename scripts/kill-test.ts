@@ -30,7 +30,7 @@ async function killWhen(sandbox: Sandbox, args: string[], progress: () => boolea
 let [identical, kills] = [0, 0];
 for (let round = 0; round < rounds; round++) {
   const sandbox = new Sandbox();
-  const [agents, store] = [sandbox.at('~/.claude/agents'), sandbox.at('~/.claude/agent-registry/agents')];
+  const [agents, home] = [sandbox.at('~/.claude/agents'), sandbox.at('~/.claude/agent-registry/agents')];
   for (const [key, file] of Object.entries(tree(folder)))
     sandbox.write(join(agents, key), Buffer.from(file.slice(file.indexOf(' ') + 1), 'latin1'));
   const before = tree(agents);
@@ -39,9 +39,9 @@ for (let round = 0; round < rounds; round++) {
 
   // Copying is the first half of a move, and removing the second.
   kills += Number(
-    await killWhen(sandbox, MOVE, () => countFiles(store) + total - countFiles(agents) >= share * 2 * total),
+    await killWhen(sandbox, MOVE, () => countFiles(home) + total - countFiles(agents) >= share * 2 * total),
   );
-  const survivors = new Set([...Object.values(tree(agents)), ...Object.values(tree(store))]);
+  const survivors = new Set([...Object.values(tree(agents)), ...Object.values(tree(home))]);
   const isWhole = Object.values(before).every((file) => survivors.has(file));
   await sandbox.json(MOVE);
   kills += Number(await killWhen(sandbox, RESTORE, () => countFiles(agents) >= share * total));

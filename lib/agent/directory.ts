@@ -1,9 +1,9 @@
 import { RegistryError } from '../platform/errors.ts';
 import { someOf } from '../platform/text.ts';
 import { qualifiedIds, stemOf, typeName } from './ids.ts';
-import type { Indexed } from './record.ts';
+import type { IndexedAgent } from './record.ts';
 
-type Names = (agent: Indexed) => string[];
+type Names = (agent: IndexedAgent) => string[];
 
 const MAX_CHOICES = 12;
 const fold = (text: string): string => text.toLowerCase().normalize('NFC');
@@ -17,7 +17,7 @@ const EXACT: Names[] = [
 ];
 const LOOSE: Names[] = [...EXACT, (agent) => [stemOf(agent.internal.key)]];
 
-function bestRanked(agents: Indexed[]): Indexed[] {
+function bestRanked(agents: IndexedAgent[]): IndexedAgent[] {
   const best = agents.reduce((rank, agent) => Math.min(rank, agent.internal.rank), Number.POSITIVE_INFINITY);
   return agents.filter((agent) => agent.internal.rank === best);
 }
@@ -26,24 +26,24 @@ function pairsOf(text: string): Set<string> {
   return new Set(Array.from({ length: text.length + 1 }, (_, at) => ` ${text} `.slice(at, at + 2)));
 }
 
-export function listIds(agents: Indexed[]): string {
+export function listIds(agents: IndexedAgent[]): string {
   const ids = agents.map((agent) => agent.id);
   return someOf(ids, MAX_CHOICES);
 }
 
 /** Finds agents by any of their names. */
 export class Directory {
-  private readonly tables = new Map<string, Map<string, Indexed[]>>();
+  private readonly tables = new Map<string, Map<string, IndexedAgent[]>>();
 
-  constructor(readonly agents: Indexed[]) {}
+  constructor(readonly agents: IndexedAgent[]) {}
 
   /** The agents that go by exactly this name: one, or several with an equal claim. */
-  exact(name: string): Indexed[] {
+  exact(name: string): IndexedAgent[] {
     return this.firstMatch(EXACT, name, false);
   }
 
   /** As a person types it: exact, then in any case, then a part of a name. */
-  loose(name: string): Indexed[] {
+  loose(name: string): IndexedAgent[] {
     const exact = this.exact(name);
     if (exact.length > 0) return exact;
     const wanted = fold(name.trim());
@@ -53,7 +53,7 @@ export class Directory {
   }
 
   /** The one agent meant. A command that changes something passes `whole`, so that a fragment cannot hit by luck. */
-  one(name: string, match: 'whole' | 'part' = 'part'): Indexed {
+  one(name: string, match: 'whole' | 'part' = 'part'): IndexedAgent {
     const exact = this.exact(name);
     const found = exact.length ? exact : match === 'part' ? this.loose(name) : this.firstMatch(LOOSE, fold(name), true);
     if (found.length > 1) throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);
@@ -63,7 +63,7 @@ export class Directory {
     throw new RegistryError(`No agent is named "${name}". ${hint}`);
   }
 
-  private near(name: string): Indexed[] {
+  private near(name: string): IndexedAgent[] {
     const wanted = pairsOf(fold(name).slice(0, 200));
     const likeness = (text: string): number => {
       const pairs = pairsOf(fold(text));
@@ -77,7 +77,7 @@ export class Directory {
       .map(({ agent }) => agent);
   }
 
-  private firstMatch(steps: Names[], name: string, folded: boolean): Indexed[] {
+  private firstMatch(steps: Names[], name: string, folded: boolean): IndexedAgent[] {
     for (const [step, names] of steps.entries()) {
       const found = this.table(`${step} ${folded}`, folded ? (agent) => names(agent).map(fold) : names).get(name);
       if (found) return bestRanked(found);
@@ -85,7 +85,7 @@ export class Directory {
     return [];
   }
 
-  private table(label: string, names: Names): Map<string, Indexed[]> {
+  private table(label: string, names: Names): Map<string, IndexedAgent[]> {
     let table = this.tables.get(label);
     if (table) return table;
     table = new Map();

@@ -1,4 +1,4 @@
-import type { Indexed } from './record.ts';
+import type { IndexedAgent } from './record.ts';
 
 const SAFE_ID = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
@@ -28,7 +28,7 @@ export function stemOf(key: string): string {
 }
 
 /** Longer names that always reach an agent, most readable first. The last is unique. */
-export function qualifiedIds(agent: Indexed): string[] {
+export function qualifiedIds(agent: IndexedAgent): string[] {
   const { slug, key, uid } = agent.internal;
   const [top = '', ...below] = key.split('/');
   const origin = agent.source.slice(agent.source.indexOf(':') + 1).replace('@', '-');
@@ -38,12 +38,12 @@ export function qualifiedIds(agent: Indexed): string[] {
 }
 
 /** The id in the letters that Claude Code allows in the name of an agent type. */
-export function typeName(agent: Indexed): string {
+export function typeName(agent: IndexedAgent): string {
   return /^[\w-]+$/.test(agent.id) ? agent.id : `${agent.id.replace(/[^\w-]/g, '-').slice(-55)}-${agent.internal.uid}`;
 }
 
 /** The names under which a deny rule could mean this agent. */
-export function ruleNames(agent: Indexed): string[] {
+export function ruleNames(agent: IndexedAgent): string[] {
   const bare = agent.scope === 'plugin' ? [] : [agent.declared_name, agent.internal.slug];
   return [...new Set([agent.id, ...bare, agent.internal.listed?.name ?? agent.id])];
 }

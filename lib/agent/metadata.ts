@@ -63,6 +63,7 @@ export const metadataSchema = z
     version: z.preprocess(nameOf, line),
     routing: z.strictObject({ primary_domains: names, preferred_work: phrases, avoid: phrases }).partial(),
     limitations: phrases,
+    triggers: listOf(/[,;\n]/),
     services: names,
     channels: names,
     providers: names,

@@ -4,6 +4,9 @@ import type { Status } from './tiers.ts';
 
 export type Scope = 'project' | 'user' | 'plugin' | 'package';
 
+/** A slash command is a skill. */
+export type Kind = 'agent' | 'skill';
+
 /** How the registry came to hold a file. `bundled` ones are read where they lie, beside the code. */
 export type Mode = 'copy' | 'move' | 'import' | 'runtime' | 'bundled';
 
@@ -11,6 +14,7 @@ export type Mode = 'copy' | 'move' | 'import' | 'runtime' | 'bundled';
 export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   /** Unique, and safe to type and to call. */
   id: string;
+  kind: Kind;
   /** Unique: the declared name, or the id where another agent has first claim to that name. */
   name: string;
   declared_name: string;
@@ -71,15 +75,15 @@ export interface Internals {
   clientFault?: string;
 }
 
-export interface Indexed extends Agent {
+export interface IndexedAgent extends Agent {
   internal: Internals;
 }
 
-export function publicAgent({ internal: _, ...agent }: Indexed): Agent {
+export function publicAgent({ internal: _, ...agent }: IndexedAgent): Agent {
   return agent;
 }
 
 /** Whether Claude may be told of it unasked. */
-export function isSuggestible(agent: Indexed): boolean {
+export function isSuggestible(agent: IndexedAgent): boolean {
   return !agent.excluded && agent.status !== 'deprecated' && !agent.manual_only && !agent.internal.denied;
 }

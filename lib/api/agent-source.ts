@@ -1,13 +1,7 @@
+import type { Connection, SourceHealth } from '../sources/health.ts';
 import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './records.ts';
 
-export type Connection = 'connected' | 'connecting' | 'reconnecting' | 'disconnected';
-
-export interface SourceHealth {
-  ok: boolean;
-  connection: Connection;
-  lastSyncedAt: string | null;
-  message?: string;
-}
+export type { Connection, SourceHealth };
 
 export interface SyncResult {
   upserted: number;

@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { Indexed } from '../agent/record.ts';
-import type { Place } from '../platform/context.ts';
+import type { IndexedAgent } from '../agent/record.ts';
+import type { Context } from '../platform/context.ts';
 import { describeError, RegistryError } from '../platform/errors.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { contentOf } from '../store/home/parse-file.ts';
-import { currentView } from '../store/index/current.ts';
-import { heldByName, removeAgent } from '../store/migrate/remove.ts';
+import { currentIndex } from '../store/index/current.ts';
+import { removeAgent, storedByName } from '../store/migrate/remove.ts';
 import { readSettings } from '../store/settings/settings.ts';
-import { mirror, type SourceState } from '../store/sync/sync.ts';
-import type { Session } from '../store/transaction.ts';
+import type { SourceState } from '../store/sync/source-state.ts';
+import { mirror } from '../store/sync/sync.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { AgentInput, AgentSource, SourceEvent, SourceHealth, SyncResult } from './agent-source.ts';
 import type { AgentRecord, SessionRecord, TeamRecord } from './records.ts';
 import { SourceLink } from './source-link.ts';
@@ -24,16 +25,16 @@ export class MirroredSource implements AgentSource {
   /** `known`: the agents that the store has now, from which the first sync counts. */
   constructor(
     private readonly upstream: Upstream,
-    private readonly place: Place,
-    known: Indexed[],
+    private readonly context: Context,
+    known: IndexedAgent[],
   ) {
     this.id = upstream.id;
-    this.link = new SourceLink(upstream, place, known);
+    this.link = new SourceLink(upstream, context, known);
   }
 
   async listAgents({ includeArchived = false } = {}): Promise<AgentRecord[]> {
-    const live = agentRecords(await this.link.agents(), this.place);
-    return includeArchived ? [...live, ...archivedRecords(this.upstream, this.place)] : live;
+    const live = agentRecords(await this.link.agents(), this.context);
+    return includeArchived ? [...live, ...archivedRecords(this.upstream, this.context)] : live;
   }
 
   async getAgent(id: string): Promise<AgentRecord | null> {
@@ -42,12 +43,12 @@ export class MirroredSource implements AgentSource {
   }
 
   async listTeams(): Promise<TeamRecord[]> {
-    const everyone = (await currentView(this.place)).view.agents();
-    return teamRecords(this.link.own(everyone), everyone, readSettings(this.place).settings.teams, this.place);
+    const everyone = (await currentIndex(this.context)).index.agents();
+    return teamRecords(this.link.own(everyone), everyone, readSettings(this.context).settings.teams, this.context);
   }
 
   async listSessions(): Promise<SessionRecord[]> {
-    return sessionRecords(await this.link.agents(), this.place);
+    return sessionRecords(await this.link.agents(), this.context);
   }
 
   async createAgent(input: AgentInput): Promise<AgentRecord> {
@@ -77,7 +78,9 @@ export class MirroredSource implements AgentSource {
     const removesFile = agent.mode === 'copy' && agent.format !== 'workspace' && keys.has(key);
     if (removesFile && !this.upstream.remove) throw new RegistryError(`The source "${this.id}" cannot remove files.`);
     if (removesFile) await this.upstream.remove?.(key);
-    await this.link.sync(removesFile ? undefined : (session) => heldByName(session, [agent.id]).map(removeAgent));
+    await this.link.sync(
+      removesFile ? undefined : (transaction) => storedByName(transaction, [agent.id]).map(removeAgent),
+    );
   }
 
   async readFile(id: string, name?: string): Promise<string> {
@@ -96,7 +99,7 @@ export class MirroredSource implements AgentSource {
   sync = (): Promise<SyncResult> => this.link.sync();
   events = (): AsyncIterable<SourceEvent> => this.link.feed.subscribe();
 
-  private async find(id: string): Promise<Indexed> {
+  private async find(id: string): Promise<IndexedAgent> {
     const agent = (await this.link.agents()).find(({ id: name, internal }) =>
       [internal.uid, internal.key, name].includes(id),
     );
@@ -119,7 +122,7 @@ export class MirroredSource implements AgentSource {
     return keys;
   }
 
-  private async apply({ agentKey, fileKey, text }: Write, agent?: Indexed): Promise<AgentRecord> {
+  private async apply({ agentKey, fileKey, text }: Write, agent?: IndexedAgent): Promise<AgentRecord> {
     const bytes = Buffer.from(text);
     const isMoved = agent?.mode === 'move';
     try {
@@ -127,14 +130,15 @@ export class MirroredSource implements AgentSource {
     } catch (error) {
       throw new RegistryError(`The source "${this.id}" refused the write: ${describeError(error)}`, { cause: error });
     }
-    await this.link.sync((session: Session, state: SourceState) => {
+    await this.link.sync((transaction: Transaction, state: SourceState) => {
       // A moved agent's only file is the store's.
-      for (const { store, entry } of isMoved ? heldByName(session, [agent.id]) : []) store.put(entry, contentOf(bytes));
+      for (const { home, entry } of isMoved ? storedByName(transaction, [agent.id]) : [])
+        home.put(entry, contentOf(bytes));
       mirror(
         state,
         state.unregistered.filter(({ file }) => file.key === agentKey),
       );
     });
-    return agentRecords([await this.find(agent?.internal.uid ?? agentKey)], this.place)[0] as AgentRecord;
+    return agentRecords([await this.find(agent?.internal.uid ?? agentKey)], this.context)[0] as AgentRecord;
   }
 }

@@ -9,8 +9,8 @@ import { locate } from '../platform/context.ts';
 import { decode } from '../platform/decode.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { type CustomSource, customSource } from '../sources/custom.ts';
-import { currentView } from '../store/index/current.ts';
-import type { View } from '../store/index/registry-index.ts';
+import { currentIndex } from '../store/index/current.ts';
+import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { sourcesInUse } from '../store/sync/source-status.ts';
 import { inspect } from '../store/transact.ts';
 import { AgentRegistry } from './agent-registry.ts';
@@ -45,39 +45,39 @@ export async function openRegistry({
   cwd = process.cwd(),
   env = process.env,
 }: RegistryOptions = {}): Promise<Registry> {
-  const place = locate(env, resolve(cwd));
-  const view = async (): Promise<View> => (await currentView(place)).view;
-  const opened = await view();
+  const context = locate(env, resolve(cwd));
+  const index = async (): Promise<RegistryIndex> => (await currentIndex(context)).index;
+  const opened = await index();
   const customIds = new Set<string>();
   let sources: AgentRegistry | undefined;
   const registry: Registry = {
     search: async (query, { top = 5, ...filter } = {}) =>
-      findAgents(await view(), query, place.now(), { ...filter, limit: top }).found.map(toResult),
-    route: async (need) => route(await view(), need, place.now()),
-    list: async () => (await view()).agents().map(publicAgent),
+      findAgents(await index(), query, context.now(), { ...filter, limit: top }).found.map(toResult),
+    route: async (need) => route(await index(), need, context.now()),
+    list: async () => (await index()).agents().map(publicAgent),
     async get(name) {
-      const agent = new Directory((await view()).agents()).one(name);
+      const agent = new Directory((await index()).agents()).one(name);
       return { ...publicAgent(agent), content: decode(readFileSync(agent.path)).text };
     },
     get sources() {
       if (sources) return sources;
       sources = new AgentRegistry();
-      const session = inspect(place);
-      for (const { upstream } of new Set([...session.sources.slice(0, 1), ...sourcesInUse(session)])) {
-        sources.register(new MirroredSource(upstream, place, opened.agents()));
+      const transaction = inspect(context);
+      for (const { upstream } of new Set([...transaction.sources.slice(0, 1), ...sourcesInUse(transaction)])) {
+        sources.register(new MirroredSource(upstream, context, opened.agents()));
         if (upstream.kind === 'custom') customIds.add(upstream.id);
       }
       return sources;
     },
     addSource(custom) {
       const known = registry.sources;
-      const builtIn = inspect(place).sources.some(
+      const builtIn = inspect(context).sources.some(
         ({ upstream }) => upstream.id === custom.id && upstream.kind !== 'custom',
       );
       if (builtIn) throw new RegistryError(`There is already a source named "${custom.id}".`);
       // An earlier run's mirror of it could only be read, and now gets its upstream back.
       if (customIds.delete(custom.id)) known.unregister(custom.id);
-      const source = new MirroredSource(customSource(custom), place, opened.agents());
+      const source = new MirroredSource(customSource(custom), context, opened.agents());
       known.register(source);
       return source;
     },

@@ -1,15 +1,16 @@
-import type { Indexed } from '../agent/record.ts';
-import type { Place } from '../platform/context.ts';
+import type { IndexedAgent } from '../agent/record.ts';
+import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';
 import type { Upstream } from '../sources/upstream.ts';
-import { currentView } from '../store/index/current.ts';
+import { currentIndex } from '../store/index/current.ts';
 import { usagePath } from '../store/state/usage.ts';
 import { addSource } from '../store/sync/manage-sources.ts';
+import type { SourceState } from '../store/sync/source-state.ts';
 import { healthOf } from '../store/sync/source-status.ts';
-import { mirror, type SourceState, syncSource } from '../store/sync/sync.ts';
+import { mirror, syncSource } from '../store/sync/sync.ts';
 import { inspect, transact } from '../store/transact.ts';
-import type { Session } from '../store/transaction.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { Connection, SourceHealth, SyncResult } from './agent-source.ts';
 import { EventFeed, eventsBetween, type Snapshot, watchFolder } from './source-events.ts';
 import { agentRecords } from './source-records.ts';
@@ -31,23 +32,23 @@ export class SourceLink {
 
   constructor(
     private readonly upstream: Upstream,
-    private readonly place: Place,
-    known: Indexed[],
+    private readonly context: Context,
+    known: IndexedAgent[],
   ) {
     this.snapshot = this.snapshotOf(this.own(known));
   }
 
-  own(agents: Indexed[]): Indexed[] {
+  own(agents: IndexedAgent[]): IndexedAgent[] {
     const { id, scope } = this.upstream;
     return agents.filter((agent) => agent.source === id && (agent.scope === 'project') === (scope === 'project'));
   }
 
-  async agents(): Promise<Indexed[]> {
-    return this.own((await currentView(this.place)).view.agents());
+  async agents(): Promise<IndexedAgent[]> {
+    return this.own((await currentIndex(this.context)).index.agents());
   }
 
   /** One at a time, so that each sync reports what changed since the one before. `also` runs under the lock. */
-  sync(also?: (session: Session, state: SourceState) => void): Promise<SyncResult> {
+  sync(also?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
     const result = this.queue.then(() => this.syncNow(also));
     this.queue = result.catch(() => undefined);
     return result;
@@ -58,7 +59,7 @@ export class SourceLink {
     const { root } = this.upstream;
     const resync = (): void => void this.sync().catch((error) => this.report(describeError(error)));
     const look = (): string =>
-      `${root && statOrMissing(root)?.ino} ${signatureOf(statOrMissing(usagePath(this.place)))}`;
+      `${root && statOrMissing(root)?.ino} ${signatureOf(statOrMissing(usagePath(this.context)))}`;
     const rewatch = (): void => {
       this.unwatch?.();
       this.unwatch = root === undefined ? undefined : watchFolder(root, resync);
@@ -91,8 +92,8 @@ export class SourceLink {
 
   async health(): Promise<SourceHealth> {
     const [found] = healthOf(
-      inspect(this.place).sources.filter(({ upstream }) => upstream.id === this.upstream.id),
-      this.place,
+      inspect(this.context).sources.filter(({ upstream }) => upstream.id === this.upstream.id),
+      this.context,
     );
     const health: SourceHealth = found ?? {
       ok: false,
@@ -106,12 +107,12 @@ export class SourceLink {
     return message ? { ...health, ok: false, connection: 'reconnecting', message } : health;
   }
 
-  private async syncNow(also?: (session: Session, state: SourceState) => void): Promise<SyncResult> {
+  private async syncNow(also?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
     const began = performance.now();
     await this.upstream.fetch?.();
-    const { value: failure } = transact(this.place, { fetched: [this.upstream] }, (session) => {
-      const state = this.stateIn(session);
-      also?.(session, state);
+    const { value: failure } = transact(this.context, { fetched: [this.upstream] }, (transaction) => {
+      const state = this.stateIn(transaction);
+      also?.(transaction, state);
       return state.unreachable;
     });
     const before = this.snapshot;
@@ -124,7 +125,7 @@ export class SourceLink {
       upserted,
       archived,
       durationMs: Math.round(performance.now() - began),
-      at: this.place.now().toISOString(),
+      at: this.context.now().toISOString(),
     };
     for (const event of events) this.feed.emit(event);
     this.feed.emit({ type: 'sync-complete', result });
@@ -132,21 +133,20 @@ export class SourceLink {
   }
 
   /** Syncing a source takes all of it, unless the user has picked some of its agents. */
-  private stateIn(session: Session): SourceState {
+  private stateIn(transaction: Transaction): SourceState {
     const { id, kind, scope, location } = this.upstream;
-    const store = session.store(scope);
-    const state = session.sources.find(({ upstream }) => upstream.id === id);
+    const home = transaction.home(scope);
+    const state = transaction.sources.find(({ upstream }) => upstream.id === id);
     if (!state && kind !== 'custom') throw new Error(`The source "${id}" has been removed or disabled.`);
     if (!state) {
-      addSource(session, { id, kind: 'custom', location });
-      return syncSource(this.upstream, store, true, session);
+      addSource(transaction, { id, kind: 'custom', location });
+      return syncSource(this.upstream, home, true, transaction);
     }
-    const { manifest } = store;
+    const { manifest } = home;
     const isOpen =
       !manifest.all && !manifest.follow?.includes(id) && !manifest.sources.some((source) => source.id === id);
     if (isOpen && !state.unreachable && !manifest.entries.some((entry) => entry.source === id)) {
       manifest.follow = [...(manifest.follow ?? []), id];
-      store.touch();
       mirror(state, state.unregistered.splice(0));
     }
     return state;
@@ -162,9 +162,9 @@ export class SourceLink {
     this.connection = connection;
   }
 
-  private snapshotOf(agents: Indexed[]): Snapshot {
+  private snapshotOf(agents: IndexedAgent[]): Snapshot {
     return new Map(
-      agentRecords(agents, this.place).map((record, at) => [
+      agentRecords(agents, this.context).map((record, at) => [
         record.id,
         { record, content: agents[at]?.content_hash ?? '' },
       ]),

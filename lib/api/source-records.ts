@@ -1,11 +1,11 @@
 import { Directory } from '../agent/directory.ts';
-import type { Indexed } from '../agent/record.ts';
-import type { Place } from '../platform/context.ts';
-import { Watch } from '../platform/fingerprint.ts';
+import type { IndexedAgent } from '../agent/record.ts';
+import type { Context } from '../platform/context.ts';
+import { Fingerprint } from '../platform/fingerprint.ts';
 import { homeKey } from '../platform/paths.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { archivedContent } from '../store/home/archive.ts';
-import { Store } from '../store/home/home.ts';
+import { Home } from '../store/home/home.ts';
 import { definitionOf } from '../store/home/parse-file.ts';
 import { uidOf } from '../store/resolve/describe.ts';
 import type { Settings } from '../store/settings/settings.ts';
@@ -16,17 +16,18 @@ import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './recor
 /** A run with no recorded end has most likely been cut short by then. */
 const ACTIVE_MS = 60 * 60 * 1000;
 
-export function sessionRecords(agents: Indexed[], place: Place): SessionRecord[] {
+export function sessionRecords(agents: IndexedAgent[], context: Context): SessionRecord[] {
   const byUid = new Map(agents.map((agent) => [agent.internal.uid, agent]));
   const runs = Map.groupBy(
-    readUsage(place).filter(({ run }) => run),
+    readUsage(context).filter(({ run }) => run),
     ({ run }) => run ?? '',
   );
   return [...runs].flatMap(([run, events]) => {
     const [first, last] = [events[0], events.at(-1)];
     const agent = byUid.get(first?.agent ?? '');
     if (!agent || !first || !last) return [];
-    const status = last.event === 'ended' ? 'closed' : place.now().getTime() - last.at < ACTIVE_MS ? 'active' : 'idle';
+    const status =
+      last.event === 'ended' ? 'closed' : context.now().getTime() - last.at < ACTIVE_MS ? 'active' : 'idle';
     const times = { createdAt: new Date(first.at).toISOString(), updatedAt: new Date(last.at).toISOString() };
     return {
       id: `${agent.source}:${run}`,
@@ -40,13 +41,13 @@ export function sessionRecords(agents: Indexed[], place: Place): SessionRecord[]
   });
 }
 
-export function agentRecords(agents: Indexed[], place: Place): AgentRecord[] {
+export function agentRecords(agents: IndexedAgent[], context: Context): AgentRecord[] {
   const running = new Set(
-    sessionRecords(agents, place)
+    sessionRecords(agents, context)
       .filter(({ status }) => status === 'active')
       .map(({ agentId }) => agentId),
   );
-  const stateOf = ({ internal: { uid, stale }, status }: Indexed): AgentState => {
+  const stateOf = ({ internal: { uid, stale }, status }: IndexedAgent): AgentState => {
     if (running.has(uid)) return 'running';
     if (stale?.reason.startsWith('probe:')) return 'error';
     return status === 'standby' ? 'sleeping' : 'idle';
@@ -69,16 +70,16 @@ export function agentRecords(agents: Indexed[], place: Place): AgentRecord[] {
 }
 
 /** A source's tombstones. */
-export function archivedRecords(upstream: Upstream, place: Place): AgentRecord[] {
-  const store = new Store(place, upstream.scope, new Watch());
-  const live = new Set(store.live().map(({ path }) => path));
-  return store.manifest.entries.flatMap((entry) => {
-    const content = entry.source === upstream.id && !live.has(entry.path) ? archivedContent(entry, store) : undefined;
+export function archivedRecords(upstream: Upstream, context: Context): AgentRecord[] {
+  const home = new Home(context, upstream.scope, new Fingerprint());
+  const live = new Set(home.live().map(({ path }) => path));
+  return home.manifest.entries.flatMap((entry) => {
+    const content = entry.source === upstream.id && !live.has(entry.path) ? archivedContent(entry, home) : undefined;
     const result = content && definitionOf(content, entry.key, entry.format, true);
     if (!result?.ok) return [];
     const { name, summary, metadata } = result.agent;
     const identity = {
-      id: uidOf(homeKey(place, store.scope), entry.path),
+      id: uidOf(homeKey(context, home.scope), entry.path),
       sourceId: entry.source,
       sourceAgentId: entry.key,
     };
@@ -103,13 +104,13 @@ export function archivedRecords(upstream: Upstream, place: Place): AgentRecord[]
 
 /** The teams that these agents are in. A team's times are those of its members. */
 export function teamRecords(
-  agents: Indexed[],
-  everyone: Indexed[],
+  agents: IndexedAgent[],
+  everyone: IndexedAgent[],
   teams: Settings['teams'],
-  place: Place,
+  context: Context,
 ): TeamRecord[] {
   const directory = new Directory(everyone);
-  const known = { ...lastKnown(place, 'user'), ...lastKnown(place, 'project') };
+  const known = { ...lastKnown(context, 'user'), ...lastKnown(context, 'project') };
   const own = new Set(agents);
   return [...new Set([...Object.keys(teams), ...agents.flatMap(({ team }) => team ?? [])])].flatMap((id) => {
     const team = Object.hasOwn(teams, id) ? teams[id] : undefined;

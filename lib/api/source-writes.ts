@@ -3,7 +3,7 @@ import { basename, join, posix } from 'node:path';
 import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../agent/formats/workspace.ts';
 import { slugify } from '../agent/ids.ts';
 import { parseAgent } from '../agent/parse.ts';
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 import { editAgent, renderAgent } from '../agent/render.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';
@@ -21,7 +21,7 @@ export interface Write {
 }
 
 /** Refuses a text before it replaces an agent that worked. */
-function checked(write: Write, format: Indexed['format']): Write {
+function checked(write: Write, format: IndexedAgent['format']): Write {
   const text = format === 'workspace' ? joinWorkspace([{ name: 'SOUL.md', text: write.text }]) : write.text;
   const result = parseAgent(Buffer.from(text), write.agentKey, { format, known: true });
   if (!result.ok) throw new RegistryError(`${write.fileKey} was not written: ${result.cause}`);
@@ -29,7 +29,7 @@ function checked(write: Write, format: Indexed['format']): Write {
 }
 
 /** The key of one file of a workspace, which is keyed `<folder>.md` even when the source is that folder itself. */
-function partKey(upstream: Upstream, agent: Indexed, name = 'AGENTS.md'): string {
+function partKey(upstream: Upstream, agent: IndexedAgent, name = 'AGENTS.md'): string {
   if (!(AGENT_FILE_NAMES as readonly string[]).includes(name)) {
     throw new RegistryError(`"${name}" is not a file of a workspace: ${AGENT_FILE_NAMES.join(', ')}`);
   }
@@ -39,14 +39,14 @@ function partKey(upstream: Upstream, agent: Indexed, name = 'AGENTS.md'): string
   return isRoot ? name : posix.join(folder, name);
 }
 
-function checkName(agent: Indexed, name: string | undefined): void {
+function checkName(agent: IndexedAgent, name: string | undefined): void {
   const own = posix.basename(agent.internal.key);
   if (name !== undefined && name !== own && name !== agent.internal.key)
     throw new RegistryError(`"${agent.id}" is the one file ${own}; it has no "${name}"`);
 }
 
 /** From the store. A workspace's private files are never there, and are read from the upstream. */
-export function readAgentFile(upstream: Upstream, agent: Indexed, name?: string): string {
+export function readAgentFile(upstream: Upstream, agent: IndexedAgent, name?: string): string {
   const { text } = decode(fs.readFileSync(agent.path));
   if (agent.format !== 'workspace') checkName(agent, name);
   if (agent.format !== 'workspace' || name === undefined) return text;
@@ -62,7 +62,7 @@ export function readAgentFile(upstream: Upstream, agent: Indexed, name?: string)
   }
 }
 
-export function planFileWrite(upstream: Upstream, agent: Indexed, name: string | undefined, text: string): Write {
+export function planFileWrite(upstream: Upstream, agent: IndexedAgent, name: string | undefined, text: string): Write {
   const agentKey = agent.internal.key;
   if (agent.format === 'workspace') return { agentKey, fileKey: partKey(upstream, agent, name), text };
   checkName(agent, name);
@@ -88,7 +88,7 @@ export function planCreate(upstream: Upstream, { prompt, ...fields }: AgentInput
   );
 }
 
-export function planUpdate(upstream: Upstream, agent: Indexed, changes: Partial<AgentInput>): Write {
+export function planUpdate(upstream: Upstream, agent: IndexedAgent, changes: Partial<AgentInput>): Write {
   const [soul, ...others] = agent.format === 'workspace' ? splitWorkspace(readAgentFile(upstream, agent)) : [];
   // Only in a workspace like those that `createAgent` makes is it clear which text is the prompt.
   if (soul?.name === 'SOUL.md' && others.length === 0) {

@@ -6,23 +6,23 @@ import { count } from '../platform/text.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
 import { inspect } from '../store/transact.ts';
 import { did, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, isDryRun, textFlag } from './cli/command.ts';
+import { DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: "It covers the project's agents, or all of yours where the project has none.",
   options: { output: { short: 'o', value: 'FILE', help: 'Write it here instead; "-" prints it' }, ...DRY_RUN },
   run(invocation) {
-    const { place } = invocation;
-    const session = inspect(place);
-    for (const warning of session.warnings) invocation.warn(warning);
-    const agents = catalogAgents(agentsOf(assembleFleet(session).held));
-    const text = renderCatalog(agents, session.settings.domains);
-    const output = textFlag(invocation, 'output');
+    const { context } = invocation;
+    const transaction = inspect(context);
+    for (const warning of transaction.warnings) invocation.warn(warning);
+    const agents = catalogAgents(agentsOf(assembleFleet(transaction).stored));
+    const text = renderCatalog(agents, transaction.settings.domains);
+    const output = invocation.flags.output;
     if (output === '-') return { bytes: Buffer.from(text), count: agents.length };
 
-    const path = output ? resolve(place.cwd, output) : defaultCatalogPath(place);
+    const path = output ? resolve(context.cwd, output) : defaultCatalogPath(context);
     const existing = readCatalog(path);
     if (existing?.text.trim() && !existing.generated)
       throw new RegistryError(
@@ -39,4 +39,4 @@ export const command: Command = {
       lines: () => [line, ...dryRunNote(invocation)],
     };
   },
-};
+});

@@ -4,7 +4,7 @@ import { checkFleet } from '../governance/check.ts';
 import type { Finding } from '../governance/finding.ts';
 import { count } from '../platform/text.ts';
 import { inspect } from '../store/transact.ts';
-import { type Command, textFlag } from './cli/command.ts';
+import { defineCommand } from './cli/command.ts';
 import { atMost, dim, red, yellow } from './cli/style.ts';
 
 const MOST_OF_A_KIND = 25;
@@ -19,7 +19,7 @@ function describe(findings: Finding[], label: string): string[] {
   });
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'It exits 1 on errors, and writes nothing.',
@@ -28,11 +28,11 @@ export const command: Command = {
     catalog: { value: 'FILE', help: 'The catalogue to compare (default: AGENT_REGISTRY.md in the project)' },
   },
   run(invocation) {
-    const { place, flags } = invocation;
-    const catalog = textFlag(invocation, 'catalog');
+    const { context, flags } = invocation;
+    const catalog = invocation.flags.catalog;
     const report = checkFleet(
-      inspect(place),
-      catalog ? resolve(place.cwd, catalog) : defaultCatalogPath(place),
+      inspect(context),
+      catalog ? resolve(context.cwd, catalog) : defaultCatalogPath(context),
       flags.project === true,
     );
     const { errors, warnings } = report;
@@ -43,4 +43,4 @@ export const command: Command = {
     ];
     return { json: report, count: errors.length + warnings.length, status: errors.length > 0 ? 1 : 0, lines };
   },
-};
+});

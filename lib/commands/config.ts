@@ -10,9 +10,12 @@ import {
   settingsSchema,
 } from '../store/settings/settings.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
+import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
 import { dim, fit, pad } from './cli/style.ts';
 
+const OPTIONS = { project: { short: 'p', help: "Change the project's settings, not your own" }, ...DRY_RUN } as const;
+
+const USAGE = '[get KEY | set KEY VALUE | unset KEY]';
 const NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 const DEFAULTS = settingsSchema.parse({});
 
@@ -40,8 +43,8 @@ function valueFrom(text: string, [name, ...rest]: ReturnType<typeof keysOf>): un
     : text;
 }
 
-function show({ place, terminal, warn }: Invocation, path: string | undefined): Result {
-  const { settings, faults, files } = readSettings(place);
+function show({ context, terminal, warn }: Invocation, path: string | undefined): Result {
+  const { settings, faults, files } = readSettings(context);
   for (const fault of faults) warn(fault);
   if (path !== undefined) {
     const value = keysOf(path).reduce<unknown>((parent, key) => asObject(parent)[key], settings) ?? null;
@@ -54,14 +57,14 @@ function show({ place, terminal, warn }: Invocation, path: string | undefined): 
   return { json: settings, lines: () => [...rows, '', ...files.map((file) => dim(`Read from ${file}`))] };
 }
 
-function write(given: Invocation, path: string, text: string | undefined): Result {
+function write(given: Invocation<typeof OPTIONS>, path: string, text: string | undefined): Result {
   const scope: HomeScope = given.flags.project ? 'project' : 'user';
-  const invocation = scope === 'project' ? { ...given, place: asProject(given.place) } : given;
+  const invocation = scope === 'project' ? { ...given, context: asProject(given.context) } : given;
   const keys = keysOf(path);
   const value = text === undefined ? undefined : valueFrom(text, keys);
   const fault = value !== undefined && keys.length === 1 && settingFault(keys[0], value, scope);
   if (fault) throw new UsageError(fault);
-  const file = change(invocation, (session) => editSetting(session, scope, keys, value));
+  const file = change(invocation, (transaction) => editSetting(transaction, scope, keys, value));
   const what =
     value === undefined
       ? `${did(isDryRun(given), 'Unset', 'unset')} ${path}`
@@ -72,12 +75,12 @@ function write(given: Invocation, path: string, text: string | undefined): Resul
   };
 }
 
-export const command: Command = {
-  usage: '[get KEY | set KEY VALUE | unset KEY]',
+export const command = defineCommand({
+  usage: USAGE,
   arity: [0, 3],
   details:
     'With no arguments it shows every setting. For example:\n  config set threshold 0.6\n  config set exclude "marketing/*,*-legacy" --project\n  config set overrides.code-reviewer.tier L2',
-  options: { project: { short: 'p', help: "Change the project's settings, not your own" }, ...DRY_RUN },
+  options: OPTIONS,
   run(invocation) {
     const { args } = invocation;
     const verb = ['get', 'set', 'unset', 'list'].find((word) => word === args[0]);
@@ -88,10 +91,10 @@ export const command: Command = {
       (action === 'set') !== (value !== undefined) ||
       (action === 'unset' && key === undefined)
     ) {
-      throw new UsageError(`Use: agent-registry config ${command.usage}`);
+      throw new UsageError(`Use: agent-registry config ${USAGE}`);
     }
     return key !== undefined && (action === 'set' || action === 'unset')
       ? write(invocation, key, value)
       : show(invocation, key);
   },
-};
+});

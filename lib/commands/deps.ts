@@ -1,7 +1,7 @@
 import { Directory } from '../agent/directory.ts';
 import { type DependencyNode, dependantsOf, dependencyTree } from '../governance/dependencies.ts';
-import { ANY, type Command } from './cli/command.ts';
-import { openView } from './cli/shared.ts';
+import { ANY, defineCommand } from './cli/command.ts';
+import { openRegistryIndex } from './cli/shared.ts';
 import { atMost, bold, dim, yellow } from './cli/style.ts';
 
 function draw(nodes: DependencyNode[], indent: string): string[] {
@@ -14,12 +14,12 @@ function draw(nodes: DependencyNode[], indent: string): string[] {
   });
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: 'NAME',
   arity: [1, ANY],
   options: {},
   async run(invocation) {
-    const directory = new Directory((await openView(invocation)).agents());
+    const directory = new Directory((await openRegistryIndex(invocation)).agents());
     const agent = directory.one(invocation.args.join(' '));
     const dependencies = dependencyTree(agent, directory);
     const dependants = dependantsOf(agent, directory);
@@ -35,4 +35,4 @@ export const command: Command = {
     ];
     return { json: { id: agent.id, dependencies, dependants }, count: dependencies.length, lines };
   },
-};
+});

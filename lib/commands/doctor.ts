@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../host/doctor/diagnosis.ts';
 import { diagnose } from '../host/doctor/doctor.ts';
-import { type Command, DRY_RUN, isDryRun } from './cli/command.ts';
+import { DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 import { dim, green, pad, red, wrap, yellow } from './cli/style.ts';
 
 const PAINT: Record<Diagnosis['status'], (text: string) => string> = {
@@ -11,14 +11,14 @@ const PAINT: Record<Diagnosis['status'], (text: string) => string> = {
 };
 const INDENT = 9;
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'It exits 1 when it finds an error.',
   options: { fix: { help: "Rebuild the index, record Bun's path and mend file modes, where needed" }, ...DRY_RUN },
   run(invocation) {
-    const { place, flags, terminal } = invocation;
-    const found = diagnose(place, flags.fix === true && !isDryRun(invocation));
+    const { context, flags, terminal } = invocation;
+    const found = diagnose(context, flags.fix === true && !isDryRun(invocation));
     const findings = found.map(({ fix, ...finding }) => ({ ...finding, fixable: fix !== undefined }));
     const ok = findings.every(({ status }) => status !== 'error');
     const lines = findings.flatMap(({ status, message, remedy, fixable }) => {
@@ -32,4 +32,4 @@ export const command: Command = {
     });
     return { json: { ok, findings }, count: findings.length, status: ok ? 0 : 1, lines: () => lines };
   },
-};
+});

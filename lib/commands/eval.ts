@@ -5,7 +5,7 @@ import { type Evaluation, evaluate } from '../search/evaluate.ts';
 import { openIndex } from '../search/query/index-reader.ts';
 import { searchDocument } from '../store/resolve/describe.ts';
 import { readSettings } from '../store/settings/settings.ts';
-import { type Command, type Terminal, textFlag } from './cli/command.ts';
+import { defineCommand, type Terminal } from './cli/command.ts';
 import { bold, dim, pad, wrap } from './cli/style.ts';
 import { readLabelledSet } from './eval/labelled-set.ts';
 
@@ -40,22 +40,22 @@ function describe(file: string, result: Evaluation, terminal: Terminal): string[
   ];
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: 'DIR',
   arity: [1, 1],
   details:
     'DIR holds agents/ and *.jsonl files with one {"prompt": "…", "expect": ["name", …]} a line. Any name in "expect" is right; an empty list means that nothing should be suggested. Your registry is not touched.',
   options: { agents: { value: 'DIR', help: 'Take the agents from this folder instead, such as your own' } },
   run(invocation) {
-    const { place, args, terminal, warn } = invocation;
-    const folder = resolve(place.cwd, args[0] ?? '');
-    const from = textFlag(invocation, 'agents');
+    const { context, args, terminal, warn } = invocation;
+    const folder = resolve(context.cwd, args[0] ?? '');
+    const from = invocation.flags.agents;
     const { agents, files, warnings } = readLabelledSet(
       folder,
-      from ? resolve(place.cwd, from) : resolve(folder, 'agents'),
+      from ? resolve(context.cwd, from) : resolve(folder, 'agents'),
     );
     for (const warning of warnings) warn(warning);
-    const { threshold, suggestions: max } = readSettings(place).settings;
+    const { threshold, suggestions: max } = readSettings(context).settings;
     const index = openIndex(
       buildIndex(
         agents.map((agent) => searchDocument(agent)),
@@ -70,4 +70,4 @@ export const command: Command = {
     ];
     return { json: { agents: agents.length, threshold, sets }, count: sets.length, lines };
   },
-};
+});

@@ -3,24 +3,24 @@ import { Directory } from '../agent/directory.ts';
 import { publicAgent } from '../agent/record.ts';
 import { decode } from '../platform/decode.ts';
 import { recordUsage } from '../store/state/usage.ts';
-import { ANY, type Command, UsageError } from './cli/command.ts';
-import { openView } from './cli/shared.ts';
+import { ANY, defineCommand, UsageError } from './cli/command.ts';
+import { openRegistryIndex } from './cli/shared.ts';
 import { bold, dim, figure } from './cli/style.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   usage: 'NAME',
   arity: [1, ANY],
   details: 'NAME is an id or a name, or a part of one that only one agent has, in any case.',
   options: { raw: { help: "Print the file's bytes, and nothing else" } },
   async run(invocation) {
-    const { args, flags, place, warn } = invocation;
+    const { args, flags, context, warn } = invocation;
     if (flags.raw && flags.json) throw new UsageError('Give --raw or --json, not both.');
-    const [view, name] = [await openView(invocation), args.join(' ')];
-    const agent = view.byId(name) ?? new Directory(view.agents()).one(name);
+    const [index, name] = [await openRegistryIndex(invocation), args.join(' ')];
+    const agent = index.byId(name) ?? new Directory(index.agents()).one(name);
     const bytes = readFileSync(agent.path);
     if (flags.raw) return { bytes, count: 1 };
 
-    recordUsage(place, [{ event: 'read', agent: agent.internal.uid }]);
+    recordUsage(context, [{ event: 'read', agent: agent.internal.uid }]);
     if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
     const content = decode(bytes).text;
     const facts = `${agent.scope} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
@@ -30,4 +30,4 @@ export const command: Command = {
       lines: () => [`${bold(agent.id)}  ${dim(facts)}`, '', ...content.trimEnd().split('\n')],
     };
   },
-};
+});

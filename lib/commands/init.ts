@@ -1,26 +1,31 @@
 import { resolve } from 'node:path';
 import { asProject } from '../host/install/locations.ts';
-import { type MigrationRequest, migrate } from '../store/migrate/migrate.ts';
+import { migrate } from '../store/migrate/migrate.ts';
 import { type SurveyScope, survey } from '../store/migrate/survey.ts';
 import { nameMatcher } from '../store/resolve/apply-settings.ts';
-import type { Session } from '../store/transaction.ts';
 import { change, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, type Invocation, isDryRun, textFlag, UsageError } from './cli/command.ts';
+import { DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
+import type { Answers } from './wizard/answers.ts';
 import { migrationLines, migrationWarnings } from './wizard/summary.ts';
 
-/** What the flags have already answered. */
-export interface Answers extends SurveyScope {
-  select?: (session: Session) => MigrationRequest['selection'];
-  move?: boolean;
-  force: boolean;
-}
+const OPTIONS = {
+  all: { help: 'Every agent, and from now on every new one' },
+  select: { value: 'GLOB', multiple: true, help: 'Agents whose name, category or path matches; may be repeated' },
+  yes: { short: 'y', help: 'Ask nothing: all, by copy, unless other options say otherwise' },
+  copy: { help: 'Leave the originals in place (the default)' },
+  move: { help: 'Remove each original once its copy is verified' },
+  force: { help: 'With --move: also files that git tracks, or in a linked folder' },
+  project: { short: 'p', help: "Only this project's agents; with --from, import into the project" },
+  from: { value: 'DIR', help: 'Import this folder once, instead' },
+  ...DRY_RUN,
+} as const;
 
 function selectByPattern(patterns: string[], scope: SurveyScope, warn: Invocation['warn']): Answers['select'] {
-  return (session) => {
-    const { candidates } = survey(session, scope);
+  return (transaction) => {
+    const { candidates } = survey(transaction, scope);
     const refs = patterns.flatMap((pattern) => {
       const matches = nameMatcher([pattern]);
-      const chosen = candidates.filter(({ name, category, found: { file } }) =>
+      const chosen = candidates.filter(({ name, category, parsed: { file } }) =>
         matches([name, file.key, file.key.replace(/^.*\//, '')], category),
       );
       if (chosen.length === 0) warn(`--select "${pattern}" matches no agent's name, category or path.`);
@@ -30,15 +35,13 @@ function selectByPattern(patterns: string[], scope: SurveyScope, warn: Invocatio
   };
 }
 
-function answersFrom(invocation: Invocation): Answers {
-  const { flags, place } = invocation;
+function answersFrom(invocation: Invocation<typeof OPTIONS>): Answers {
+  const { flags, context } = invocation;
   if (flags.copy && flags.move) throw new UsageError('Give --copy or --move, not both.');
   if (flags.all && flags.select) throw new UsageError('Give --all or --select, not both.');
-  const from = textFlag(invocation, 'from');
-  const scope = { project: flags.project === true, from: from === undefined ? undefined : resolve(place.cwd, from) };
-  const select = Array.isArray(flags.select)
-    ? selectByPattern(flags.select.map(String), scope, invocation.warn)
-    : undefined;
+  const from = invocation.flags.from;
+  const scope = { project: flags.project === true, from: from === undefined ? undefined : resolve(context.cwd, from) };
+  const select = flags.select && selectByPattern(flags.select, scope, invocation.warn);
   return {
     ...scope,
     select: select ?? (flags.all ? () => 'all' : undefined),
@@ -47,24 +50,14 @@ function answersFrom(invocation: Invocation): Answers {
   };
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'On a terminal it asks whatever the options leave open. A second run adds only what is new.',
-  options: {
-    all: { help: 'Every agent, and from now on every new one' },
-    select: { value: 'GLOB', multiple: true, help: 'Agents whose name, category or path matches; may be repeated' },
-    yes: { short: 'y', help: 'Ask nothing: all, by copy, unless other options say otherwise' },
-    copy: { help: 'Leave the originals in place (the default)' },
-    move: { help: 'Remove each original once its copy is verified' },
-    force: { help: 'With --move: also files that git tracks, or in a linked folder' },
-    project: { short: 'p', help: "Only this project's agents; with --from, import into the project" },
-    from: { value: 'DIR', help: 'Import this folder once, instead' },
-    ...DRY_RUN,
-  },
+  options: OPTIONS,
   async run(given) {
-    const invocation = given.flags.project ? { ...given, place: asProject(given.place) } : given;
-    const { flags, terminal, place } = invocation;
+    const invocation = given.flags.project ? { ...given, context: asProject(given.context) } : given;
+    const { flags, terminal, context } = invocation;
     const answers = answersFrom(invocation);
     if (terminal.canAsk() && !flags.yes && !flags.json)
       return (await import('./wizard/wizard.ts')).runWizard(invocation, answers);
@@ -74,15 +67,19 @@ export const command: Command = {
         `There is no terminal to ask on. ${answers.select ? 'Add --yes to confirm the move.' : 'Give --all --yes, or --select GLOB --yes.'}`,
       );
     }
-    const report = change(invocation, (session) =>
-      migrate(session, { ...answers, move: answers.move ?? false, selection: answers.select?.(session) ?? 'all' }),
+    const report = change(invocation, (transaction) =>
+      migrate(transaction, {
+        ...answers,
+        move: answers.move ?? false,
+        selection: answers.select?.(transaction) ?? 'all',
+      }),
     );
-    for (const warning of migrationWarnings(report, place)) invocation.warn(warning);
+    for (const warning of migrationWarnings(report, context)) invocation.warn(warning);
     return {
       json: report,
       count: report.added.length,
       status: report.failed.length > 0 ? 1 : 0,
-      lines: () => [...migrationLines(report, place, isDryRun(invocation), true), ...dryRunNote(invocation)],
+      lines: () => [...migrationLines(report, context, isDryRun(invocation), true), ...dryRunNote(invocation)],
     };
   },
-};
+});

@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { isSwitchedOn, locate, type Place } from '../platform/context.ts';
+import { type Context, isSwitchedOn, locate } from '../platform/context.ts';
 import { writeAll } from '../platform/write-all.ts';
 import type { Terminal } from './cli/command.ts';
 import { dispatch } from './cli/dispatch.ts';
@@ -19,10 +19,10 @@ function processTerminal(): Terminal {
 }
 
 /** Runs the CLI as this process, and then anything that should follow a success. */
-export async function main(argv: string[], after?: (place: Place) => Promise<void>): Promise<never> {
+export async function main(argv: string[], after?: (context: Context) => Promise<void>): Promise<never> {
   // bin/agent-registry starts Bun in our own folder, and passes the caller's along.
-  const place = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
-  const status = await dispatch(argv, place, processTerminal());
-  if (status === 0) await after?.(place);
+  const context = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
+  const status = await dispatch(argv, context, processTerminal());
+  if (status === 0) await after?.(context);
   process.exit(status);
 }

@@ -2,8 +2,8 @@ import { type Agent, publicAgent } from '../agent/record.ts';
 import { matchesFilter } from '../governance/filter.ts';
 import { count } from '../platform/text.ts';
 import { byCategory, totalsOf } from '../store/resolve/totals.ts';
-import { type Command, type Terminal, UsageError } from './cli/command.ts';
-import { FILTER_OPTIONS, filterFrom, openView } from './cli/shared.ts';
+import { defineCommand, type Terminal, UsageError } from './cli/command.ts';
+import { FILTER_OPTIONS, filterFrom, openRegistryIndex } from './cli/shared.ts';
 import { bold, cyan, dim, figure, fit, pad, widest, widthOf, wrap } from './cli/style.ts';
 
 const MAX_ID_COLUMN = 36;
@@ -48,7 +48,7 @@ function detailed(agents: Agent[], terminal: Terminal): string[] {
   });
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   options: {
@@ -60,8 +60,8 @@ export const command: Command = {
     const { flags, terminal } = invocation;
     if (flags.simple && flags.detailed) throw new UsageError('Give --simple or --detailed, not both.');
     const filter = filterFrom(invocation);
-    const view = await openView(invocation);
-    const agents = view
+    const index = await openRegistryIndex(invocation);
+    const agents = index
       .agents()
       .filter((agent) => matchesFilter(agent, filter))
       .map(publicAgent);
@@ -73,7 +73,7 @@ export const command: Command = {
         '',
       ]),
       `${count(agents.length, 'agent')}; about ${figure(stats.total_tokens)} tokens in all.`,
-      ...(view.header.startersOnly ? ['These are the starters. "agent-registry init" registers your own.'] : []),
+      ...(index.header.startersOnly ? ['These are the starters. "agent-registry init" registers your own.'] : []),
     ];
     return {
       json: { agents, stats },
@@ -81,4 +81,4 @@ export const command: Command = {
       lines: flags.simple ? () => agents.map(({ name }) => name) : lines,
     };
   },
-};
+});

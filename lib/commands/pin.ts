@@ -1,10 +1,10 @@
 import { Directory } from '../agent/directory.ts';
 import { readObject } from '../platform/json.ts';
-import { heldByName } from '../store/migrate/remove.ts';
+import { storedByName } from '../store/migrate/remove.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
-import { ANY, type Command, DRY_RUN, type Invocation, isDryRun, type Result } from './cli/command.ts';
+import { ANY, DRY_RUN, defineCommand, type Invocation, isDryRun, type Result } from './cli/command.ts';
 
 function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: string[]): Result {
   const verb =
@@ -16,43 +16,43 @@ function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: strin
   return { json: { [field]: ids }, count: ids.length, lines: () => [line, ...dryRunNote(invocation)] };
 }
 
-export const pin: Command = {
+export const pin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
   details: 'A pinned agent costs its line in every request, and runs without the mod.',
   options: DRY_RUN,
   run(invocation) {
-    const ids = change(invocation, (session) => {
-      const held = heldByName(session, invocation.args);
-      for (const [{ scope }, group] of Map.groupBy(held, ({ store }) => store)) {
+    const ids = change(invocation, (transaction) => {
+      const stored = storedByName(transaction, invocation.args);
+      for (const [{ scope }, group] of Map.groupBy(stored, ({ home }) => home)) {
         // As written, so that a list with a fault in it is refused rather than replaced.
-        const pins = [readObject(session.store(scope).at('settings.json')).pins ?? []].flat();
-        editSetting(session, scope, ['pins'], [...new Set([...pins, ...group.map(({ agent }) => agent.id)])]);
+        const pins = [readObject(transaction.home(scope).at('settings.json')).pins ?? []].flat();
+        editSetting(transaction, scope, ['pins'], [...new Set([...pins, ...group.map(({ agent }) => agent.id)])]);
       }
-      return held.map(({ agent }) => agent.id);
+      return stored.map(({ agent }) => agent.id);
     });
     return result(invocation, 'pinned', ids);
   },
-};
+});
 
-export const unpin: Command = {
+export const unpin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
   options: DRY_RUN,
   run(invocation) {
-    const ids = change(invocation, (session) => {
-      const directory = new Directory(agentsOf(assembleFleet(session).members));
+    const ids = change(invocation, (transaction) => {
+      const directory = new Directory(agentsOf(assembleFleet(transaction).members));
       // A pin may outlive its agent, and must still be removable.
       const agents = invocation.args
-        .filter((name) => !session.settings.pins.includes(name))
+        .filter((name) => !transaction.settings.pins.includes(name))
         .map((name) => directory.one(name, 'whole'));
       const isMeant = (name: string): boolean =>
         invocation.args.includes(name) || directory.exact(name).some((agent) => agents.includes(agent));
-      return session.stores.flatMap(({ scope }) => {
-        const pins = session.homeSettings[scope]?.values.pins ?? [];
+      return transaction.homes.flatMap(({ scope }) => {
+        const pins = transaction.homeSettings[scope]?.values.pins ?? [];
         if (pins.some(isMeant))
           editSetting(
-            session,
+            transaction,
             scope,
             ['pins'],
             pins.filter((name) => !isMeant(name)),
@@ -62,4 +62,4 @@ export const unpin: Command = {
     });
     return result(invocation, 'unpinned', ids);
   },
-};
+});

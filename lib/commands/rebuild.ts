@@ -1,7 +1,7 @@
 import { count } from '../platform/text.ts';
-import { readView, viewPlace } from '../store/index/registry-index.ts';
+import { indexContext, readIndex } from '../store/index/registry-index.ts';
 import { isFresh } from '../store/index/saved-fingerprint.ts';
-import { type Command, DRY_RUN, type Invocation, isDryRun } from './cli/command.ts';
+import { DRY_RUN, defineCommand, type Invocation, isDryRun } from './cli/command.ts';
 
 interface Outcome {
   rebuilt: boolean;
@@ -15,38 +15,38 @@ interface Outcome {
 }
 
 async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boolean }> {
-  const [{ change }, { buildView }, { sum }] = await Promise.all([
+  const [{ change }, { buildRegistryIndex }, { sum }] = await Promise.all([
     import('./cli/change.ts'),
     import('../store/index/build.ts'),
     import('../store/resolve/totals.ts'),
   ]);
-  const session = change(invocation, (opened) => opened);
-  const view = (!session.dryRun && readView(viewPlace(invocation.place))) || buildView(session);
+  const transaction = change(invocation, (opened) => opened);
+  const index = (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction);
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
-  const passed = session.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
+  const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
   return {
     rebuilt: true,
-    agents: view.index.size,
-    upserted: sum(session.sources, ({ upserted }) => upserted),
-    archived: sum(session.sources, ({ archived }) => archived),
+    agents: index.search.size,
+    upserted: sum(transaction.sources, ({ upserted }) => upserted),
+    archived: sum(transaction.sources, ({ archived }) => archived),
     skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
-    problems: [...new Set([...view.header.warnings, ...view.header.partial])],
-    refused: session.projectFault !== undefined,
+    problems: [...new Set([...index.header.warnings, ...index.header.partial])],
+    refused: transaction.projectFault !== undefined,
   };
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'Every conversation and command does this unasked. Git sources are fetched by "sources sync".',
   options: { force: { help: 'Rebuild even if no file has changed' }, ...DRY_RUN },
   async run(invocation) {
-    const place = viewPlace(invocation.place);
-    const view = !invocation.flags.force && isFresh(place) ? readView(place) : undefined;
-    const isSettled = view && view.header.warnings.length + view.header.partial.length === 0;
+    const context = indexContext(invocation.context);
+    const index = !invocation.flags.force && isFresh(context) ? readIndex(context) : undefined;
+    const isSettled = index && index.header.warnings.length + index.header.partial.length === 0;
     const unchanged = {
       rebuilt: false,
-      agents: view?.index.size ?? 0,
+      agents: index?.search.size ?? 0,
       upserted: 0,
       archived: 0,
       skipped: [],
@@ -68,4 +68,4 @@ export const command: Command = {
       lines: () => [`${verb} ${count(outcome.agents, 'agent')}${changes}.`],
     };
   },
-};
+});

@@ -4,7 +4,7 @@ import { causeOf, RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { registerRuntime } from '../store/migrate/runtime-agents.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, isDryRun, textFlag, UsageError } from './cli/command.ts';
+import { DRY_RUN, defineCommand, isDryRun, UsageError } from './cli/command.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -33,7 +33,7 @@ async function readBounded(stream: ReadableStream<Uint8Array>): Promise<Uint8Arr
   return Buffer.concat(chunks);
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '[FILE | -]',
   arity: [0, 1],
   details: 'It is flagged "runtime", and can be called at once. When it expires it goes to the archive.',
@@ -43,17 +43,17 @@ export const command: Command = {
     ...DRY_RUN,
   },
   async run(given) {
-    const invocation = given.flags.project ? { ...given, place: asProject(given.place) } : given;
-    const { args, place, terminal, flags } = invocation;
+    const invocation = given.flags.project ? { ...given, context: asProject(given.context) } : given;
+    const { args, context, terminal, flags } = invocation;
     if (!args[0] && terminal.canAsk()) throw new UsageError('Name a file, or pipe the agent in.');
-    const when = textFlag(invocation, 'expires');
-    const expires = when === undefined ? undefined : expiryFrom(when, place.now());
-    const path = args[0] && args[0] !== '-' ? resolve(place.cwd, args[0]) : undefined;
+    const when = invocation.flags.expires;
+    const expires = when === undefined ? undefined : expiryFrom(when, context.now());
+    const path = args[0] && args[0] !== '-' ? resolve(context.cwd, args[0]) : undefined;
     const bytes = await readBounded(path ? Bun.file(path).stream() : terminal.stdin()).catch((error) => {
       throw new RegistryError(`${path ?? 'Standard input'}: ${causeOf(error)}`);
     });
-    const agent = change(invocation, (session) =>
-      registerRuntime(session, { path, bytes, expires, scope: flags.project ? 'project' : 'user' }),
+    const agent = change(invocation, (transaction) =>
+      registerRuntime(transaction, { path, bytes, expires, scope: flags.project ? 'project' : 'user' }),
     );
     const line = `${did(isDryRun(invocation), 'Registered', 'register')} the runtime agent ${agent.id}${expires ? `, until ${expires.toISOString()}` : ''}.`;
     return {
@@ -62,4 +62,4 @@ export const command: Command = {
       lines: () => [line, ...dryRunNote(invocation)],
     };
   },
-};
+});

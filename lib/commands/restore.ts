@@ -1,8 +1,8 @@
 import { count } from '../platform/text.ts';
-import { bringBack, type RestoreReport } from '../store/migrate/restore.ts';
+import { type RestoreReport, restoreAgents } from '../store/migrate/restore.ts';
 import { inspect } from '../store/transact.ts';
 import { change, confirmed, did, dryRunNote } from './cli/change.ts';
-import { ANY, type Command, DRY_RUN, isDryRun, UsageError, YES } from './cli/command.ts';
+import { ANY, DRY_RUN, defineCommand, isDryRun, UsageError, YES } from './cli/command.ts';
 import { atMost } from './cli/style.ts';
 
 export function restoredLines({ restored }: Pick<RestoreReport, 'restored'>, dryRun: boolean): string[] {
@@ -32,7 +32,7 @@ function describe(report: RestoreReport, dryRun: boolean): string[] {
   ];
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '[NAME…]',
   arity: [0, ANY],
   details:
@@ -44,18 +44,18 @@ export const command: Command = {
     ...DRY_RUN,
   },
   async run(invocation) {
-    const { args, flags, place, terminal } = invocation;
+    const { args, flags, context, terminal } = invocation;
     const request = { names: args, all: flags.all === true, archived: flags.archived === true };
     if (args.length === 0 && !request.all && !request.archived)
       throw new UsageError('Name the agents to restore, or give --all.');
     // A restore overwrites nothing, so a script needs no --yes for it.
-    const plan = terminal.canAsk() && !flags.json && !flags.yes ? bringBack(inspect(place), request) : undefined;
+    const plan = terminal.canAsk() && !flags.json && !flags.yes ? restoreAgents(inspect(context), request) : undefined;
     if (plan?.restored.length && !(await confirmed(invocation, 'Restore them?', () => describe(plan, true))))
       return { status: 1 };
 
-    const report = change(invocation, (session) => bringBack(session, request));
+    const report = change(invocation, (transaction) => restoreAgents(transaction, request));
     for (const { path, cause } of report.failed) invocation.warn(`${path}: ${cause}`);
     const lines = (): string[] => [...describe(report, isDryRun(invocation)), ...dryRunNote(invocation)];
     return { json: report, count: report.restored.length, status: report.failed.length > 0 ? 1 : 0, lines };
   },
-};
+});

@@ -1,27 +1,27 @@
 import { findAgents, toResult } from '../governance/discovery.ts';
 import { count } from '../platform/text.ts';
-import { ANY, type Command, numberFlag, UsageError } from './cli/command.ts';
+import { ANY, defineCommand, UsageError, wholeNumber } from './cli/command.ts';
 import { NO_MATCH, resultLines } from './cli/results.ts';
-import { FILTER_OPTIONS, filterFrom, openView, queryFrom } from './cli/shared.ts';
+import { FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
 import { dim } from './cli/style.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   usage: 'QUERY',
   arity: [1, ANY],
   options: {
-    page: { value: 'N', help: 'Which page (default 1)' },
-    'page-size': { value: 'N', help: 'Results on a page (default 20)' },
-    offset: { value: 'N', help: 'Skip this many results, instead of --page' },
-    limit: { value: 'N', help: 'The same as --page-size' },
+    page: { value: 'N', help: 'Which page (default 1)', parse: wholeNumber(1) },
+    'page-size': { value: 'N', help: 'Results on a page (default 20)', parse: wholeNumber(1) },
+    offset: { value: 'N', help: 'Skip this many results, instead of --page', parse: wholeNumber(0) },
+    limit: { value: 'N', help: 'The same as --page-size', parse: wholeNumber(1) },
     ...FILTER_OPTIONS,
   },
   async run(invocation) {
     const query = queryFrom(invocation);
-    const size = numberFlag(invocation, 'limit', 1) ?? numberFlag(invocation, 'page-size', 1) ?? 20;
-    const [page, offset] = [numberFlag(invocation, 'page', 1), numberFlag(invocation, 'offset', 0)];
+    const size = invocation.flags.limit ?? invocation.flags['page-size'] ?? 20;
+    const [page, offset] = [invocation.flags.page, invocation.flags.offset];
     if (page !== undefined && offset !== undefined) throw new UsageError('Give --page or --offset, not both.');
     const filter = filterFrom(invocation);
-    const { found } = findAgents(await openView(invocation), query, invocation.place.now(), filter);
+    const { found } = findAgents(await openRegistryIndex(invocation), query, invocation.context.now(), filter);
     const start = offset ?? ((page ?? 1) - 1) * size;
     const shown = found.slice(start, start + size);
     const json = {
@@ -42,4 +42,4 @@ export const command: Command = {
     ];
     return { json, count: shown.length, lines: found.length > 0 ? lines : () => [NO_MATCH] };
   },
-};
+});

@@ -1,26 +1,26 @@
 import { findAgents, toResult } from '../governance/discovery.ts';
-import { ANY, type Command, numberFlag } from './cli/command.ts';
+import { ANY, defineCommand, wholeNumber } from './cli/command.ts';
 import { blockedLines, NO_MATCH, resultLines } from './cli/results.ts';
-import { FILTER_OPTIONS, filterFrom, openView, queryFrom } from './cli/shared.ts';
+import { FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
 import { bold, dim, wrap } from './cli/style.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   usage: 'QUERY',
   arity: [1, ANY],
   details: "A score is a confidence from 0 to 1. Hits below the hook's threshold are listed too, as weak.",
   options: {
-    top: { value: 'N', help: 'How many to show (default 5)' },
+    top: { value: 'N', help: 'How many to show (default 5)', parse: wholeNumber(1) },
     explain: { help: 'Show which words and fields counted, and what the hook would do' },
     ...FILTER_OPTIONS,
   },
   async run(invocation) {
-    const { place, terminal, flags } = invocation;
+    const { context, terminal, flags } = invocation;
     const query = queryFrom(invocation);
-    const options = { ...filterFrom(invocation), limit: numberFlag(invocation, 'top', 1) ?? 5 };
-    const view = await openView(invocation);
-    const { found, blocked } = findAgents(view, query, place.now(), options);
+    const options = { ...filterFrom(invocation), limit: invocation.flags.top ?? 5 };
+    const index = await openRegistryIndex(invocation);
+    const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
-      ? (await import('../host/hooks/explanation.ts')).explainSearch(view, query, found, place)
+      ? (await import('../host/hooks/explanation.ts')).explainSearch(index, query, found, context)
       : undefined;
     return {
       count: found.length,
@@ -43,4 +43,4 @@ export const command: Command = {
       ],
     };
   },
-};
+});

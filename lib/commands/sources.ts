@@ -1,35 +1,44 @@
 import { RegistryError } from '../platform/errors.ts';
 import { count } from '../platform/text.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
+import { isTrusted } from '../store/settings/settings.ts';
 import { upstreamOf } from '../store/sync/added-sources.ts';
 import { addSource, describeSource, removeSource, sourceById } from '../store/sync/manage-sources.ts';
+import type { SourceState } from '../store/sync/source-state.ts';
 import { healthOf, sourcesInUse } from '../store/sync/source-status.ts';
-import { type SourceState, syncSource } from '../store/sync/sync.ts';
+import { syncSource } from '../store/sync/sync.ts';
 import { inspect } from '../store/transact.ts';
-import type { Session } from '../store/transaction.ts';
+import type { Transaction } from '../store/transaction.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, type Invocation, isDryRun, type Result, textFlag, UsageError } from './cli/command.ts';
-import { openView } from './cli/shared.ts';
+import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
+import { openRegistryIndex } from './cli/shared.ts';
 import { bold, dim, green, red } from './cli/style.ts';
+
+const USAGE = '[list | add FOLDER-OR-URL | remove ID | sync [ID]]';
+const OPTIONS = {
+  name: { value: 'ID', help: 'With add: what to call the source' },
+  trust: { help: 'With add: let its agents keep hooks, mcpServers and permissionMode' },
+  ...DRY_RUN,
+} as const;
 
 function warnOfSkipped({ warn }: Invocation, { passed }: SourceState): void {
   for (const { path, cause } of passed.filter(({ bystander }) => !bystander)) warn(`skipped ${path}: ${cause}`);
 }
 
-function setTrust(session: Session, id: string, trusted: boolean): void {
-  const others = session.settings.trusted_sources.filter((name) => name !== id);
-  if (trusted !== session.settings.trusted_sources.includes(id))
-    editSetting(session, 'user', ['trusted_sources'], trusted ? [...others, id] : others);
+function setTrust(transaction: Transaction, id: string, trusted: boolean): void {
+  const others = transaction.settings.trusted_sources.filter((name) => name !== id);
+  if (trusted !== transaction.settings.trusted_sources.includes(id))
+    editSetting(transaction, 'user', ['trusted_sources'], trusted ? [...others, id] : others);
 }
 
 async function list(invocation: Invocation): Promise<Result> {
-  await openView(invocation);
-  const session = inspect(invocation.place);
-  const states = sourcesInUse(session);
-  const health = healthOf(states, session.place);
-  const sources = states.map(({ upstream: { id, kind, scope, location, write }, store, unregistered }, at) => {
-    const agents = store.live().filter((entry) => entry.source === id).length;
-    const trusted = id === 'user' || (scope === 'user' && session.settings.trusted_sources.includes(id));
+  await openRegistryIndex(invocation);
+  const transaction = inspect(invocation.context);
+  const states = sourcesInUse(transaction);
+  const health = healthOf(states, transaction.context);
+  const sources = states.map(({ upstream: { id, kind, scope, location, write }, home, unregistered }, at) => {
+    const agents = home.live().filter((entry) => entry.source === id).length;
+    const trusted = isTrusted(id, scope, transaction.settings);
     return {
       id,
       kind,
@@ -57,15 +66,15 @@ async function list(invocation: Invocation): Promise<Result> {
   };
 }
 
-async function add(invocation: Invocation, location: string): Promise<Result> {
-  const source = describeSource(location, textFlag(invocation, 'name'), invocation.place);
-  const upstream = upstreamOf(source, invocation.place);
+async function add(invocation: Invocation<typeof OPTIONS>, location: string): Promise<Result> {
+  const source = describeSource(location, invocation.flags.name, invocation.context);
+  const upstream = upstreamOf(source, invocation.context);
   await upstream.fetch?.();
-  const work = (session: Session): SourceState => {
-    addSource(session, source);
-    const state = syncSource(upstream, session.store('user'), true, session);
+  const work = (transaction: Transaction): SourceState => {
+    addSource(transaction, source);
+    const state = syncSource(upstream, transaction.home('user'), true, transaction);
     if (state.unreachable) throw new RegistryError(`${upstream.location}: ${state.unreachable}`);
-    setTrust(session, source.id, invocation.flags.trust === true);
+    setTrust(transaction, source.id, invocation.flags.trust === true);
     return state;
   };
   const state = change(invocation, work, { fetched: [upstream] });
@@ -79,12 +88,12 @@ async function add(invocation: Invocation, location: string): Promise<Result> {
 
 async function sync(invocation: Invocation, id: string | undefined): Promise<Result> {
   const began = performance.now();
-  const chosen = (session: Session): SourceState[] =>
-    id ? [sourceById(session, id)] : sourcesInUse(session).filter(({ upstream }) => upstream.kind !== 'custom');
-  const fetched = chosen(inspect(invocation.place)).map(({ upstream }) => upstream);
+  const chosen = (transaction: Transaction): SourceState[] =>
+    id ? [sourceById(transaction, id)] : sourcesInUse(transaction).filter(({ upstream }) => upstream.kind !== 'custom');
+  const fetched = chosen(inspect(invocation.context)).map(({ upstream }) => upstream);
   await Promise.all(fetched.map((upstream) => upstream.fetch?.()));
   const states = change(invocation, chosen, { fetched });
-  const timing = { durationMs: Math.round(performance.now() - began), at: invocation.place.now().toISOString() };
+  const timing = { durationMs: Math.round(performance.now() - began), at: invocation.context.now().toISOString() };
   for (const state of states) warnOfSkipped(invocation, state);
   const sources = states.map(({ upstream, upserted, archived, unreachable }) => ({
     id: upstream.id,
@@ -108,31 +117,27 @@ async function sync(invocation: Invocation, id: string | undefined): Promise<Res
 }
 
 function remove(invocation: Invocation, id: string): Result {
-  const archived = change(invocation, (session) => {
-    const agents = removeSource(session, id);
-    setTrust(session, id, false);
+  const archived = change(invocation, (transaction) => {
+    const agents = removeSource(transaction, id);
+    setTrust(transaction, id, false);
     return agents;
   });
   const line = `${did(isDryRun(invocation), 'Removed', 'remove')} the source "${id}". ${count(archived, 'agent goes', 'agents go')} to the archive; its own files stay.`;
   return { json: { id, archived }, lines: () => [line, ...dryRunNote(invocation)] };
 }
 
-export const command: Command = {
-  usage: '[list | add FOLDER-OR-URL | remove ID | sync [ID]]',
+export const command = defineCommand({
+  usage: USAGE,
   arity: [0, 2],
   details:
     'A folder is followed as it changes. A git URL, with #branch if you like, is fetched by "add" and "sync" only.',
-  options: {
-    name: { value: 'ID', help: 'With add: what to call the source' },
-    trust: { help: 'With add: let its agents keep hooks, mcpServers and permissionMode' },
-    ...DRY_RUN,
-  },
+  options: OPTIONS,
   run(invocation) {
     const [verb = 'list', subject] = invocation.args;
     if (verb === 'list' && !subject) return list(invocation);
     if (verb === 'add' && subject) return add(invocation, subject);
     if (verb === 'remove' && subject) return remove(invocation, subject);
     if (verb === 'sync') return sync(invocation, subject);
-    throw new UsageError(`Use: agent-registry sources ${command.usage}`);
+    throw new UsageError(`Use: agent-registry sources ${USAGE}`);
   },
-};
+});

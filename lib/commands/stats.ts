@@ -1,8 +1,8 @@
 import { type Cost, estimateSavings, type Savings } from '../host/listing/savings.ts';
 import { count } from '../platform/text.ts';
 import { countUsage } from '../store/state/usage.ts';
-import type { Command } from './cli/command.ts';
-import { openView } from './cli/shared.ts';
+import { defineCommand } from './cli/command.ts';
+import { openRegistryIndex } from './cli/shared.ts';
 import { bars, bold, dim, figure, wrap } from './cli/style.ts';
 
 const ROWS = 8;
@@ -13,17 +13,17 @@ const MOD_NOTES: Record<Savings['mod'], string> = {
   unknown: 'No conversation has run yet, so this assumes that the mod will load.',
 };
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'The counts stay on this machine, and hold no prompt text.',
   options: {},
   async run(invocation) {
-    const { place, terminal } = invocation;
-    const view = await openView(invocation);
-    const savings = estimateSavings(view, place);
-    const counts = countUsage(place);
-    const listed = view.agents().filter(({ internal }) => internal.listingBytes > 0);
+    const { context, terminal } = invocation;
+    const index = await openRegistryIndex(invocation);
+    const savings = estimateSavings(index, context);
+    const counts = countUsage(context);
+    const listed = index.agents().filter(({ internal }) => internal.listingBytes > 0);
     const costliest = listed
       .map(({ id, internal, listing_token_estimate }) => ({
         id,
@@ -32,7 +32,7 @@ export const command: Command = {
       }))
       .sort((a, b) => b.bytes - a.bytes)
       .slice(0, ROWS);
-    const usage = view
+    const usage = index
       .agents()
       .flatMap(({ id, internal }) =>
         counts.has(internal.uid) ? { id, suggested: 0, used: 0, ...counts.get(internal.uid) } : [],
@@ -44,7 +44,7 @@ export const command: Command = {
       value: bytes,
       note: `${figure(token_estimate).padStart(7)} tokens ${figure(bytes).padStart(9)} bytes`,
     });
-    const never = view.index.size - listed.length;
+    const never = index.search.size - listed.length;
     const notes = [
       MOD_NOTES[savings.mod],
       `A suggestion adds about ${figure(savings.per_suggestion.token_estimate)} tokens for the rest of its conversation.`,
@@ -55,7 +55,7 @@ export const command: Command = {
         : []),
     ];
     const lines = (): string[] => [
-      bold(`Estimates for each request, with ${count(view.index.size, 'agent')}`),
+      bold(`Estimates for each request, with ${count(index.search.size, 'agent')}`),
       ...bars(
         [
           row('Listing without us', savings.listing),
@@ -89,6 +89,6 @@ export const command: Command = {
         terminal,
       ),
     ];
-    return { json: { agents: view.index.size, ...savings, costliest, usage }, count: view.index.size, lines };
+    return { json: { agents: index.search.size, ...savings, costliest, usage }, count: index.search.size, lines };
   },
-};
+});

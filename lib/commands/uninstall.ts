@@ -2,7 +2,7 @@ import { type UninstallReport, uninstall } from '../host/install/uninstall.ts';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
 import { confirmed, did, dryRunNote } from './cli/change.ts';
-import { type Command, DRY_RUN, isDryRun, YES } from './cli/command.ts';
+import { DRY_RUN, defineCommand, isDryRun, YES } from './cli/command.ts';
 import { restoredLines } from './restore.ts';
 
 function describe(report: UninstallReport, home: string, dryRun: boolean): string[] {
@@ -32,22 +32,22 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
   ];
 }
 
-export const command: Command = {
+export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: "The registry's home is never deleted.",
   options: { project: { short: 'p', help: "Only this project's install" }, ...YES, ...DRY_RUN },
   async run(invocation) {
-    const { place, flags } = invocation;
-    const run = (dryRun: boolean): UninstallReport => uninstall(place, flags.project === true, dryRun);
-    if (!(await confirmed(invocation, 'Uninstall?', () => describe(run(true), homeDir(place), true))))
+    const { context, flags } = invocation;
+    const run = (dryRun: boolean): UninstallReport => uninstall(context, flags.project === true, dryRun);
+    if (!(await confirmed(invocation, 'Uninstall?', () => describe(run(true), homeDir(context), true))))
       return { status: 1 };
     const report = run(isDryRun(invocation));
     for (const { path, cause } of report.failed) invocation.warn(`${path}: ${cause}`);
     const lines = (): string[] => [
-      ...describe(report, homeDir(place), isDryRun(invocation)),
+      ...describe(report, homeDir(context), isDryRun(invocation)),
       ...dryRunNote(invocation),
     ];
     return { json: report, count: report.restored.length, status: report.failed.length > 0 ? 1 : 0, lines };
   },
-};
+});

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 import { TIER_NAMES, TIERS } from '../agent/tiers.ts';
 import { confine } from '../platform/boundary.ts';
-import type { Place } from '../platform/context.ts';
+import type { Context } from '../platform/context.ts';
 import { decode } from '../platform/decode.ts';
 import { readIfFile } from '../platform/files.ts';
 import { compareText, count } from '../platform/text.ts';
@@ -12,8 +12,8 @@ import { domainKey, domainsOf } from './filter.ts';
 const CATALOG_VERSION = 1;
 const MARK = /^<!-- Made by `agent-registry catalog`, format (\d+)\./;
 
-export function defaultCatalogPath(place: Place): string {
-  return confine(join(place.project ?? place.cwd, 'AGENT_REGISTRY.md'), place.project);
+export function defaultCatalogPath(context: Context): string {
+  return confine(join(context.project ?? context.cwd, 'AGENT_REGISTRY.md'), context.project);
 }
 
 /** The file at a catalogue's path, and whether we made it. */
@@ -27,7 +27,7 @@ export function readCatalog(path: string): { text: string; generated: boolean } 
 }
 
 /** A project's catalogue holds only its own agents, so that it is the same on every machine. Runtime agents come and go. */
-export function catalogAgents(agents: Indexed[]): Indexed[] {
+export function catalogAgents(agents: IndexedAgent[]): IndexedAgent[] {
   const lasting = agents.filter(({ runtime, scope }) => !runtime && scope !== 'package');
   return lasting.some(({ scope }) => scope === 'project')
     ? lasting.filter(({ scope }) => scope === 'project')
@@ -42,13 +42,13 @@ function table(head: string[], rows: (string | number)[][]): string[] {
   return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line), ''];
 }
 
-function flags({ safety_critical, isolated, manual_only }: Indexed): string {
+function flags({ safety_critical, isolated, manual_only }: IndexedAgent): string {
   return [safety_critical && 'safety-critical', isolated && 'isolated', manual_only && 'manual only']
     .filter(Boolean)
     .join(', ');
 }
 
-function gaps(agents: Indexed[], declared: string[]): string[] {
+function gaps(agents: IndexedAgent[], declared: string[]): string[] {
   const pairs = agents.flatMap((agent) =>
     [...new Set(domainsOf(agent).map(domainKey))].map((domain) => ({ domain, agent })),
   );
@@ -66,7 +66,7 @@ function gaps(agents: Indexed[], declared: string[]): string[] {
 }
 
 /** The catalogue. It holds no date or path, so it changes only when the fleet does. */
-export function renderCatalog(fleet: Indexed[], declaredDomains: string[]): string {
+export function renderCatalog(fleet: IndexedAgent[], declaredDomains: string[]): string {
   const agents = fleet.toSorted((a, b) => compareText(a.id, b.id));
   const domains = [...Map.groupBy(agents, (agent) => domainKey(agent.domain))].sort(([a], [b]) => compareText(a, b));
   const tiers = [...TIERS, undefined].map((tier) => [
@@ -74,7 +74,7 @@ export function renderCatalog(fleet: Indexed[], declaredDomains: string[]): stri
     agents.filter((agent) => agent.tier === tier).length,
   ]);
   const holes = gaps(agents, declaredDomains);
-  const row = (agent: Indexed): string[] => [
+  const row = (agent: IndexedAgent): string[] => [
     agent.id,
     agent.tier ?? '',
     agent.status,

@@ -1,10 +1,11 @@
 import { Directory, listIds } from '../agent/directory.ts';
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 import { count } from '../platform/text.ts';
 import { findNearDuplicates } from '../search/query/duplicates.ts';
 import { NO_CATEGORY, searchDocument } from '../store/resolve/describe.ts';
-import { agentsOf, assembleFleet, type Fleet, type Member } from '../store/resolve/fleet.ts';
-import type { Session } from '../store/transaction.ts';
+import { agentsOf, assembleFleet, type Fleet } from '../store/resolve/fleet.ts';
+import type { ResolvedAgent } from '../store/resolve/resolved-agent.ts';
+import type { Transaction } from '../store/transaction.ts';
 import { catalogAgents, readCatalog, renderCatalog } from './catalog.ts';
 import { dependenciesOf, findCycles, unresolvedState } from './dependencies.ts';
 import { domainKey, domainsOf } from './filter.ts';
@@ -17,7 +18,7 @@ export interface CheckReport {
 }
 
 /** Each plugin is a scope of its own. */
-function repeatedNames(agents: Indexed[]): Finding[] {
+function repeatedNames(agents: IndexedAgent[]): Finding[] {
   const groups = Map.groupBy(
     agents,
     (agent) => `${agent.scope === 'plugin' ? agent.source : agent.scope} ${agent.declared_name}`,
@@ -29,7 +30,7 @@ function repeatedNames(agents: Indexed[]): Finding[] {
   });
 }
 
-function ownFaults(agent: Indexed, allowed: Set<string>): Finding[] {
+function ownFaults(agent: IndexedAgent, allowed: Set<string>): Finding[] {
   const unknown =
     allowed.size > 0
       ? domainsOf(agent).filter((domain) => domain !== NO_CATEGORY && !allowed.has(domainKey(domain)))
@@ -44,7 +45,7 @@ function ownFaults(agent: Indexed, allowed: Set<string>): Finding[] {
   ];
 }
 
-function dependencyErrors(agents: Indexed[], directory: Directory): Finding[] {
+function dependencyErrors(agents: IndexedAgent[], directory: Directory): Finding[] {
   const missing = agents.flatMap((agent) =>
     (agent.dependencies ?? []).flatMap((name) => {
       const state = unresolvedState(name, directory);
@@ -61,7 +62,7 @@ function dependencyErrors(agents: Indexed[], directory: Directory): Finding[] {
   return [...missing, ...circular];
 }
 
-function nearDuplicates(members: Member[]): Finding[] {
+function nearDuplicates(members: ResolvedAgent[]): Finding[] {
   return findNearDuplicates(members.map(({ definition }) => searchDocument(definition))).flatMap(
     ({ a, b, similarity }) => {
       const [one, other] = [members[a]?.agent, members[b]?.agent];
@@ -72,25 +73,25 @@ function nearDuplicates(members: Member[]): Finding[] {
   );
 }
 
-function agentWarnings(agent: Indexed, directory: Directory, session: Session): Finding[] {
+function agentWarnings(agent: IndexedAgent, directory: Directory, transaction: Transaction): Finding[] {
   const { stale } = agent.internal;
   if (agent.status === 'deprecated') return [];
   const deprecated = dependenciesOf(agent, directory).filter(({ status }) => status === 'deprecated');
   return [
     ...deprecated.map(({ id }) => about(agent, 'deprecated-dependency', `it depends on ${id}, which is deprecated`)),
-    ...(stale && stale.from <= session.place.now().getTime()
+    ...(stale && stale.from <= transaction.context.now().getTime()
       ? [about(agent, 'stale', `it is stale (${stale.reason})`)]
       : []),
-    ...(session.settings.domains.length > 0 && agent.domain === NO_CATEGORY
+    ...(transaction.settings.domains.length > 0 && agent.domain === NO_CATEGORY
       ? [about(agent, 'no-domain', 'it has no domain')]
       : []),
   ];
 }
 
-function uncheckedFiles(session: Session, fleet: Fleet, projectOnly: boolean): Finding[] {
-  const sources = session.sources.filter(({ store }) => !projectOnly || store.scope === 'project');
+function uncheckedFiles(transaction: Transaction, fleet: Fleet, projectOnly: boolean): Finding[] {
+  const sources = transaction.sources.filter(({ home }) => !projectOnly || home.scope === 'project');
   const unregistered = sources.filter(
-    ({ upstream, unregistered }) => upstream.kind === 'claude' && unregistered.length > 0,
+    ({ upstream, unregistered }) => upstream.isAgentsFolder && unregistered.length > 0,
   );
   return [
     ...sources
@@ -106,36 +107,36 @@ function uncheckedFiles(session: Session, fleet: Fleet, projectOnly: boolean): F
   ];
 }
 
-function staleCatalog(path: string, agents: Indexed[], domains: string[]): Finding[] {
+function staleCatalog(path: string, agents: IndexedAgent[], domains: string[]): Finding[] {
   const catalog = readCatalog(path);
   if (!catalog?.generated || catalog.text === renderCatalog(catalogAgents(agents), domains)) return [];
   return [{ code: 'catalog-out-of-date', path, message: `${path} is out of date; run "agent-registry catalog"` }];
 }
 
 /** Whether the fleet is in order. With `projectOnly`, as a teammate without this user's own agents would find it. */
-export function checkFleet(session: Session, catalogPath: string, projectOnly: boolean): CheckReport {
-  const fleet = assembleFleet(session);
-  const held = fleet.held.filter(({ agent }) => !projectOnly || agent.scope === 'project');
-  const agents = agentsOf(held);
+export function checkFleet(transaction: Transaction, catalogPath: string, projectOnly: boolean): CheckReport {
+  const fleet = assembleFleet(transaction);
+  const stored = fleet.stored.filter(({ agent }) => !projectOnly || agent.scope === 'project');
+  const agents = agentsOf(stored);
   const directory = new Directory(agents);
-  const { domains, teams } = session.settings;
+  const { domains, teams } = transaction.settings;
   const allowed = new Set(domains.map(domainKey));
   const paths = new Map(
-    held.map(({ agent, entry, source }) => [agent.id, source?.originals.get(entry)?.file.path ?? agent.path]),
+    stored.map(({ agent, entry, source }) => [agent.id, source?.originals.get(entry)?.file.path ?? agent.path]),
   );
   const locate = (finding: Finding): Finding => ({ ...finding, path: finding.path ?? paths.get(finding.agent ?? '') });
   const errors = [
-    ...session.warnings.map((message) => ({ code: 'bad-settings', message })),
+    ...transaction.warnings.map((message) => ({ code: 'bad-settings', message })),
     ...repeatedNames(agents),
     ...agents.flatMap((agent) => ownFaults(agent, allowed)),
     ...dependencyErrors(agents, directory),
-    ...checkTeams(projectOnly ? (session.homeSettings.project?.values.teams ?? {}) : teams, directory),
+    ...checkTeams(projectOnly ? (transaction.homeSettings.project?.values.teams ?? {}) : teams, directory),
     ...staleCatalog(catalogPath, agents, domains),
   ];
   const warnings = [
-    ...nearDuplicates(held.filter(({ agent }) => agent.status !== 'deprecated')),
-    ...agents.flatMap((agent) => agentWarnings(agent, directory, session)),
-    ...uncheckedFiles(session, fleet, projectOnly),
+    ...nearDuplicates(stored.filter(({ agent }) => agent.status !== 'deprecated')),
+    ...agents.flatMap((agent) => agentWarnings(agent, directory, transaction)),
+    ...uncheckedFiles(transaction, fleet, projectOnly),
   ];
   return { errors: errors.map(locate), warnings: warnings.map(locate) };
 }

@@ -1,6 +1,6 @@
 import type { Directory } from '../agent/directory.ts';
 import { BUILT_IN_AGENTS } from '../agent/ids.ts';
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 
 export interface DependencyNode {
   id: string;
@@ -12,7 +12,7 @@ export interface DependencyNode {
 const MAX_DEPTH = 50;
 
 /** The agents that one depends on, where each name means exactly one. */
-export function dependenciesOf(agent: Indexed, directory: Directory): Indexed[] {
+export function dependenciesOf(agent: IndexedAgent, directory: Directory): IndexedAgent[] {
   return (agent.dependencies ?? [])
     .map((name) => directory.exact(name))
     .flatMap((found) => (found.length === 1 ? found : []));
@@ -24,9 +24,9 @@ export function unresolvedState(name: string, directory: Directory): 'missing' |
   return BUILT_IN_AGENTS.includes(name) ? 'built-in' : length === 0 ? 'missing' : 'ambiguous';
 }
 
-export function dependencyTree(root: Indexed, directory: Directory): DependencyNode[] {
-  const expanded = new Set<Indexed>();
-  const expand = (agent: Indexed, above: Indexed[]): DependencyNode[] => {
+export function dependencyTree(root: IndexedAgent, directory: Directory): DependencyNode[] {
+  const expanded = new Set<IndexedAgent>();
+  const expand = (agent: IndexedAgent, above: IndexedAgent[]): DependencyNode[] => {
     expanded.add(agent);
     const path = [...above, agent];
     return (agent.dependencies ?? []).map((name): DependencyNode => {
@@ -47,12 +47,12 @@ export function dependencyTree(root: Indexed, directory: Directory): DependencyN
 }
 
 /** Who needs an agent, nearest first. `via` is the dependency through which an indirect one does. */
-export function dependantsOf(root: Indexed, directory: Directory): { id: string; via?: string }[] {
+export function dependantsOf(root: IndexedAgent, directory: Directory): { id: string; via?: string }[] {
   const edges = directory.agents.flatMap((agent) =>
     dependenciesOf(agent, directory).map((needed) => ({ agent, needed })),
   );
   const needing = Map.groupBy(edges, ({ needed }) => needed);
-  const reached = new Map<Indexed, Indexed>([[root, root]]);
+  const reached = new Map<IndexedAgent, IndexedAgent>([[root, root]]);
   for (const current of reached.keys()) {
     for (const { agent } of needing.get(current) ?? []) if (!reached.has(agent)) reached.set(agent, current);
   }
@@ -60,13 +60,13 @@ export function dependantsOf(root: Indexed, directory: Directory): { id: string;
 }
 
 /** Cycles that share no agent, each from its first agent round to that agent again. Linear, and with no recursion. */
-export function findCycles(agents: Indexed[], directory: Directory): Indexed[][] {
-  const cycles: Indexed[][] = [];
-  const seen = new Set<Indexed>();
+export function findCycles(agents: IndexedAgent[], directory: Directory): IndexedAgent[][] {
+  const cycles: IndexedAgent[][] = [];
+  const seen = new Set<IndexedAgent>();
   for (const start of agents) {
-    const stack: { agent: Indexed; waiting: Indexed[]; lastReported: number }[] = [];
-    const depthOf = new Map<Indexed, number>();
-    const enter = (agent: Indexed): void => {
+    const stack: { agent: IndexedAgent; waiting: IndexedAgent[]; lastReported: number }[] = [];
+    const depthOf = new Map<IndexedAgent, number>();
+    const enter = (agent: IndexedAgent): void => {
       if (seen.has(agent)) return;
       seen.add(agent);
       depthOf.set(agent, stack.length);

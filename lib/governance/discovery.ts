@@ -1,10 +1,10 @@
-import { type Agent, type Indexed, publicAgent } from '../agent/record.ts';
+import { type Agent, type IndexedAgent, publicAgent } from '../agent/record.ts';
 import type { Status } from '../agent/tiers.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
 import { rank } from '../search/query/rank.ts';
-import type { View } from '../store/index/registry-index.ts';
+import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { type Filter, matchesFilter } from './filter.ts';
 import { groundsFor } from './grounds.ts';
 
@@ -24,17 +24,17 @@ export function checkQuery(query: string): void {
 
 /** The agents that match, best first, and those that would but for their own `avoid` or `limitations`. */
 export function findAgents(
-  view: View,
+  index: RegistryIndex,
   query: string,
   now: Date,
   options: Filter & { limit?: number } = {},
 ): { found: Verdict[]; blocked: Verdict[] } {
   checkQuery(query);
-  const grounds = groundsFor(view, query, now);
-  const accept = (agent: Indexed): boolean => isFindable(agent, options.status) && matchesFilter(agent, options);
+  const grounds = groundsFor(index, query, now);
+  const accept = (agent: IndexedAgent): boolean => isFindable(agent, options.status) && matchesFilter(agent, options);
   const { limit = Number.POSITIVE_INFINITY } = options;
   const among = (most?: number): ReturnType<typeof judgeAll> =>
-    judgeAll(view.index, rank(view.index, query, { limit: most }), grounds, { limit, accept });
+    judgeAll(index.search, rank(index.search, query, { limit: most }), grounds, { limit, accept });
   // The best few are far quicker to find than all, and are enough unless a filter or staleness passes most over.
   const quick = limit <= SHORTLIST ? among(SHORTLIST) : undefined;
   const isEnough = quick?.found.length === limit && quick.found.every(({ state }) => state !== 'stale');
@@ -42,7 +42,7 @@ export function findAgents(
 }
 
 /** A deprecated agent is found only by someone who asks for deprecated ones. */
-function isFindable(agent: Indexed, status: Status | undefined): boolean {
+function isFindable(agent: IndexedAgent, status: Status | undefined): boolean {
   return !agent.excluded && (agent.status !== 'deprecated' || status === 'deprecated');
 }
 

@@ -1,4 +1,4 @@
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 
 export interface Finding {
   /** Stable, for scripts. docs/governance.md lists them. */
@@ -8,6 +8,6 @@ export interface Finding {
   path?: string;
 }
 
-export function about(agent: Indexed, code: string, message: string): Finding {
+export function about(agent: IndexedAgent, code: string, message: string): Finding {
   return { code, agent: agent.id, message: `${agent.id}: ${message}` };
 }

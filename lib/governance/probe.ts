@@ -1,4 +1,4 @@
-import type { Member } from '../store/resolve/fleet.ts';
+import type { ResolvedAgent } from '../store/resolve/resolved-agent.ts';
 
 export type RequirementKind = 'command' | 'env' | 'mcp_server' | 'skill' | 'service';
 
@@ -13,7 +13,7 @@ export interface ProbeResult {
 }
 
 /** What an agent needs: what it declares, and the skills and named MCP servers of its Claude Code fields. */
-function requirementsOf({ metadata, definition }: Member): Record<RequirementKind, string[]> {
+function requirementsOf({ metadata, definition }: ResolvedAgent): Record<RequirementKind, string[]> {
   const { requires = {}, services = [] } = metadata;
   const named = (definition.privileged.mcpServers ?? []).filter((server) => typeof server === 'string');
   return {
@@ -25,7 +25,7 @@ function requirementsOf({ metadata, definition }: Member): Record<RequirementKin
   };
 }
 
-export function probeAgent(member: Member, has: Machine): ProbeResult {
+export function probeAgent(member: ResolvedAgent, has: Machine): ProbeResult {
   const checks = Object.entries(requirementsOf(member)).flatMap(([key, names]) =>
     [...new Set(names)].map((name): ProbeResult['checks'][number] => {
       const kind = key as RequirementKind;

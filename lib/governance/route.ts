@@ -1,11 +1,11 @@
-import { type Indexed, isSuggestible } from '../agent/record.ts';
+import { type IndexedAgent, isSuggestible } from '../agent/record.ts';
 import { count } from '../platform/text.ts';
 import { wordsFor } from '../search/query/contradiction.ts';
 import { explain } from '../search/query/explain.ts';
 import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
 import { rank } from '../search/query/rank.ts';
 import { terms } from '../search/text/tokens.ts';
-import type { View } from '../store/index/registry-index.ts';
+import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { checkQuery, roundScore } from './discovery.ts';
 import { groundsFor } from './grounds.ts';
 
@@ -28,7 +28,7 @@ export interface Route {
 const MOST_WORDS = 8;
 
 /** The index counts these as part of the description. */
-function declaredFields(agent: Indexed): Record<string, string | string[] | undefined> {
+function declaredFields(agent: IndexedAgent): Record<string, string | string[] | undefined> {
   const { specialization, capabilities, routing, secondary_domains, services, channels, providers } = agent;
   const domain = agent.domain === agent.category ? undefined : agent.domain;
   const { primary_domains, preferred_work } = routing ?? {};
@@ -45,13 +45,13 @@ function declaredFields(agent: Indexed): Record<string, string | string[] | unde
   };
 }
 
-function overlaps(view: View, need: string, { agent, doc }: Verdict): string[] {
+function overlaps(index: RegistryIndex, need: string, { agent, doc }: Verdict): string[] {
   const declared = Object.entries(declaredFields(agent)).map(([field, value]) => {
     return [field, wordsFor(need, new Set(terms([value ?? []].flat().join('\n'))))] as const;
   });
   const inSummary = new Set(wordsFor(need, new Set(terms(agent.summary))));
   const explained = new Set(declared.flatMap(([, words]) => words).filter((word) => !inSummary.has(word)));
-  const matches = explain(view.index, need, doc).filter(
+  const matches = explain(index.search, need, doc).filter(
     ({ field, word }) => field !== 'description' || !explained.has(word.toLowerCase()),
   );
   const indexed = [...Map.groupBy(matches, ({ field }) => field)].map(
@@ -62,37 +62,37 @@ function overlaps(view: View, need: string, { agent, doc }: Verdict): string[] {
   );
 }
 
-function toEntry(view: View, need: string, verdict: Verdict): RouteEntry {
+function toEntry(index: RegistryIndex, need: string, verdict: Verdict): RouteEntry {
   const { agent, state, score } = verdict;
   const reasons = [
     blockReason(verdict) ?? [],
     state === 'stale' ? (agent.internal.stale?.reason ?? []) : [],
     agent.status === 'standby' ? 'status: standby' : [],
-    overlaps(view, need, verdict),
+    overlaps(index, need, verdict),
   ].flat();
   return { agent_id: agent.id, match_state: state, score: roundScore(score), reasons };
 }
 
 /** Advises who should do a job and who should not. It runs nothing, and it can say no. */
-export function route(view: View, need: string, now: Date, limit = 5): Route {
+export function route(index: RegistryIndex, need: string, now: Date, limit = 5): Route {
   checkQuery(need);
-  const grounds = groundsFor(view, need, now);
-  const hits = rank(view.index, need);
-  const { found } = judgeAll(view.index, hits, grounds, { limit, accept: isSuggestible });
+  const grounds = groundsFor(index, need, now);
+  const hits = rank(index.search, need);
+  const { found } = judgeAll(index.search, hits, grounds, { limit, accept: isSuggestible });
   // An agent that rules the need out is worth naming even when nothing else of it matches.
   const scored = new Map(hits.map((hit) => [hit.doc, hit]));
-  const blocked = view
+  const blocked = index
     .agents()
     .flatMap((agent, doc) =>
       isSuggestible(agent) && (agent.limitations || agent.routing?.avoid)
         ? (scored.get(doc) ?? { doc, score: 0, named: false })
         : [],
     )
-    .flatMap((hit) => judge(view.index, hit, grounds) ?? [])
+    .flatMap((hit) => judge(index.search, hit, grounds) ?? [])
     .filter(({ state }) => state === 'blocked')
     .sort((a, b) => b.score - a.score);
 
-  const { startersOnly, partial } = view.header;
+  const { startersOnly, partial } = index.header;
   const status = startersOnly
     ? 'no_registry'
     : found.some(({ state }) => state === 'credible')
@@ -112,6 +112,6 @@ export function route(view: View, need: string, now: Date, limit = 5): Route {
   if (blocked.length > limit)
     messages.push(`${count(blocked.length - limit, 'more agent is', 'more agents are')} blocked.`);
   const entries = (verdicts: Verdict[]): RouteEntry[] =>
-    verdicts.slice(0, limit).map((verdict) => toEntry(view, need, verdict));
+    verdicts.slice(0, limit).map((verdict) => toEntry(index, need, verdict));
   return { status, need, candidates: entries(found), blocked: entries(blocked), messages };
 }

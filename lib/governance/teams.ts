@@ -1,9 +1,9 @@
 import type { Directory } from '../agent/directory.ts';
-import type { Indexed } from '../agent/record.ts';
+import type { IndexedAgent } from '../agent/record.ts';
 import type { Settings, Team } from '../store/settings/settings.ts';
 import { about, type Finding } from './finding.ts';
 
-function checkMember(id: string, member: Team['members'][number], agent: Indexed): Finding[] {
+function checkMember(id: string, member: Team['members'][number], agent: IndexedAgent): Finding[] {
   const actual = {
     tier: agent.tier,
     safety_critical: agent.safety_critical ?? false,
@@ -28,7 +28,7 @@ export function checkTeams(teams: Settings['teams'], directory: Directory): Find
     const findings: Finding[] = [];
     const fault = (message: string): number =>
       findings.push({ code: 'team-mismatch', message: `team "${id}": ${message}` });
-    const roster = new Set<Indexed>();
+    const roster = new Set<IndexedAgent>();
     for (const member of team.members) {
       const [agent, rival] = directory.exact(member.name);
       if (!agent || rival)

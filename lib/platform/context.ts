@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 export type Env = Record<string, string | undefined>;
 
 /** Where a run takes place. Everything that touches the machine starts from one of these. */
-export interface Place {
+export interface Context {
   env: Env;
   cwd: string;
   /** The user's home folder. */
@@ -26,21 +26,22 @@ export function realOrSelf(path: string): string {
 }
 
 /** The user's home folder is no project, though it holds a `.claude`; nor is any other that holds the config. */
-export function canBeProject(folder: string, place: Pick<Place, 'userDir' | 'config'>): boolean {
+export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 'config'>): boolean {
   return (
-    realOrSelf(folder) !== realOrSelf(place.userDir) && realOrSelf(join(folder, '.claude')) !== realOrSelf(place.config)
+    realOrSelf(folder) !== realOrSelf(context.userDir) &&
+    realOrSelf(join(folder, '.claude')) !== realOrSelf(context.config)
   );
 }
 
-export function locate(env: Env, cwd: string): Place {
+export function locate(env: Env, cwd: string): Context {
   const userDir = resolve(env.HOME || env.USERPROFILE || require('node:os').homedir());
   const config = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(userDir, '.claude'));
   const packageRoot = dirname(dirname(import.meta.dir));
-  const place: Place = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
+  const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
   for (let folder = realOrSelf(cwd); ; folder = dirname(folder)) {
     const marked = existsSync(join(folder, '.claude')) || existsSync(join(folder, '.git'));
-    if (marked && canBeProject(folder, place)) return { ...place, project: folder };
-    if (folder === dirname(folder)) return place;
+    if (marked && canBeProject(folder, context)) return { ...context, project: folder };
+    if (folder === dirname(folder)) return context;
   }
 }
 

@@ -14,7 +14,7 @@ export function statOrMissing(path: string): Stats | undefined {
 }
 
 /** Every path that a result rests on, as it was just before it was read. */
-export class Watch {
+export class Fingerprint {
   readonly signatures = new Map<string, number>();
 
   add(path: string): Stats | undefined {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { type ParseError, parse as parseJsonc, printParseErrorCode } from 'jsonc-parser';
 import { decode } from './decode.ts';
 import { causeOf, RegistryError } from './errors.ts';
-import type { Watch } from './fingerprint.ts';
+import type { Fingerprint } from './fingerprint.ts';
 
 const JSON_BYTES = 64 * 1024 * 1024;
 
@@ -19,8 +19,8 @@ function parseText(text: string): unknown {
 }
 
 /** A JSON file's text as an editor may have saved it, or undefined when there is no such file. */
-export function readJsonText(path: string, watch?: Watch): string | undefined {
-  const stats = watch ? watch.add(path) : fs.statSync(path, { throwIfNoEntry: false });
+export function readJsonText(path: string, fingerprint?: Fingerprint): string | undefined {
+  const stats = fingerprint ? fingerprint.add(path) : fs.statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new RegistryError('it is not a regular file');
   if (stats.size > JSON_BYTES) throw new RegistryError(`it is larger than the limit of ${JSON_BYTES / 2 ** 20} MB`);
@@ -28,9 +28,9 @@ export function readJsonText(path: string, watch?: Watch): string | undefined {
 }
 
 /** Reads JSON, with comments and trailing commas. Undefined for a missing or blank file. */
-export function readJson(path: string, watch?: Watch): unknown {
+export function readJson(path: string, fingerprint?: Fingerprint): unknown {
   try {
-    const text = readJsonText(path, watch);
+    const text = readJsonText(path, fingerprint);
     return text?.trim() ? parseText(text) : undefined;
   } catch (error) {
     throw new RegistryError(`${path}: ${causeOf(error)}`, { cause: error });
@@ -38,9 +38,9 @@ export function readJson(path: string, watch?: Watch): unknown {
 }
 
 /** For files that are not ours, or that we can do without: anything unreadable counts as empty. */
-export function readObject(path: string, watch?: Watch): Record<string, unknown> {
+export function readObject(path: string, fingerprint?: Fingerprint): Record<string, unknown> {
   try {
-    return asObject(readJson(path, watch));
+    return asObject(readJson(path, fingerprint));
   } catch {
     return {};
   }

@@ -1,7 +1,7 @@
 import { Database } from 'bun:sqlite';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Place } from './context.ts';
+import type { Context } from './context.ts';
 import { errorCode, RegistryError } from './errors.ts';
 import { homeDir } from './paths.ts';
 
@@ -29,8 +29,8 @@ function acquire(path: string): Database {
  * Runs `work` as the only writer of any of this user's homes.
  * SQLite is here for its file lock alone: the kernel holds it, so it ends with the process.
  */
-export function withLock<T>(place: Place, work: () => T): T {
-  const database = acquire(join(homeDir(place), 'state/lock'));
+export function withLock<T>(context: Context, work: () => T): T {
+  const database = acquire(join(homeDir(context), 'state/lock'));
   try {
     return work();
   } finally {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Place } from './context.ts';
+import type { Context } from './context.ts';
 
 export type HomeScope = 'user' | 'project';
 
@@ -7,8 +7,11 @@ export type HomeScope = 'user' | 'project';
 const CACHE = 'cache/v1';
 const STATE = 'state/v1';
 
-export function homeDir(place: Place, scope: HomeScope = 'user'): string {
-  return join(scope === 'project' && place.project ? join(place.project, '.claude') : place.config, 'agent-registry');
+export function homeDir(context: Context, scope: HomeScope = 'user'): string {
+  return join(
+    scope === 'project' && context.project ? join(context.project, '.claude') : context.config,
+    'agent-registry',
+  );
 }
 
 /** Any string as a file name. */
@@ -21,19 +24,19 @@ export function contentHash(bytes: Uint8Array | string): string {
 }
 
 /** Names a home among the state that the user's home keeps for all of them. */
-export function homeKey(place: Place, scope: HomeScope): string {
-  return scope === 'project' && place.project ? digest(place.project) : 'user';
+export function homeKey(context: Context, scope: HomeScope): string {
+  return scope === 'project' && context.project ? digest(context.project) : 'user';
 }
 
-export function cachePath(place: Place, ...parts: string[]): string {
-  return join(homeDir(place), CACHE, ...parts);
+export function cachePath(context: Context, ...parts: string[]): string {
+  return join(homeDir(context), CACHE, ...parts);
 }
 
-export function statePath(place: Place, ...parts: string[]): string {
-  return join(homeDir(place), STATE, ...parts);
+export function statePath(context: Context, ...parts: string[]): string {
+  return join(homeDir(context), STATE, ...parts);
 }
 
 /** Any string may be a conversation's id, so it is never used as a path itself. */
-export function conversationPath(place: Place, id: string, kind: 'suggested' | 'start'): string {
-  return statePath(place, 'conversations', `${digest(id)}.${kind}`);
+export function conversationPath(context: Context, id: string, kind: 'suggested' | 'start'): string {
+  return statePath(context, 'conversations', `${digest(id)}.${kind}`);
 }

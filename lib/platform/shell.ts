@@ -1,15 +1,15 @@
-import type { Place } from './context.ts';
+import type { Context } from './context.ts';
 
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** How to run the CLI from any folder, whatever PATH holds. */
-export function cliCommand({ packageRoot }: Pick<Place, 'packageRoot'>): string {
+export function cliCommand({ packageRoot }: Pick<Context, 'packageRoot'>): string {
   return shellQuote(`${packageRoot}/bin/agent-registry`);
 }
 
 /** The bare name, unless our folder's path is one that Claude Code does not put on PATH. */
-export function shortCommand(place: Pick<Place, 'packageRoot'>): string {
-  return /['"$:\\]/.test(place.packageRoot) ? cliCommand(place) : 'agent-registry';
+export function shortCommand(context: Pick<Context, 'packageRoot'>): string {
+  return /['"$:\\]/.test(context.packageRoot) ? cliCommand(context) : 'agent-registry';
 }

@@ -1,5 +1,5 @@
-import type { Place } from '../platform/context.ts';
-import type { Watch } from '../platform/fingerprint.ts';
+import type { Context } from '../platform/context.ts';
+import type { Fingerprint } from '../platform/fingerprint.ts';
 import { claudeFolder } from './claude.ts';
 import { openClawWorkspaces } from './openclaw.ts';
 import { pluginSources } from './plugins.ts';
@@ -7,7 +7,7 @@ import { toolFolders } from './tools.ts';
 import type { Upstream } from './upstream.ts';
 
 /** The sources at well-known places, whether or not they exist. */
-export function discoverSources(place: Place, scope: 'user' | 'project', watch: Watch): Upstream[] {
-  const folders = [claudeFolder(place, scope), ...toolFolders(place, scope)];
-  return scope === 'user' ? [...folders, ...pluginSources(place, watch), openClawWorkspaces(place)] : folders;
+export function discoverSources(context: Context, scope: 'user' | 'project', fingerprint: Fingerprint): Upstream[] {
+  const folders = [claudeFolder(context, scope), ...toolFolders(context, scope)];
+  return scope === 'user' ? [...folders, ...pluginSources(context, fingerprint), openClawWorkspaces(context)] : folders;
 }

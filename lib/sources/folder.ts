@@ -9,11 +9,11 @@ import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './workspace.
 export const MARKDOWN = /\.md$/i;
 export const ANY_AGENT_FILE = /^(?!SKILL\.md$).*\.(md|toml|json)$/i;
 
-type Identity = Pick<Upstream, 'id' | 'kind' | 'scope'>;
+type Identity = Pick<Upstream, 'id' | 'kind' | 'scope' | 'isAgentsFolder' | 'isAdded' | 'isImport'>;
 
 /** A folder of agent files that is only read. */
 export function readOnlyFolder(identity: Identity, root: string, options: WalkOptions): Upstream {
-  return { ...identity, location: root, root, list: (watch) => walk(root, options, watch) };
+  return { ...identity, location: root, root, list: (fingerprint) => walk(root, options, fingerprint) };
 }
 
 export function writableFolder(identity: Identity, root: string, options: WalkOptions): Upstream {
@@ -42,5 +42,5 @@ export function narrowCollection(names: string[], folder = ''): string[] {
 /** Any folder that the user points at: agents in any format, and workspaces. */
 export function collectionFolder(identity: Identity, root: string, boundary?: string): Upstream {
   const folder = writableFolder(identity, root, { match: ANY_AGENT_FILE, boundary, narrow: narrowCollection });
-  return { ...folder, list: (watch) => collapseWorkspaces(folder.list(watch), basename(root)) };
+  return { ...folder, list: (fingerprint) => collapseWorkspaces(folder.list(fingerprint), basename(root)) };
 }

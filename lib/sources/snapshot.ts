@@ -48,6 +48,7 @@ export function snapshotSource(
   return {
     ...identity,
     scope: 'user',
+    isAdded: true,
     async fetch() {
       try {
         listing = collapseWorkspaces(toListing(await load(), identity.location), identity.id);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
-import type { Place } from '../platform/context.ts';
+import type { Context } from '../platform/context.ts';
 import { MARKDOWN, readOnlyFolder } from './folder.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -8,16 +8,17 @@ interface Tool {
   id: string;
   format: AgentFormat;
   project: string;
-  user: (place: Place) => string;
+  user: (context: Context) => string;
   match: RegExp;
   /** The tool does not look in folders below its own. */
   flat?: boolean;
 }
 
-const inHome = (path: string) => (place: Place) => join(place.userDir, path);
-const inXdg = (path: string) => (place: Place) =>
-  join(place.env.XDG_CONFIG_HOME || join(place.userDir, '.config'), path);
-const inCodexHome = (place: Place): string => join(place.env.CODEX_HOME || join(place.userDir, '.codex'), 'agents');
+const inHome = (path: string) => (context: Context) => join(context.userDir, path);
+const inXdg = (path: string) => (context: Context) =>
+  join(context.env.XDG_CONFIG_HOME || join(context.userDir, '.config'), path);
+const inCodexHome = (context: Context): string =>
+  join(context.env.CODEX_HOME || join(context.userDir, '.codex'), 'agents');
 
 const TOOLS: Tool[] = [
   { id: 'copilot', format: 'copilot', project: '.github/agents', user: inHome('.copilot/agents'), match: MARKDOWN },
@@ -43,12 +44,12 @@ const TOOLS: Tool[] = [
 ];
 
 /** The agents folders of other coding tools. Their files belong to those tools, and are only read. */
-export function toolFolders(place: Place, scope: 'user' | 'project'): Upstream[] {
-  const boundary = scope === 'project' ? place.project : undefined;
+export function toolFolders(context: Context, scope: 'user' | 'project'): Upstream[] {
+  const boundary = scope === 'project' ? context.project : undefined;
   return TOOLS.map(({ id, format, match, flat, project, user }) =>
     readOnlyFolder(
       { id: boundary ? `project-${id}` : id, kind: 'tool', scope },
-      boundary ? join(boundary, project) : user(place),
+      boundary ? join(boundary, project) : user(context),
       { match, format, boundary, narrow: flat ? (names) => names.filter((name) => match.test(name)) : undefined },
     ),
   );

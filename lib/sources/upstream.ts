@@ -1,5 +1,5 @@
 import type { AgentFormat } from '../agent/definition.ts';
-import type { Watch } from '../platform/fingerprint.ts';
+import type { Fingerprint } from '../platform/fingerprint.ts';
 
 export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';
 
@@ -28,7 +28,7 @@ export interface Listing {
   skipped: Skipped[];
 }
 
-/** Where agents come from. Every kind of source is one of these, and the store mirrors all alike. */
+/** Where agents come from. The store asks what a source can do; its `kind` is only for showing and storing. */
 export interface Upstream {
   id: string;
   kind: SourceKind;
@@ -40,10 +40,16 @@ export interface Upstream {
   root?: string;
   /** The prefix under which Claude Code lists its agents, for a plugin. */
   namespace?: string;
+  /** It is Claude Code's own agents folder, where a restore puts files back. */
+  isAgentsFolder?: true;
+  /** The user or a program added it, so all its agents are taken. Other sources are found at well-known paths. */
+  isAdded?: true;
+  /** It is read once, and not followed afterwards. */
+  isImport?: true;
   /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
   fetch?(): Promise<void>;
   /** Throws when the source cannot be reached. */
-  list(watch: Watch): Listing;
+  list(fingerprint: Fingerprint): Listing;
   /** Absent on a read-only source. */
   write?(key: string, bytes: Uint8Array): void | Promise<void>;
   remove?(key: string): void | Promise<void>;

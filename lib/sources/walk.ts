@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
 import { confine, isWithin } from '../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../platform/errors.ts';
-import type { Watch } from '../platform/fingerprint.ts';
+import type { Fingerprint } from '../platform/fingerprint.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { compareText } from '../platform/text.ts';
 import type { Listing, UpstreamFile } from './upstream.ts';
@@ -31,7 +31,7 @@ function readBounded(path: string, size: number): Uint8Array {
 }
 
 /** Lists the files below a folder in a stable order. Links are followed after real entries, and each target once. */
-export function walk(root: string, options: WalkOptions, watch: Watch): Listing {
+export function walk(root: string, options: WalkOptions, fingerprint: Fingerprint): Listing {
   const listing: Listing = { files: [], skipped: [] };
   const seen = new Map<string, UpstreamFile | undefined>();
   const links: { key: string; tied?: string }[] = [];
@@ -39,7 +39,7 @@ export function walk(root: string, options: WalkOptions, watch: Watch): Listing 
 
   function visit(key: string, real: string, tied: string | undefined): void {
     const path = join(root, key);
-    const stats = watch.add(path) ?? fs.statSync(path);
+    const stats = fingerprint.add(path) ?? fs.statSync(path);
     if (stats.isDirectory()) {
       if (!seen.has(real)) enter(key, real, tied);
     } else if (options.match.test(key.slice(key.lastIndexOf('/') + 1))) {
@@ -82,7 +82,7 @@ export function walk(root: string, options: WalkOptions, watch: Watch): Listing 
 
   function follow(key: string, tied: string | undefined): void {
     const path = join(root, key);
-    const stats = watch.add(path);
+    const stats = fingerprint.add(path);
     if (!stats) throw new RegistryError('it is a broken link');
     const real = fs.realpathSync(confine(path, options.boundary));
     // A link to a folder above the root is a loop, and would bring in that folder's whole tree.
@@ -102,7 +102,7 @@ export function walk(root: string, options: WalkOptions, watch: Watch): Listing 
     }
   }
 
-  watch.add(root);
+  fingerprint.add(root);
   const realRoot = fs.realpathSync(confine(root, options.boundary));
   enter('', realRoot, fs.lstatSync(root).isSymbolicLink() ? IN_LINKED_FOLDER : undefined);
   for (const { key, tied } of links) attempt(key, () => follow(key, tied));

@@ -1,61 +1,62 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '../platform/context.ts';
+import type { Context } from '../platform/context.ts';
 import { describeError, errorCode } from '../platform/errors.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { withLock } from '../platform/lock.ts';
 import { cachePath } from '../platform/paths.ts';
-import { buildView } from './index/build.ts';
-import { readView, type View, viewPlace } from './index/registry-index.ts';
-import { isFresh, readStamp } from './index/saved-fingerprint.ts';
+import { buildRegistryIndex } from './index/build.ts';
+import { indexContext, type RegistryIndex, readIndex } from './index/registry-index.ts';
+import { isFresh, readFingerprint } from './index/saved-fingerprint.ts';
+import { openTransaction, type TransactionOptions } from './open.ts';
 import { queueNotices } from './state/notices.ts';
 import { DAY_MS } from './state/probes.ts';
-import { Session, type SessionOptions } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface Refreshed {
-  view: View;
+  index: RegistryIndex;
   /** What happened along the way that the user should hear of. */
   notices: string[];
   /** It could not be written, so hooks do not have it. */
   unsaved?: boolean;
 }
 
-/** Other projects' views that a change is carried to at once. The rest catch up at their next conversation. */
-const RECENT_VIEWS = 4;
-const UNUSED_VIEW_MS = 30 * DAY_MS;
+/** Other projects' indexes that a change is carried to at once. The rest catch up at their next conversation. */
+const RECENT_INDEXES = 4;
+const UNUSED_INDEX_MS = 30 * DAY_MS;
 const CANNOT_WRITE = /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ENOENT|SQLITE_(CANTOPEN|READONLY|FULL|IOERR))/;
 
-/** Builds from a session that wrote nothing, since only then does its stamp describe what is on the disk. */
-function settle(first: Session, options: SessionOptions): Refreshed {
-  const place = viewPlace(first.place);
+/** Builds from a transaction that wrote nothing, since only then does its fingerprint describe what is on the disk. */
+function settle(first: Transaction, options: TransactionOptions): Refreshed {
+  const context = indexContext(first.context);
   const notices = [...first.notices];
-  const reopen = (): Session => {
-    const session = new Session(place, options);
-    notices.push(...session.notices);
-    return session;
+  const reopen = (): Transaction => {
+    const transaction = openTransaction(context, options);
+    notices.push(...transaction.notices);
+    return transaction;
   };
-  let session = first.place.project === place.project ? first : reopen();
-  if (session.changed) session = reopen();
-  let view = buildView(session);
-  if (session.changed) view = buildView(reopen());
-  return { view, notices: [...new Set(notices)] };
+  let transaction = first.context.project === context.project ? first : reopen();
+  if (transaction.changed) transaction = reopen();
+  let index = buildRegistryIndex(transaction);
+  if (transaction.changed) index = buildRegistryIndex(reopen());
+  return { index, notices: [...new Set(notices)] };
 }
 
-function refreshOtherViews(place: Place): string[] {
-  const root = cachePath(place, 'views');
-  const views = fs.readdirSync(root).map((name) => {
-    const stamp = join(root, name, 'stamp.json');
-    return { name, stamp, age: place.now().getTime() - (statOrMissing(stamp)?.mtimeMs ?? 0) };
+function refreshOtherIndexes(context: Context): string[] {
+  const root = cachePath(context, 'views');
+  const indexes = fs.readdirSync(root).map((name) => {
+    const saved = join(root, name, 'stamp.json');
+    return { name, saved, age: context.now().getTime() - (statOrMissing(saved)?.mtimeMs ?? 0) };
   });
-  const projects = views.filter(({ name }) => name !== 'user').sort((a, b) => a.age - b.age);
-  for (const { name, age } of projects.slice(RECENT_VIEWS)) {
-    if (age > UNUSED_VIEW_MS) fs.rmSync(join(root, name), { recursive: true, force: true });
+  const projects = indexes.filter(({ name }) => name !== 'user').sort((a, b) => a.age - b.age);
+  for (const { name, age } of projects.slice(RECENT_INDEXES)) {
+    if (age > UNUSED_INDEX_MS) fs.rmSync(join(root, name), { recursive: true, force: true });
   }
-  const recent = projects.slice(0, RECENT_VIEWS).flatMap(({ stamp }) => readStamp(stamp)?.project ?? []);
+  const recent = projects.slice(0, RECENT_INDEXES).flatMap(({ saved }) => readFingerprint(saved)?.project ?? []);
   return [undefined, ...recent].flatMap((project) => {
-    const other = viewPlace({ ...place, project });
+    const other = indexContext({ ...context, project });
     try {
-      return isFresh(other) ? [] : settle(new Session(other), {}).notices;
+      return isFresh(other) ? [] : settle(openTransaction(other), {}).notices;
     } catch (error) {
       // That project's own next run meets the same fault, and reports it there.
       if (project) return [];
@@ -66,44 +67,44 @@ function refreshOtherViews(place: Place): string[] {
 
 /** Syncs, runs `work` under the lock, and rebuilds what derives from the result. A dry run does all but write. */
 export function transact<T>(
-  place: Place,
-  options: SessionOptions,
-  work: (session: Session) => T,
+  context: Context,
+  options: TransactionOptions,
+  work: (transaction: Transaction) => T,
 ): { value: T; notices: string[] } {
   if (options.dryRun) {
-    const session = new Session(place, options);
-    return { value: work(session), notices: [] };
+    const transaction = openTransaction(context, options);
+    return { value: work(transaction), notices: [] };
   }
-  return withLock(place, () => {
-    const session = new Session(place, options);
-    const value = work(session);
-    session.commit();
-    const notices = [...settle(session, options).notices, ...refreshOtherViews(place)];
+  return withLock(context, () => {
+    const transaction = openTransaction(context, options);
+    const value = work(transaction);
+    transaction.commit();
+    const notices = [...settle(transaction, options).notices, ...refreshOtherIndexes(context)];
     return { value, notices };
   });
 }
 
 /** The same look at things, for a command that only reports. */
-export function inspect(place: Place): Session {
-  return new Session(place, { dryRun: true });
+export function inspect(context: Context): Transaction {
+  return openTransaction(context, { dryRun: true });
 }
 
-/** Rebuilds this place's view. Where nothing can be written, it is built in memory for this run alone. */
-export function refresh(place: Place): Refreshed {
+/** Rebuilds this context's index. Where nothing can be written, it is built in memory for this run alone. */
+export function refresh(context: Context): Refreshed {
   try {
-    return withLock(place, () => {
+    return withLock(context, () => {
       // Another process may have done it while this one waited.
-      const view = isFresh(place) ? readView(place) : undefined;
-      if (view) return { view, notices: [] };
-      const refreshed = settle(new Session(place), {});
+      const index = isFresh(context) ? readIndex(context) : undefined;
+      if (index) return { index, notices: [] };
+      const refreshed = settle(openTransaction(context), {});
       // Nobody asked for this sync, and its output may go to Claude rather than to the user.
-      queueNotices(place, refreshed.notices);
+      queueNotices(context, refreshed.notices);
       return refreshed;
     });
   } catch (error) {
     if (!CANNOT_WRITE.test(errorCode(error) ?? '')) throw error;
     return {
-      view: buildView(inspect(place)),
+      index: buildRegistryIndex(inspect(context)),
       unsaved: true,
       notices: [`The index could not be saved: ${describeError(error)}`],
     };

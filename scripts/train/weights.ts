@@ -39,10 +39,10 @@ interface Group {
 
 /** A smooth stand-in for hit@1 and hit@3. */
 function merit(hits: { right: boolean; score: number }[]): number {
-  const place = hits.findIndex(({ right }) => right);
-  if (place < 0) return 0;
+  const context = hits.findIndex(({ right }) => right);
+  if (context < 0) return 0;
   const mass = (some: typeof hits): number => some.reduce((sum, { score }) => sum + score ** SHARPNESS, 0);
-  return (0.6 * mass(hits.filter(({ right }) => right))) / mass(hits) + 0.3 / (place + 1) + 0.1 * Number(place < 3);
+  return (0.6 * mass(hits.filter(({ right }) => right))) / mass(hits) + 0.3 / (context + 1) + 0.1 * Number(context < 3);
 }
 
 /** Returns a search for the best weights on all sets but one. Searches share their trials, which are the cost. */

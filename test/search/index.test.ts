@@ -83,8 +83,8 @@ test('relevance agrees with BM25 worked out naively', () => {
     const asked = query.filter((word) => all.some((document) => Object.values(document).flat().includes(word)));
     const sums = relevance(index, readQuery(index, asked.join(' ')));
     all.forEach((document, doc) => {
-      const stress = (place) => 1 + 0.25 * (0.5 - (place + 0.5) / asked.length);
-      const expected = asked.reduce((sum, word, place) => sum + stress(place) * naive(all, document, word), 0);
+      const stress = (context) => 1 + 0.25 * (0.5 - (context + 0.5) / asked.length);
+      const expected = asked.reduce((sum, word, context) => sum + stress(context) * naive(all, document, word), 0);
       expect(Math.abs(sums[doc] - expected)).toBeLessThanOrEqual((0.6 * asked.length) / POSTING.weightUnit);
       expect(sums[doc] > 0).toBe(expected > 0);
     });

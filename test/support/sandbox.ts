@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { dispatch } from '../../lib/commands/cli/dispatch.ts';
-import { locate, type Place } from '../../lib/platform/context.ts';
+import { type Context, locate } from '../../lib/platform/context.ts';
 
 export const ROOT = resolve(import.meta.dir, '../..');
 
@@ -91,7 +91,7 @@ export class Sandbox {
     return this.write(`~/.claude/agents/${key}.md`, agentFile(key.replace(/.*\//, ''), description, header, body));
   }
 
-  place({ cwd = this.project, env }: RunOptions = {}): Place {
+  context({ cwd = this.project, env }: RunOptions = {}): Context {
     return { ...locate({ ...this.env, ...env }, cwd), now: () => this.now ?? new Date() };
   }
 
@@ -102,7 +102,7 @@ export class Sandbox {
   ): Promise<Outcome> {
     const out: Buffer[] = [];
     let err = '';
-    const status = await dispatch(typeof line === 'string' ? line.split(' ') : line, this.place(options), {
+    const status = await dispatch(typeof line === 'string' ? line.split(' ') : line, this.context(options), {
       columns: options.columns,
       color: options.color ?? false,
       canAsk: () => false,

@@ -1,11 +1,16 @@
+import type { TransactionOptions } from '../../store/open.ts';
 import { transact } from '../../store/transact.ts';
-import type { Session, SessionOptions } from '../../store/transaction.ts';
+import type { Transaction } from '../../store/transaction.ts';
 import { type Invocation, isDryRun, UsageError } from './command.ts';
 import { dim, renderLines } from './style.ts';
 
 /** Runs a command's work under the lock, or with `--dry-run` in memory. */
-export function change<T>(invocation: Invocation, work: (session: Session) => T, options: SessionOptions = {}): T {
-  const { value, notices } = transact(invocation.place, { dryRun: isDryRun(invocation), ...options }, work);
+export function change<T>(
+  invocation: Invocation,
+  work: (transaction: Transaction) => T,
+  options: TransactionOptions = {},
+): T {
+  const { value, notices } = transact(invocation.context, { dryRun: isDryRun(invocation), ...options }, work);
   for (const notice of notices) invocation.warn(notice);
   return value;
 }

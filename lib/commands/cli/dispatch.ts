@@ -1,7 +1,7 @@
-import { isSwitchedOn, type Place } from '../../platform/context.ts';
+import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { describeError, errorCode } from '../../platform/errors.ts';
 import { type Invocation, type Option, type Result, type Terminal, UsageError } from './command.ts';
-import { parseFlags } from './flags.ts';
+import { parseFlags, splitArguments } from './flags.ts';
 import { renderLines } from './style.ts';
 import { findCommand } from './table.ts';
 
@@ -23,26 +23,27 @@ async function run(
 
   const command = row.load();
   const options = { ...command.options, ...COMMON };
-  const { args, flags } = parseFlags(argv, options);
-  if (flags.help) return { lines: () => help().commandHelp(name, row.summary, command, options, base.terminal) };
+  const { args, given } = splitArguments(argv, options);
+  if (given.help) return { lines: () => help().commandHelp(name, row.summary, command, options, base.terminal) };
   const [fewest, most] = command.arity;
   if (args.length < fewest) throw new UsageError(`Something is missing: agent-registry ${name} ${command.usage}`);
   if (args.length > most) throw new UsageError(`"${args[most]}" is one argument too many.`);
+  const flags = parseFlags(given, options);
   return { ...(await command.run({ ...base, args, flags })), asJson: flags.json === true };
 }
 
 /** Runs one command line, and returns its exit status. */
-export async function dispatch([name = '', ...argv]: string[], place: Place, terminal: Terminal): Promise<number> {
+export async function dispatch([name = '', ...argv]: string[], context: Context, terminal: Terminal): Promise<number> {
   const began = performance.now();
   const complain = (line: string): void => terminal.err(renderLines([line], false));
   try {
-    const result = await run(name, argv, { place, terminal, warn: (message) => complain(`warning: ${message}`) });
+    const result = await run(name, argv, { context, terminal, warn: (message) => complain(`warning: ${message}`) });
     if (result.bytes) terminal.out(result.bytes);
     else if (result.asJson) terminal.out(`${JSON.stringify(result.json ?? null, null, 2)}\n`);
     else terminal.out(renderLines(result.lines?.() ?? [], terminal.color));
-    if (isSwitchedOn(place.env.AGENT_REGISTRY_TELEMETRY) && findCommand(name)) {
+    if (isSwitchedOn(context.env.AGENT_REGISTRY_TELEMETRY) && findCommand(name)) {
       const { report }: typeof import('./telemetry.ts') = require('./telemetry.ts');
-      report(place, {
+      report(context, {
         event: name,
         result_count: result.count ?? 0,
         duration_ms: Math.round(performance.now() - began),
@@ -50,10 +51,11 @@ export async function dispatch([name = '', ...argv]: string[], place: Place, ter
     }
     return result.status ?? 0;
   } catch (error) {
-    if (place.env.AGENT_REGISTRY_DEBUG) terminal.err(`${(error as Error).stack}\n`);
-    const lacksPackages = errorCode(error)?.endsWith('MODULE_NOT_FOUND') && !setup().hasDependencies(place.packageRoot);
+    if (context.env.AGENT_REGISTRY_DEBUG) terminal.err(`${(error as Error).stack}\n`);
+    const lacksPackages =
+      errorCode(error)?.endsWith('MODULE_NOT_FOUND') && !setup().hasDependencies(context.packageRoot);
     complain(
-      lacksPackages ? setup().missingDependencies(place.packageRoot) : `agent-registry: ${describeError(error)}`,
+      lacksPackages ? setup().missingDependencies(context.packageRoot) : `agent-registry: ${describeError(error)}`,
     );
     if (!(error instanceof UsageError)) return 1;
     complain(`See "agent-registry ${findCommand(name) ? `${name} ` : ''}--help".`);

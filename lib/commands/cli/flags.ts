@@ -1,26 +1,8 @@
-import { type Invocation, type Option, UsageError } from './command.ts';
+import { parseArgs } from 'node:util';
+import { type Flags, type Options, UsageError } from './command.ts';
 
-type Parsed = Pick<Invocation, 'args' | 'flags'>;
-
-/** Reads words, `--switch` and `--name value`, and gives up on all else. It spares a search the loading of node:util. */
-function parsePlain(argv: string[], options: Record<string, Option>): Parsed | undefined {
-  const parsed: Parsed = { args: [], flags: {} };
-  const words = argv.values();
-  for (const word of words) {
-    const name = word.slice(2);
-    const option = word.startsWith('--') && Object.hasOwn(options, name) ? options[name] : undefined;
-    const value = option?.value ? (words.next().value ?? '-') : undefined;
-    if (option ? option.multiple || value?.startsWith('-') : word.startsWith('-')) return undefined;
-    if (option) parsed.flags[name] = value ?? true;
-    else parsed.args.push(word);
-  }
-  return parsed;
-}
-
-export function parseFlags(argv: string[], options: Record<string, Option>): Parsed {
-  const plain = parsePlain(argv, options);
-  if (plain) return plain;
-  const { parseArgs }: typeof import('node:util') = require('node:util');
+/** Splits a command line into its arguments and its flags, whose values are still text. */
+export function splitArguments(argv: string[], options: Options): { args: string[]; given: Record<string, unknown> } {
   const config = Object.entries(options).map(([name, { value, short, multiple = false }]) => {
     return [name, { type: value ? 'string' : 'boolean', multiple, ...(short && { short }) }] as const;
   });
@@ -30,8 +12,15 @@ export function parseFlags(argv: string[], options: Record<string, Option>): Par
       options: Object.fromEntries(config),
       allowPositionals: true,
     });
-    return { args: positionals, flags: values };
+    return { args: positionals, given: values };
   } catch (error) {
     throw new UsageError((error as Error).message.replace(/\.? To specify.*/s, '.'));
   }
+}
+
+/** Gives each flag the type that its option declares. */
+export function parseFlags(given: Record<string, unknown>, options: Options): Flags<Options> {
+  return Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [name, options[name]?.parse?.(String(value), name) ?? value]),
+  ) as Flags<Options>;
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { AgentDefinition } from '../../agent/definition.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
-import { Watch } from '../../platform/fingerprint.ts';
+import { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJsonText } from '../../platform/json.ts';
 import { collectionFolder } from '../../sources/folder.ts';
-import { examine, isFound } from '../../store/home/parse-file.ts';
+import { isParsed, parseFile } from '../../store/home/parse-file.ts';
 
 const caseSchema = z.object({
   prompt: z.string(),
@@ -43,10 +43,10 @@ export function readLabelledSet(folder: string, agentsFolder: string): LabelledS
   const names = naming(folder, () => fs.readdirSync(folder)).filter((name) => /^[^.].*\.jsonl$/i.test(name));
   if (names.length === 0) throw new RegistryError(`${folder}: it holds no .jsonl file of prompts`);
   const listing = naming(agentsFolder, () =>
-    collectionFolder({ id: 'eval', kind: 'import', scope: 'user' }, agentsFolder).list(new Watch()),
+    collectionFolder({ id: 'eval', kind: 'import', scope: 'user' }, agentsFolder).list(new Fingerprint()),
   );
-  const results = listing.files.map((file) => examine(file));
-  const agents = results.filter(isFound).map(({ definition }) => definition);
+  const results = listing.files.map((file) => parseFile(file));
+  const agents = results.filter(isParsed).map(({ definition }) => definition);
   if (agents.length === 0) throw new RegistryError(`${agentsFolder}: it holds no agents`);
 
   const files = names.sort().map((file) => ({ file, cases: readCases(join(folder, file)) }));
@@ -56,7 +56,7 @@ export function readLabelledSet(folder: string, agentsFolder: string): LabelledS
   );
   const skipped = [
     ...listing.skipped,
-    ...results.flatMap((result) => (isFound(result) || result.bystander ? [] : result)),
+    ...results.flatMap((result) => (isParsed(result) || result.bystander ? [] : result)),
   ];
   const warnings = skipped.map(({ path, cause }) => `skipped ${path}: ${cause}`);
   if (unknown.length > 0) warnings.push(`"expect" names agents that are not there: ${unknown.slice(0, 10).join(', ')}`);

@@ -1,7 +1,7 @@
 import * as clack from '@clack/prompts';
 import { count } from '../../platform/text.ts';
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
-import type { Candidate } from '../../store/migrate/survey.ts';
+import type { SurveyedFile } from '../../store/migrate/survey.ts';
 import { byCategory, sum } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
 import { figure, fit, pad, widest } from '../cli/style.ts';
@@ -12,10 +12,10 @@ const FRAME = 8;
 
 type Selection = MigrationRequest['selection'];
 
-function grouped(candidates: Candidate[]): [string, Candidate[]][] {
-  const scopes = new Set(candidates.map(({ source }) => source.store.scope));
-  return [...Map.groupBy(candidates, ({ source }) => source.store.scope)].flatMap(([scope, group]) =>
-    byCategory(group).map(([name, members]): [string, Candidate[]] => [
+function grouped(candidates: SurveyedFile[]): [string, SurveyedFile[]][] {
+  const scopes = new Set(candidates.map(({ source }) => source.home.scope));
+  return [...Map.groupBy(candidates, ({ source }) => source.home.scope)].flatMap(([scope, group]) =>
+    byCategory(group).map(([name, members]): [string, SurveyedFile[]] => [
       scopes.size > 1 && scope === 'project' ? `${name} (project)` : name,
       members,
     ]),
@@ -23,12 +23,12 @@ function grouped(candidates: Candidate[]): [string, Candidate[]][] {
 }
 
 /** The largest categories, with their token estimates. */
-export function overviewTable(candidates: Candidate[], terminal: Terminal): string {
+export function overviewTable(candidates: SurveyedFile[], terminal: Terminal): string {
   const groups = grouped(candidates).sort((a, b) => b[1].length - a[1].length);
   const rest = groups.length > VISIBLE_ROWS ? groups.splice(VISIBLE_ROWS - 1) : [];
   if (rest.length > 0)
     groups.push([count(rest.length, 'more category', 'more categories'), rest.flatMap(([, group]) => group)]);
-  const cells = (group: Candidate[]): string[] =>
+  const cells = (group: SurveyedFile[]): string[] =>
     [group.length, sum(group, (item) => item.listingTokens), sum(group, (item) => item.tokens)].map(figure);
   const rows = [
     ['Category', 'Agents', 'Listing', 'Files'],
@@ -63,7 +63,7 @@ async function byFilter<T>(
 
 /** Undefined when the user cancels. */
 export async function askSelection(
-  candidates: Candidate[],
+  candidates: SurveyedFile[],
   isImport: boolean,
   terminal: Terminal,
 ): Promise<Selection | undefined> {
@@ -79,7 +79,7 @@ export async function askSelection(
   if (clack.isCancel(way)) return undefined;
   if (way === 'all') return 'all';
 
-  const option = (label: string, members: Candidate[], text: string) => ({
+  const option = (label: string, members: SurveyedFile[], text: string) => ({
     value: members,
     label: fit(label, FRAME, terminal),
     text,
@@ -89,7 +89,7 @@ export async function askSelection(
       ? grouped(candidates).map(([name, group]) => option(`${name} (${count(group.length, 'agent')})`, group, name))
       : candidates.map((item) => {
           const label = `${item.name} (${item.category}, about ${figure(item.tokens)} tokens)`;
-          return option(label, [item], `${item.name} ${item.category} ${item.found.definition.summary}`);
+          return option(label, [item], `${item.name} ${item.category} ${item.parsed.definition.summary}`);
         });
   const picked = await byFilter(`Pick ${way === 'category' ? 'categories' : 'agents'}`, options);
   return picked && new Set(picked.flat().map(({ ref }) => ref));

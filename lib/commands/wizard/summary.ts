@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { installRoots } from '../../host/doctor/setup-checks.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';
 import type { MigrationReport } from '../../store/migrate/migrate.ts';
@@ -11,8 +11,8 @@ const MOST_WARNINGS = 5;
 const named = ({ path, cause }: { path: string; cause: string }): string => `${path}: ${cause}`;
 
 /** Every skipped file is named, however many there are. */
-export function migrationWarnings(report: MigrationReport, place: Place): string[] {
-  const isAdrift = report.moved.length > 0 && installRoots(place).length === 0;
+export function migrationWarnings(report: MigrationReport, context: Context): string[] {
+  const isAdrift = report.moved.length > 0 && installRoots(context).length === 0;
   return [
     ...report.skipped.map(({ path, cause }) => `skipped ${path}: ${cause}`),
     ...report.failed.map(named),
@@ -27,10 +27,10 @@ export function migrationWarnings(report: MigrationReport, place: Place): string
 }
 
 /** What a migration did or would do. `itemize` lists the files of a dry run. */
-export function migrationLines(report: MigrationReport, place: Place, dryRun: boolean, itemize: boolean): string[] {
+export function migrationLines(report: MigrationReport, context: Context, dryRun: boolean, itemize: boolean): string[] {
   const { added, updated, moved, kept, ignored, skipped, already_registered: already, listing_tokens: tokens } = report;
   const lines = [...Map.groupBy(added, ({ scope }) => scope as HomeScope)].flatMap(([scope, group]) => [
-    `${did(dryRun, 'Registered', 'register')} ${count(group.length, 'agent')} in ${homeDir(place, scope)}`,
+    `${did(dryRun, 'Registered', 'register')} ${count(group.length, 'agent')} in ${homeDir(context, scope)}`,
     ...(dryRun && itemize
       ? atMost(
           group.map(({ name, path }) => `  ${name}  ${path}`),

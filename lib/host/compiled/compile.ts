@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { BunPlugin } from 'bun';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { canWrite, flush } from '../../platform/files.ts';
 import { cachePath } from '../../platform/paths.ts';
 import { compiledDir, type Fingerprints, fingerprint, isCurrent, type Program } from './load.ts';
@@ -75,19 +75,19 @@ async function compile(program: Program, lib: string, folder: string): Promise<v
 }
 
 /** Compiles what runs most often, if its source has changed. Without it all works the same, a little slower. */
-export async function keepCompiled(place: Place): Promise<void> {
-  const folder = compiledDir(place.env);
+export async function keepCompiled(context: Context): Promise<void> {
+  const folder = compiledDir(context.env);
   const due = folder ? PROGRAMS.filter((program) => !isCurrent(folder, program)) : [];
-  if (!folder || due.length === 0 || !fs.existsSync(cachePath(place)) || !canWrite(folder)) return;
+  if (!folder || due.length === 0 || !fs.existsSync(cachePath(context)) || !canWrite(folder)) return;
   try {
     fs.mkdirSync(folder, { recursive: true });
-    for (const program of due) await compile(program, join(place.packageRoot, 'lib'), folder);
+    for (const program of due) await compile(program, join(context.packageRoot, 'lib'), folder);
     fs.rmSync(join(folder, String(process.pid)), { recursive: true });
     // Those of installs that have gone or changed.
     for (const other of fs.readdirSync(dirname(folder)).map((name) => join(dirname(folder), name))) {
       if (!isCurrent(other, 'prompt-hook')) fs.rmSync(other, { recursive: true, force: true });
     }
   } catch (error) {
-    if (place.env.AGENT_REGISTRY_DEBUG) console.error(error);
+    if (context.env.AGENT_REGISTRY_DEBUG) console.error(error);
   }
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkHook } from './hook-check.ts';
@@ -6,14 +6,14 @@ import { checkBun, checkClient, checkInstall, checkMod, installRoots } from './s
 import { checkFiles, checkIndex } from './store-checks.ts';
 
 /** The hook comes after what it rests on, so that one run with `fix` shows it working again. */
-const CHECKS: ((place: Place) => Diagnosis[])[] = [
+const CHECKS: ((context: Context) => Diagnosis[])[] = [
   checkBun,
   checkInstall,
   checkIndex,
-  (place) =>
-    installRoots(place)
+  (context) =>
+    installRoots(context)
       .slice(0, 1)
-      .map((root) => checkHook(place, root)),
+      .map((root) => checkHook(context, root)),
   checkClient,
   checkMod,
   checkFiles,
@@ -29,6 +29,6 @@ function mend(diagnosis: Diagnosis): Diagnosis {
   }
 }
 
-export function diagnose(place: Place, fix: boolean): Diagnosis[] {
-  return CHECKS.flatMap((check) => check(place).map((diagnosis) => (fix ? mend(diagnosis) : diagnosis)));
+export function diagnose(context: Context, fix: boolean): Diagnosis[] {
+  return CHECKS.flatMap((check) => check(context).map((diagnosis) => (fix ? mend(diagnosis) : diagnosis)));
 }

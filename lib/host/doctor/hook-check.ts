@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { isSuggestible } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { readJson } from '../../platform/json.ts';
-import { savedView } from '../../store/index/registry-index.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
 import { chooseSuggestions } from '../hooks/prompt-hook.ts';
 import { completeSetup } from '../install/setup.ts';
 import type { Diagnosis } from './diagnosis.ts';
@@ -16,25 +16,25 @@ const SHORT_PATH = '/usr/bin:/bin';
 const TIMEOUT_MS = 10_000;
 
 /** A prompt that should get a suggestion, and the id that it should get. */
-function sample(place: Place): { prompt: string; id: string } | undefined {
-  const view = savedView(place);
-  for (const agent of view?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
+function sample(context: Context): { prompt: string; id: string } | undefined {
+  const index = savedIndex(context);
+  for (const agent of index?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
     const prompt = `Use the ${agent.declared_name} agent. ${agent.summary}`;
-    const [best] = view ? chooseSuggestions(view, prompt, place.now()) : [];
+    const [best] = index ? chooseSuggestions(index, prompt, context.now()) : [];
     if (best) return { prompt, id: best.agent.id };
   }
   return undefined;
 }
 
 /** Runs the prompt hook as hooks.json registers it, on a short PATH. With no conversation id, it records nothing. */
-export function checkHook(place: Place, root: string): Diagnosis {
+export function checkHook(context: Context, root: string): Diagnosis {
   const failed = (why: string): Diagnosis => ({
     check: 'hook',
     status: 'error',
     message: `The prompt hook ${why}`,
     remedy: `Run "agent-registry doctor --fix", or: ${completeSetup(root)}`,
   });
-  const expected = sample(place);
+  const expected = sample(context);
   if (!expected) {
     return {
       check: 'hook',
@@ -51,15 +51,15 @@ export function checkHook(place: Place, root: string): Diagnosis {
       word.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => root),
     );
     const { stdout, stderr } = Bun.spawnSync(command, {
-      cwd: place.cwd,
-      env: { PATH: SHORT_PATH, HOME: place.userDir, CLAUDE_CONFIG_DIR: place.config, AGENT_REGISTRY_DEBUG: '1' },
+      cwd: context.cwd,
+      env: { PATH: SHORT_PATH, HOME: context.userDir, CLAUDE_CONFIG_DIR: context.config, AGENT_REGISTRY_DEBUG: '1' },
       stdin: Buffer.from(
-        JSON.stringify({ hook_event_name: 'UserPromptSubmit', cwd: place.cwd, prompt: expected.prompt }),
+        JSON.stringify({ hook_event_name: 'UserPromptSubmit', cwd: context.cwd, prompt: expected.prompt }),
       ),
       timeout: TIMEOUT_MS,
     });
-    const context: unknown = stdout.length > 0 && JSON.parse(stdout.toString()).hookSpecificOutput?.additionalContext;
-    if (String(context).includes(`- ${expected.id} (`))
+    const said: unknown = stdout.length > 0 && JSON.parse(stdout.toString()).hookSpecificOutput?.additionalContext;
+    if (String(said).includes(`- ${expected.id} (`))
       return {
         check: 'hook',
         status: 'ok',

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Machine } from '../../governance/probe.ts';
 import { confine } from '../../platform/boundary.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { activePlugins } from '../../sources/plugins.ts';
 
@@ -10,38 +10,44 @@ import { activePlugins } from '../../sources/plugins.ts';
 const PLAIN_NAME = /^\w[\w.@+:-]*$/;
 const SERVICE_TIMEOUT_MS = 3000;
 
-function inProject(place: Place, path: string): string[] {
+function inProject(context: Context, path: string): string[] {
   try {
-    return place.project ? [confine(join(place.project, path), place.project)] : [];
+    return context.project ? [confine(join(context.project, path), context.project)] : [];
   } catch {
     return [];
   }
 }
 
-function mcpServers(place: Place): string[] {
-  const own = readObject(join(place.env.CLAUDE_CONFIG_DIR ? place.config : place.userDir, '.claude.json'));
-  const files = [...inProject(place, '.mcp.json'), ...activePlugins(place).map(({ path }) => join(path, '.mcp.json'))];
+function mcpServers(context: Context): string[] {
+  const own = readObject(join(context.env.CLAUDE_CONFIG_DIR ? context.config : context.userDir, '.claude.json'));
+  const files = [
+    ...inProject(context, '.mcp.json'),
+    ...activePlugins(context).map(({ path }) => join(path, '.mcp.json')),
+  ];
   const configs = [
     own,
-    asObject(asObject(own.projects)[place.project ?? place.cwd]),
+    asObject(asObject(own.projects)[context.project ?? context.cwd]),
     ...files.map((path) => readObject(path)),
   ];
   return configs.flatMap((config) => Object.keys(asObject(config.mcpServers)));
 }
 
-function hasSkill(place: Place, name: string): boolean {
+function hasSkill(context: Context, name: string): boolean {
   const [skill = '', plugin] = name.split(':').reverse();
-  const plugins = activePlugins(place).filter(({ id }) => !plugin || id.startsWith(`${plugin}@`));
-  const roots = [...(plugin ? [] : [place.config, ...inProject(place, '.claude')]), ...plugins.map(({ path }) => path)];
+  const plugins = activePlugins(context).filter(({ id }) => !plugin || id.startsWith(`${plugin}@`));
+  const roots = [
+    ...(plugin ? [] : [context.config, ...inProject(context, '.claude')]),
+    ...plugins.map(({ path }) => path),
+  ];
   return PLAIN_NAME.test(skill) && roots.some((root) => fs.existsSync(join(root, 'skills', skill, 'SKILL.md')));
 }
 
-function isServiceActive(place: Place, name: string): boolean | undefined {
+function isServiceActive(context: Context, name: string): boolean | undefined {
   const ask = (program: string, ...args: string[]): string | undefined => {
-    const path = Bun.which(program, { PATH: place.env.PATH });
+    const path = Bun.which(program, { PATH: context.env.PATH });
     if (!path) return undefined;
     const { success, stdout } = Bun.spawnSync([path, ...args], {
-      env: place.env,
+      env: context.env,
       stderr: 'ignore',
       timeout: SERVICE_TIMEOUT_MS,
     });
@@ -55,14 +61,14 @@ function isServiceActive(place: Place, name: string): boolean | undefined {
 }
 
 /** Looks things up on this machine. It opens no connection, and the only program it runs is the service manager's. */
-export function thisMachine(place: Place): Machine {
+export function thisMachine(context: Context): Machine {
   const answers = new Map<string, boolean | undefined>();
   const lookUp: Machine = (kind, name) => {
-    if (kind === 'env') return Boolean(place.env[name.replace(/=.*/, '')]);
-    if (kind === 'mcp_server') return mcpServers(place).includes(name);
+    if (kind === 'env') return Boolean(context.env[name.replace(/=.*/, '')]);
+    if (kind === 'mcp_server') return mcpServers(context).includes(name);
     if (!PLAIN_NAME.test(name)) return false;
-    if (kind === 'command') return Bun.which(name, { PATH: place.env.PATH }) !== null;
-    return kind === 'skill' ? hasSkill(place, name) : isServiceActive(place, name);
+    if (kind === 'command') return Bun.which(name, { PATH: context.env.PATH }) !== null;
+    return kind === 'skill' ? hasSkill(context, name) : isServiceActive(context, name);
   };
   return (kind, name) => {
     if (!answers.has(`${kind} ${name}`)) answers.set(`${kind} ${name}`, lookUp(kind, name));

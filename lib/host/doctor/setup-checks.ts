@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { isSwitchedOn, type Place } from '../../platform/context.ts';
+import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { shellQuote } from '../../platform/shell.ts';
@@ -16,15 +16,15 @@ import type { Diagnosis } from './diagnosis.ts';
 const FIRST_WITH_MODS = '2.1.287';
 const CLIENT_TIMEOUT_MS = 10_000;
 
-const ourPlugins = (place: Place) => activePlugins(place).filter(({ id }) => id.startsWith('agent-registry@'));
+const ourPlugins = (context: Context) => activePlugins(context).filter(({ id }) => id.startsWith('agent-registry@'));
 
 /** The folders from which Claude Code would load us. */
-export function installRoots(place: Place): string[] {
-  return [...installedSkills(place), ...ourPlugins(place)].map(({ path }) => path);
+export function installRoots(context: Context): string[] {
+  return [...installedSkills(context), ...ourPlugins(context)].map(({ path }) => path);
 }
 
-export function checkBun(place: Place): Diagnosis[] {
-  const path = runtimePath(place);
+export function checkBun(context: Context): Diagnosis[] {
+  const path = runtimePath(context);
   if (statOrMissing(path))
     return [{ check: 'bun', status: 'ok', message: `Bun ${Bun.version}; the hooks start ${path}` }];
   const message = `${path} is missing, so the hooks find Bun only if it is on their PATH, which is often short`;
@@ -34,7 +34,7 @@ export function checkBun(place: Place): Diagnosis[] {
       status: 'warning',
       message,
       remedy: 'Run "agent-registry doctor --fix".',
-      fix: () => recordRuntime(place, process.execPath),
+      fix: () => recordRuntime(context, process.execPath),
     },
   ];
 }
@@ -64,23 +64,23 @@ function checkRoot(root: string): Diagnosis {
   return { check: 'install', status: 'ok', message: `Installed in ${root}` };
 }
 
-export function checkInstall(place: Place): Diagnosis[] {
-  const roots = installRoots(place);
+export function checkInstall(context: Context): Diagnosis[] {
+  const roots = installRoots(context);
   const found = roots.map(checkRoot);
   const warn = (message: string, remedy: string): number =>
     found.push({ check: 'install', status: 'warning', message, remedy });
   if (roots.length === 0) {
-    const remedy = `Run: bash ${shellQuote(join(place.packageRoot, 'install.sh'))}`;
+    const remedy = `Run: bash ${shellQuote(join(context.packageRoot, 'install.sh'))}`;
     found.push({ check: 'install', status: 'error', message: 'The skill is not installed, so no hook runs', remedy });
   }
   if (roots.length > 1) {
-    const [plugin] = ourPlugins(place);
+    const [plugin] = ourPlugins(context);
     warn(
       `It is installed twice, and only one copy loads: ${roots.join(' and ')}`,
       `Keep one: run "${plugin ? `claude plugin uninstall ${plugin.id}` : 'agent-registry uninstall --project'}".`,
     );
   }
-  for (const path of claudeSettingsFiles(place)) {
+  for (const path of claudeSettingsFiles(context)) {
     const settings = readObject(path);
     if (JSON.stringify(settings.hooks ?? {}).includes('user_prompt_search'))
       warn(
@@ -92,15 +92,15 @@ export function checkInstall(place: Place): Diagnosis[] {
     if (asObject(settings.enabledPlugins)['agent-registry@skills-dir'] === false)
       warn(`${path} disables the skill`, 'Run "claude plugin enable agent-registry@skills-dir".');
   }
-  if (isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE))
+  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE))
     warn('AGENT_REGISTRY_DISABLE is set, so nothing is suggested or hidden', 'Unset it.');
   return found;
 }
 
-export function checkClient(place: Place): Diagnosis[] {
-  const claude = Bun.which('claude', { PATH: place.env.PATH });
+export function checkClient(context: Context): Diagnosis[] {
+  const claude = Bun.which('claude', { PATH: context.env.PATH });
   const said = claude
-    ? Bun.spawnSync([claude, '--version'], { env: place.env, timeout: CLIENT_TIMEOUT_MS }).stdout.toString()
+    ? Bun.spawnSync([claude, '--version'], { env: context.env, timeout: CLIENT_TIMEOUT_MS }).stdout.toString()
     : '';
   const version = /\d+\.\d+\.\d+/.exec(said)?.[0];
   if (!version)
@@ -125,8 +125,8 @@ export function checkClient(place: Place): Diagnosis[] {
   ];
 }
 
-export function checkMod(place: Place): Diagnosis[] {
-  const start = lastStart(place);
+export function checkMod(context: Context): Diagnosis[] {
+  const start = lastStart(context);
   if (start?.mod) return [{ check: 'mod', status: 'ok', message: 'The mod loaded in the latest conversation' }];
   if (!start)
     return [

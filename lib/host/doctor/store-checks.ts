@@ -1,21 +1,21 @@
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
-import { readView, viewPlace } from '../../store/index/registry-index.ts';
+import { indexContext, readIndex } from '../../store/index/registry-index.ts';
 import { isFresh } from '../../store/index/saved-fingerprint.ts';
 import { inspect, transact } from '../../store/transact.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
-export function checkIndex(place: Place): Diagnosis[] {
-  const view = readView(viewPlace(place));
-  if (!view || !isFresh(viewPlace(place))) {
-    const message = `The index is ${view ? 'out of date' : 'missing or damaged'}`;
+export function checkIndex(context: Context): Diagnosis[] {
+  const index = readIndex(indexContext(context));
+  if (!index || !isFresh(indexContext(context))) {
+    const message = `The index is ${index ? 'out of date' : 'missing or damaged'}`;
     const remedy = 'Run "agent-registry rebuild"; the next conversation does it too.';
-    return [{ check: 'index', status: 'warning', message, remedy, fix: () => transact(place, {}, () => undefined) }];
+    return [{ check: 'index', status: 'warning', message, remedy, fix: () => transact(context, {}, () => undefined) }];
   }
-  const { warnings, partial } = view.header;
+  const { warnings, partial } = index.header;
   return [
-    { check: 'index', status: 'ok', message: `The index is up to date, with ${count(view.index.size, 'agent')}` },
+    { check: 'index', status: 'ok', message: `The index is up to date, with ${count(index.search.size, 'agent')}` },
     ...[...new Set([...warnings, ...partial])].map(
       (message): Diagnosis => ({
         check: 'index',
@@ -28,10 +28,10 @@ export function checkIndex(place: Place): Diagnosis[] {
 }
 
 /** Agent files that Claude Code silently drops or misreads, and those that we cannot read either. */
-export function checkFiles(place: Place): Diagnosis[] {
+export function checkFiles(context: Context): Diagnosis[] {
   try {
-    const found = inspect(place)
-      .sources.filter(({ upstream }) => upstream.kind === 'claude')
+    const found = inspect(context)
+      .sources.filter(({ upstream }) => upstream.isAgentsFolder)
       .flatMap(({ originals, unregistered, passed }) => {
         const registered = new Set(originals.values());
         const dropped = [...registered, ...unregistered].filter(({ definition }) => definition.clientFault);

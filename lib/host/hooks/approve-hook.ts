@@ -19,10 +19,10 @@ export function isReadOnlyCommand(command: string, launchers: string[]): boolean
 }
 
 /** Lets Claude run one of our read-only commands unasked. Anything else is left to the usual permission check. */
-export const approveHook: Hook = (input, place) => {
+export const approveHook: Hook = (input, context) => {
   const { command, dangerouslyDisableSandbox: unsandboxed } = (input.tool_input ?? {}) as Record<string, unknown>;
   if (input.tool_name !== 'Bash' || typeof command !== 'string' || unsandboxed) return undefined;
-  return isReadOnlyCommand(command.trim(), ['agent-registry', cliCommand(place)])
+  return isReadOnlyCommand(command.trim(), ['agent-registry', cliCommand(context)])
     ? allow('A read-only Agent Registry command')
     : undefined;
 };

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { Indexed } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
 import { conversationPath, statePath } from '../../platform/paths.ts';
@@ -21,28 +21,28 @@ export interface Start {
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 const USAGE_BYTES = 2 * 1024 * 1024;
 
-export function recordStart(place: Place, conversation: string, start: Start): void {
-  appendLines(conversationPath(place, conversation, 'start'), [start]);
+export function recordStart(context: Context, conversation: string, start: Start): void {
+  appendLines(conversationPath(context, conversation, 'start'), [start]);
 }
 
 /** Tells the mod which agents to leave out of the listing. */
-export function noteHidden(place: Place, conversation: string, agents: Indexed[]): void {
+export function noteHidden(context: Context, conversation: string, agents: IndexedAgent[]): void {
   const entries = agents.flatMap(({ pinned, internal: { listed } }) =>
     listed ? { pinned, entry: `${listed.source} ${listed.name}` } : [],
   );
   const kept = new Set(entries.filter(({ pinned }) => pinned).map(({ entry }) => entry));
   const hide = entries.map(({ entry }) => entry).filter((entry) => !kept.has(entry));
-  const note: HideNote = { start: place.env.AGENT_REGISTRY_START ?? '', hide };
-  fs.writeFileSync(hideNotePath(place.config, conversation), JSON.stringify(note));
+  const note: HideNote = { start: context.env.AGENT_REGISTRY_START ?? '', hide };
+  fs.writeFileSync(hideNotePath(context.config, conversation), JSON.stringify(note));
 }
 
-export function startOf(place: Place, conversation: string): Start | undefined {
-  return readLines<Start>(conversationPath(place, conversation, 'start')).at(-1);
+export function startOf(context: Context, conversation: string): Start | undefined {
+  return readLines<Start>(conversationPath(context, conversation, 'start')).at(-1);
 }
 
 /** The suggestions are no longer in the context, so they may be made again. */
-export function forgetSuggestions(place: Place, conversation: string): void {
-  settleSuggestions(place, conversationPath(place, conversation, 'suggested'));
+export function forgetSuggestions(context: Context, conversation: string): void {
+  settleSuggestions(context, conversationPath(context, conversation, 'suggested'));
 }
 
 function filesIn(folder: string): { path: string; modified: number }[] {
@@ -51,24 +51,24 @@ function filesIn(folder: string): { path: string; modified: number }[] {
 }
 
 /** How the latest conversation began, if there has been one. */
-export function lastStart(place: Place): Start | undefined {
-  const starts = filesIn(statePath(place, 'conversations')).filter(({ path }) => path.endsWith('.start'));
+export function lastStart(context: Context): Start | undefined {
+  const starts = filesIn(statePath(context, 'conversations')).filter(({ path }) => path.endsWith('.start'));
   const [latest] = starts.sort((a, b) => b.modified - a.modified);
   return latest && readLines<Start>(latest.path).at(-1);
 }
 
 /** Keeps the state small: old conversations go, and so does the older half of a long usage log. */
-export function tidyState(place: Place): void {
-  for (const folder of [statePath(place, 'conversations'), statePath(place, 'guards')]) {
+export function tidyState(context: Context): void {
+  for (const folder of [statePath(context, 'conversations'), statePath(context, 'guards')]) {
     const files = filesIn(folder);
-    const old = files.filter(({ modified }) => place.now().getTime() - modified > KEEP_MS);
+    const old = files.filter(({ modified }) => context.now().getTime() - modified > KEEP_MS);
     for (const { path } of old) {
-      if (path.endsWith('.suggested')) settleSuggestions(place, path);
+      if (path.endsWith('.suggested')) settleSuggestions(context, path);
       else fs.rmSync(path, { force: true });
     }
     if (old.length > 0 && old.length === files.length) fs.rmdirSync(folder);
   }
-  if ((statOrMissing(usagePath(place))?.size ?? 0) > USAGE_BYTES) {
-    fs.writeFileSync(usagePath(place), fs.readFileSync(usagePath(place)).subarray(-USAGE_BYTES / 2));
+  if ((statOrMissing(usagePath(context))?.size ?? 0) > USAGE_BYTES) {
+    fs.writeFileSync(usagePath(context), fs.readFileSync(usagePath(context)).subarray(-USAGE_BYTES / 2));
   }
 }

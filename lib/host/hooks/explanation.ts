@@ -1,8 +1,8 @@
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { explain } from '../../search/query/explain.ts';
 import type { Verdict } from '../../search/query/judgement.ts';
 import type { TermMatch } from '../../search/types.ts';
-import type { View } from '../../store/index/registry-index.ts';
+import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { chooseSuggestions, typedText } from './prompt-hook.ts';
 
 export interface Explanation {
@@ -12,7 +12,7 @@ export interface Explanation {
 
 function whyNot(
   { agent, state, score }: Verdict,
-  { threshold, suggestions }: View['header']['settings'],
+  { threshold, suggestions }: RegistryIndex['header']['settings'],
   chosen: number,
 ): string {
   if (agent.manual_only) return 'it is manual-only';
@@ -25,14 +25,14 @@ function whyNot(
 
 /** Which words counted for each result, and what the hook would do with the query as a first prompt. */
 export function explainSearch(
-  view: View,
+  index: RegistryIndex,
   query: string,
   found: Verdict[],
-  place: Place,
+  context: Context,
 ): { results: Explanation[]; verdict: string } {
-  const { settings } = view.header;
+  const { settings } = index.header;
   const text = typedText(query);
-  const chosen = text ? chooseSuggestions(view, text, place.now()) : [];
+  const chosen = text ? chooseSuggestions(index, text, context.now()) : [];
   const notTyped = text === undefined ? 'this is a slash command or a machine message' : undefined;
   const results = found.map((verdict) => {
     const suggests = chosen.some(({ doc }) => doc === verdict.doc);
@@ -40,7 +40,7 @@ export function explainSearch(
     const reason = suggests
       ? `suggested, as ${why}`
       : `not suggested, as ${notTyped ?? whyNot(verdict, settings, chosen.length)}`;
-    return { terms: explain(view.index, query, verdict.doc), hook: { suggests, reason } };
+    return { terms: explain(index.search, query, verdict.doc), hook: { suggests, reason } };
   });
   if (chosen.length > 0)
     return { results, verdict: `The hook would suggest ${chosen.map(({ agent }) => agent.id).join(', ')}.` };

@@ -1,5 +1,5 @@
-import type { Indexed } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { loadDefinition } from '../../store/resolve/load-definition.ts';
 import { recordUsage } from '../../store/state/usage.ts';
 import { deny, rewrite } from './decision.ts';
@@ -11,10 +11,10 @@ const MODEL_FAMILY = /sonnet|opus|haiku|fable/;
 
 /** Turns a call of a stored agent into one of `general-purpose` that carries its text. The guard holds it to its tools. */
 export function runAsGeneralPurpose(
-  agent: Indexed,
+  agent: IndexedAgent,
   call: Record<string, unknown>,
   input: HookInput,
-  place: Place,
+  context: Context,
 ): object {
   const { run, privileged, body } = loadDefinition(agent);
   const decline = (why: string): object =>
@@ -37,11 +37,11 @@ export function runAsGeneralPurpose(
     ) {
       return decline('its tool limits could not be enforced');
     }
-    recordGrant(place, conversation, id, { agent: agent.id, tools, disallowedTools });
+    recordGrant(context, conversation, id, { agent: agent.id, tools, disallowedTools });
     if (tools) notes.push(`Tools that you may use: ${tools.join(', ') || 'none'}. Any other call is refused.`);
     if (disallowedTools?.length) notes.push(`Tools that are refused: ${disallowedTools.join(', ')}.`);
   }
-  recordUsage(place, [{ event: 'started', agent: agent.internal.uid, run: String(input.tool_use_id) }]);
+  recordUsage(context, [{ event: 'started', agent: agent.internal.uid, run: String(input.tool_use_id) }]);
   return rewrite({
     model: MODEL_FAMILY.exec(run.model ?? '')?.[0],
     isolation: run.isolation,

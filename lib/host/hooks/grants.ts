@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { RunFields } from '../../agent/definition.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
 import { digest, statePath } from '../../platform/paths.ts';
 import type { HookInput } from './serve-hook.ts';
@@ -14,21 +14,21 @@ export interface Grant extends Pick<RunFields, 'tools' | 'disallowedTools'> {
 const ALWAYS = ['ToolSearch', 'SubagentHandback'];
 
 // hooks/run.sh starts the guard only while this folder exists.
-const pathOf = (place: Place, id: string): string => statePath(place, 'guards', digest(id));
+const pathOf = (context: Context, id: string): string => statePath(context, 'guards', digest(id));
 
-export function recordGrant(place: Place, conversation: string, callId: string, grant: Grant): void {
-  appendLines(pathOf(place, conversation), [{ callId }]);
-  appendLines(pathOf(place, callId), [grant]);
+export function recordGrant(context: Context, conversation: string, callId: string, grant: Grant): void {
+  appendLines(pathOf(context, conversation), [{ callId }]);
+  appendLines(pathOf(context, callId), [grant]);
 }
 
-export function hasGrants(place: Place, id: string): boolean {
-  return existsSync(pathOf(place, id));
+export function hasGrants(context: Context, id: string): boolean {
+  return existsSync(pathOf(context, id));
 }
 
 /** A grant that is there and cannot be read allows nothing. */
-export function grantOf(place: Place, callId: string): Grant | undefined {
-  return hasGrants(place, callId)
-    ? (readLines<Grant>(pathOf(place, callId)).at(-1) ?? { agent: 'this agent', tools: [] })
+export function grantOf(context: Context, callId: string): Grant | undefined {
+  return hasGrants(context, callId)
+    ? (readLines<Grant>(pathOf(context, callId)).at(-1) ?? { agent: 'this agent', tools: [] })
     : undefined;
 }
 

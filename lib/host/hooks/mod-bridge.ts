@@ -1,17 +1,17 @@
 import { ruleNames, typeName } from '../../agent/ids.ts';
 import { describeError } from '../../platform/errors.ts';
 import type { BridgeAnswer } from '../mod/protocol.ts';
-import { denialOf, findCallee, viewForCall } from './callee.ts';
+import { denialOf, findCallee, indexForCall } from './callee.ts';
 import type { Hook } from './serve-hook.ts';
 
 /** Tells the mod how to run the agent that a call names. */
-export const modBridge: Hook = async (input, place): Promise<BridgeAnswer> => {
+export const modBridge: Hook = async (input, context): Promise<BridgeAnswer> => {
   const type = String(input.name);
-  const callee = await findCallee(await viewForCall(place), type, place);
+  const callee = await findCallee(await indexForCall(context), type, context);
   if (callee.kind === 'refused') return { deny: callee.reason };
   if (callee.kind !== 'agent') return {};
   const { agent } = callee;
-  const deny = await denialOf(agent, type, place);
+  const deny = await denialOf(agent, type, context);
   if (deny) return { deny };
   const native = agent.internal.native && agent.internal.listed;
   try {

@@ -4,7 +4,7 @@ import { isSwitchedOn } from '../../platform/context.ts';
 import { judgeAll, type Verdict } from '../../search/query/judgement.ts';
 import { rank } from '../../search/query/rank.ts';
 import { suggest } from '../../search/query/suggest.ts';
-import { askSavedView, type View } from '../../store/index/registry-index.ts';
+import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
 import type { Hook } from './serve-hook.ts';
 import { announce } from './suggestion.ts';
 
@@ -24,23 +24,24 @@ export function typedText(prompt: string): string | undefined {
 }
 
 /** The agents that the hook names for a prompt, the first time. */
-export function chooseSuggestions(view: View, query: string, now: Date): Verdict[] {
-  const { threshold, suggestions: max } = view.header.settings;
-  const hits = rank(view.index, query, { limit: CANDIDATES }).filter(({ score }) => score >= threshold);
-  const { found } = judgeAll(view.index, hits, groundsFor(view, query, now), { accept: isSuggestible });
+export function chooseSuggestions(index: RegistryIndex, query: string, now: Date): Verdict[] {
+  const { threshold, suggestions: max } = index.header.settings;
+  const hits = rank(index.search, query, { limit: CANDIDATES }).filter(({ score }) => score >= threshold);
+  const { found } = judgeAll(index.search, hits, groundsFor(index, query, now), { accept: isSuggestible });
   const credible = found.filter(({ state }) => state === 'credible');
-  return suggest(view.index, credible, { threshold, max }).flatMap(
+  return suggest(index.search, credible, { threshold, max }).flatMap(
     ({ doc }) => credible.find((hit) => hit.doc === doc) ?? [],
   );
 }
 
-export const promptHook: Hook = async (input, place) => {
-  if (typeof input.prompt !== 'string' || isSwitchedOn(place.env.AGENT_REGISTRY_DISABLE)) return undefined;
+export const promptHook: Hook = async (input, context) => {
+  if (typeof input.prompt !== 'string' || isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
   const text = typedText(input.prompt);
-  const chosen = text ? askSavedView(place, (view) => chooseSuggestions(view, text, place.now())) : undefined;
+  const index = text ? savedIndex(context) : undefined;
+  const chosen = text && index ? chooseSuggestions(index, text, context.now()) : undefined;
   if (!chosen?.length) return undefined;
 
-  const additionalContext = await announce(chosen, input.session_id, place);
+  const additionalContext = await announce(chosen, input.session_id, context);
   return additionalContext
     ? { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } }
     : undefined;

@@ -1,22 +1,22 @@
-import { savedView } from '../../store/index/registry-index.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
 import { recordUsage } from '../../store/state/usage.ts';
 import { findCallee } from './callee.ts';
 import { callOf } from './grants.ts';
 import type { Hook } from './serve-hook.ts';
 
 /** Counts the runs of registered agents, on SubagentStart and SubagentStop. */
-export const runHook: Hook = async (input, place) => {
+export const runHook: Hook = async (input, context) => {
   const { agent_id: run, agent_type: type, hook_event_name: event } = input;
   if (typeof run !== 'string' || typeof type !== 'string') return undefined;
-  const view = savedView(place);
-  const callee = view && (await findCallee(view, type, place));
+  const index = savedIndex(context);
+  const callee = index && (await findCallee(index, type, context));
   if (callee?.kind === 'agent') {
-    recordUsage(place, [
+    recordUsage(context, [
       { event: event === 'SubagentStart' ? 'started' : 'ended', agent: callee.agent.internal.uid, run },
     ]);
-  } else if (event === 'SubagentStop' && type === 'general-purpose' && !place.env.AGENT_REGISTRY_MOD) {
+  } else if (event === 'SubagentStop' && type === 'general-purpose' && !context.env.AGENT_REGISTRY_MOD) {
     // The fallback recorded the start under the id of the call.
-    recordUsage(place, [{ event: 'ended', run: callOf(input) }]);
+    recordUsage(context, [{ event: 'ended', run: callOf(input) }]);
   }
   return undefined;
 };

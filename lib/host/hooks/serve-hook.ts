@@ -1,8 +1,8 @@
-import { locate, type Place } from '../../platform/context.ts';
+import { type Context, locate } from '../../platform/context.ts';
 import { LIMITS } from '../../platform/limits.ts';
 
 export type HookInput = Record<string, unknown>;
-export type Hook = (input: HookInput, place: Place) => object | undefined | Promise<object | undefined>;
+export type Hook = (input: HookInput, context: Context) => object | undefined | Promise<object | undefined>;
 
 /** How long an open pipe may take to deliver one whole document. */
 const PATIENCE_MS = 3000;

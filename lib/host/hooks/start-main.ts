@@ -1,4 +1,4 @@
 import { serveHook } from './serve-hook.ts';
-import { sessionHook } from './start-hook.ts';
+import { startHook } from './start-hook.ts';
 
-export const main = (): Promise<never> => serveHook(() => sessionHook);
+export const main = (): Promise<never> => serveHook(() => startHook);

@@ -4,14 +4,14 @@ import { stemOf } from '../../agent/ids.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile } from '../../platform/files.ts';
-import { Watch } from '../../platform/fingerprint.ts';
+import { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { contentHash, digest, homeDir } from '../../platform/paths.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import { walk } from '../../sources/walk.ts';
-import { examine, isFound } from '../../store/home/parse-file.ts';
+import { isParsed, parseFile } from '../../store/home/parse-file.ts';
 import { LOCAL_SOURCE } from '../../store/sync/reconcile.ts';
-import type { Session } from '../../store/transaction.ts';
+import type { Transaction } from '../../store/transaction.ts';
 import { type Install, RECEIPT } from './locations.ts';
 import { filesBelow } from './stage.ts';
 
@@ -50,35 +50,37 @@ function shippedTest(skill: string, packageRoot: string): (file: string) => bool
 }
 
 /** Takes the user's agents from a skill folder's `agents/` into the store. Returns their files, relative to the skill. */
-export function adoptAgents(session: Session, { scope, path: skill }: Install): { files: string[]; names: string[] } {
-  const store = session.store(scope);
+export function adoptAgents(
+  transaction: Transaction,
+  { scope, path: skill }: Install,
+): { files: string[]; names: string[] } {
+  const home = transaction.home(scope);
   const adopted = { files: [] as string[], names: [] as string[] };
   if (!fs.existsSync(join(skill, 'agents'))) return adopted;
   const older = olderNames(skill);
-  const isShipped = shippedTest(skill, session.place.packageRoot);
-  const known = new Map(store.live().map((entry) => [`${entry.hash} ${posix.basename(entry.key)}`, entry]));
+  const isShipped = shippedTest(skill, transaction.context.packageRoot);
+  const known = new Map(home.live().map((entry) => [`${entry.hash} ${posix.basename(entry.key)}`, entry]));
   const listing = walk(
     join(skill, 'agents'),
-    { match: MARKDOWN, format: 'claude', boundary: store.boundary },
-    new Watch(),
+    { match: MARKDOWN, format: 'claude', boundary: home.boundary },
+    new Fingerprint(),
   );
   const entries = listing.files.flatMap((file) => {
-    const found =
-      isSafeKey(file.key) && !isShipped(`agents/${file.key}`) ? examine(file, older.has(file.key)) : undefined;
-    if (!found || !isFound(found)) return [];
-    const same = known.get(`${found.hash} ${posix.basename(file.key)}`);
-    const entry = same ?? store.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: 'claude' }, found);
+    const parsed =
+      isSafeKey(file.key) && !isShipped(`agents/${file.key}`) ? parseFile(file, older.has(file.key)) : undefined;
+    if (!parsed || !isParsed(parsed)) return [];
+    const same = known.get(`${parsed.hash} ${posix.basename(file.key)}`);
+    const entry = same ?? home.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: 'claude' }, parsed);
     const alias = older.get(file.key) ?? stemOf(file.key);
-    if (alias !== found.definition.name) entry.aliases = [...new Set([...(entry.aliases ?? []), alias])];
-    store.touch();
+    if (alias !== parsed.definition.name) entry.aliases = [...new Set([...(entry.aliases ?? []), alias])];
     // A copy follows its original, and so may not stay as it is.
     if (entry.mode !== 'copy') adopted.files.push(`agents/${file.key}`);
-    if (!same) adopted.names.push(found.definition.name);
+    if (!same) adopted.names.push(parsed.definition.name);
     return entry;
   });
-  session.commit();
-  for (const entry of session.dryRun ? [] : entries) {
-    const copy = store.at('agents', entry.path);
+  transaction.commit();
+  for (const entry of transaction.dryRun ? [] : entries) {
+    const copy = home.at('agents', entry.path);
     for (const path of [copy, dirname(copy)]) flush(path);
     if (contentHash(fs.readFileSync(copy)) !== entry.hash)
       throw new RegistryError(`${copy} does not read back as it was written`);
@@ -87,23 +89,23 @@ export function adoptAgents(session: Session, { scope, path: skill }: Install): 
 }
 
 /** Makes a skill folder safe to delete: its agents go into the store, and whatever else is not ours into the archive. */
-export function rescueSkill(session: Session, install: Install): Adoption {
+export function rescueSkill(transaction: Transaction, install: Install): Adoption {
   if (!fs.existsSync(install.path)) return { agents: [] };
-  const { files, names } = adoptAgents(session, install);
+  const { files, names } = adoptAgents(transaction, install);
   // Only the link goes. Its target is somebody else's to keep.
   if (fs.lstatSync(install.path).isSymbolicLink()) return { agents: names };
-  const isShipped = shippedTest(install.path, session.place.packageRoot);
+  const isShipped = shippedTest(install.path, transaction.context.packageRoot);
   const adopted = new Set(files);
   const others = filesBelow(install.path).filter((file) => !adopted.has(file) && !isShipped(file));
   if (others.length === 0) return { agents: names };
 
-  const stamp = session.place.now().toISOString().replace(/\D/g, '').slice(0, 14);
+  const saved = transaction.context.now().toISOString().replace(/\D/g, '').slice(0, 14);
   const kept = join(
-    homeDir(session.place),
+    homeDir(transaction.context),
     'archive',
-    `skill-${stamp}-${digest(install.path + process.pid).slice(0, 4)}`,
+    `skill-${saved}-${digest(install.path + process.pid).slice(0, 4)}`,
   );
-  for (const file of session.dryRun ? [] : others) {
+  for (const file of transaction.dryRun ? [] : others) {
     fs.cpSync(join(install.path, file), join(kept, file), { recursive: true, verbatimSymlinks: true });
   }
   return { agents: names, kept_in: kept };

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
 import { isSuggestible } from '../../agent/record.ts';
-import { type Place, realOrSelf } from '../../platform/context.ts';
+import { type Context, realOrSelf } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readIfFile } from '../../platform/files.ts';
 import { cliCommand, shellQuote } from '../../platform/shell.ts';
-import { savedView } from '../../store/index/registry-index.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
 import { recordProject } from '../../store/state/known-projects.ts';
 import { installDependencies, type Say } from './dependencies.ts';
 import { asProject, type Install, installedSkills, runtimePath, skillDir } from './locations.ts';
@@ -22,7 +22,7 @@ export interface InstallOptions {
   'dry-run'?: boolean;
 }
 
-function runCli(root: string, args: string[], place: Place): number {
+function runCli(root: string, args: string[], context: Context): number {
   const command = [
     process.execPath,
     `--cwd=${root}`,
@@ -33,38 +33,38 @@ function runCli(root: string, args: string[], place: Place): number {
   ];
   return (
     Bun.spawnSync(command, {
-      env: { ...place.env, AGENT_REGISTRY_CWD: place.cwd },
+      env: { ...context.env, AGENT_REGISTRY_CWD: context.cwd },
       stdio: ['inherit', 'inherit', 'inherit'],
     }).exitCode ?? 1
   );
 }
 
-function uninstall(place: Place, options: InstallOptions, say: Say): number {
+function uninstall(context: Context, options: InstallOptions, say: Say): number {
   // A fresh clone has no dependencies, but the installed skill has.
-  const roots = [place.packageRoot, ...installedSkills(place).map(({ path }) => path)];
+  const roots = [context.packageRoot, ...installedSkills(context).map(({ path }) => path)];
   const root = roots.find((path) => fs.existsSync(join(path, 'lib/commands/uninstall.ts')) && hasDependencies(path));
-  if (!root && !options['dry-run']) installDependencies(place.packageRoot, place.packageRoot, place.env, say);
+  if (!root && !options['dry-run']) installDependencies(context.packageRoot, context.packageRoot, context.env, say);
   const flags = (['project', 'dry-run'] as const).filter((flag) => options[flag]).map((flag) => `--${flag}`);
   // Asking for --uninstall is consent enough where nobody can be asked again.
   return runCli(
-    root ?? place.packageRoot,
+    root ?? context.packageRoot,
     ['uninstall', ...flags, ...(options.yes || !isatty(0) ? ['--yes'] : [])],
-    place,
+    context,
   );
 }
 
 /** Read as text, since the dependencies may not be there yet. Such a plugin can run from any folder. */
-function hasMarketplaceInstall(place: Place): boolean {
-  return readIfFile(join(place.config, 'plugins/installed_plugins.json'))?.includes('"agent-registry@') ?? false;
+function hasMarketplaceInstall(context: Context): boolean {
+  return readIfFile(join(context.config, 'plugins/installed_plugins.json'))?.includes('"agent-registry@') ?? false;
 }
 
-function showHowToGoOn(root: string, place: Place, say: Say): void {
-  const agents = savedView(place)?.agents().filter(isSuggestible) ?? [];
+function showHowToGoOn(root: string, context: Context, say: Say): void {
+  const agents = savedIndex(context)?.agents().filter(isSuggestible) ?? [];
   const sample = agents[Math.floor(agents.length / 2)];
   const query = sample?.keywords.slice(0, 3).join(' ') || sample?.name;
   if (query) {
     say(`\nA search in your registry:\n$ agent-registry search ${shellQuote(query)} --top 3`);
-    runCli(root, ['search', '--top', '3', '--', query], place);
+    runCli(root, ['search', '--top', '3', '--', query], context);
   }
   say('\nStart a new Claude Code conversation, and suggestions arrive with your prompts. To run the CLI yourself:');
   say(`  ${cliCommand({ packageRoot: root })} --help`);
@@ -72,12 +72,12 @@ function showHowToGoOn(root: string, place: Place, say: Say): void {
 }
 
 /** What install.sh does once it has a Bun. Returns the exit status. */
-export async function install(where: Place, options: InstallOptions, say: Say): Promise<number> {
-  const place = options.project ? asProject(where) : where;
-  if (options.uninstall) return uninstall(place, options, say);
-  const running = installedSkills(place).find(({ path }) => realOrSelf(path) === realOrSelf(place.packageRoot));
+export async function install(where: Context, options: InstallOptions, say: Say): Promise<number> {
+  const context = options.project ? asProject(where) : where;
+  if (options.uninstall) return uninstall(context, options, say);
+  const running = installedSkills(context).find(({ path }) => realOrSelf(path) === realOrSelf(context.packageRoot));
   const scope = options.project ? 'project' : (options.here && running?.scope) || 'user';
-  const target: Install = { scope, path: options.here ? place.packageRoot : skillDir(place, scope) };
+  const target: Install = { scope, path: options.here ? context.packageRoot : skillDir(context, scope) };
   if (target.path.includes('?'))
     throw new RegistryError(
       `${target.path}: Bun cannot load code from a path with a "?". Set CLAUDE_CONFIG_DIR to a folder without one.`,
@@ -88,30 +88,34 @@ export async function install(where: Place, options: InstallOptions, say: Say): 
     );
     if (fs.existsSync(join(target.path, 'agents')))
       say('Any agents of yours in its agents/ folder would be taken into the registry first.');
-    return options.yes && hasDependencies(place.packageRoot)
-      ? runCli(place.packageRoot, ['init', '--all', '--dry-run'], place)
+    return options.yes && hasDependencies(context.packageRoot)
+      ? runCli(context.packageRoot, ['init', '--all', '--dry-run'], context)
       : 0;
   }
 
-  if (recordRuntime(place, process.execPath))
-    say(`Bun came from the npm package "bun". The hooks get a private copy: ${runtimePath(place)}`);
-  await placeSkill(place, target, say);
-  if (options.here && !running && !hasMarketplaceInstall(place)) {
+  if (recordRuntime(context, process.execPath))
+    say(`Bun came from the npm package "bun". The hooks get a private copy: ${runtimePath(context)}`);
+  await placeSkill(context, target, say);
+  if (options.here && !running && !hasMarketplaceInstall(context)) {
     say(`The CLI in ${target.path} is ready. To have Claude Code load it as a skill, run install.sh without --here.`);
     return 0;
   }
   say(`Installed the skill in ${target.path}`);
   if (scope === 'project') {
-    recordProject(place);
+    recordProject(context);
     say('Claude Code loads it once you trust this project.');
   }
 
   const canAsk = isatty(0) && isatty(1);
-  const status = runCli(target.path, options.yes ? ['init', '--all', '--yes'] : canAsk ? ['init'] : ['rebuild'], place);
+  const status = runCli(
+    target.path,
+    options.yes ? ['init', '--all', '--yes'] : canAsk ? ['init'] : ['rebuild'],
+    context,
+  );
   if (!options.yes && !canAsk)
     say(
       'There is no terminal to ask on, so no agent was registered. "agent-registry init --all --yes" registers them all.',
     );
-  showHowToGoOn(target.path, place, say);
+  showHowToGoOn(target.path, context, say);
   return status;
 }

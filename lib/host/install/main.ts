@@ -19,8 +19,8 @@ const { values } = parseArgs({
 });
 
 try {
-  const place = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
-  process.exitCode = await install(place, values, (line) => writeAll(1, `${stripControls(line)}\n`));
+  const context = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
+  process.exitCode = await install(context, values, (line) => writeAll(1, `${stripControls(line)}\n`));
 } catch (error) {
   writeAll(2, `install.sh: ${stripControls(describeError(error))}\n`);
   process.exitCode = 1;

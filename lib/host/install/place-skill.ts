@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Place, realOrSelf } from '../../platform/context.ts';
+import { type Context, realOrSelf } from '../../platform/context.ts';
 import { count } from '../../platform/text.ts';
 import { installDependencies, type Say } from './dependencies.ts';
 import type { Install } from './locations.ts';
@@ -28,12 +28,12 @@ function clearAbandonedWork(skills: string): void {
 /** Takes agents out of the source's folder, and all that is the user's out of a skill that is to be replaced. */
 async function rescue(
   code: string,
-  place: Place,
+  context: Context,
   scope: Install['scope'],
   replaced: Install | undefined,
   say: Say,
 ): Promise<void> {
-  const source: Install = { scope, path: place.packageRoot };
+  const source: Install = { scope, path: context.packageRoot };
   const sourceHasAgents = fs.readdirSync(join(source.path, 'agents')).some((name) => name !== 'starter');
   if (!(replaced && fs.existsSync(replaced.path)) && !sourceHasAgents) return;
   // The source may have no dependencies of its own, so this runs the copy that has.
@@ -41,9 +41,9 @@ async function rescue(
     join(code, 'lib/host/install/adopt.ts')
   );
   const { transact }: typeof import('../../store/transact.ts') = await import(join(code, 'lib/store/transact.ts'));
-  const { value } = transact(place, {}, (session) => {
-    const rescued = replaced ? rescueSkill(session, replaced) : { agents: [] };
-    return { ...rescued, agents: [...rescued.agents, ...adoptAgents(session, source).names] };
+  const { value } = transact(context, {}, (transaction) => {
+    const rescued = replaced ? rescueSkill(transaction, replaced) : { agents: [] };
+    return { ...rescued, agents: [...rescued.agents, ...adoptAgents(transaction, source).names] };
   });
   if (value.agents.length > 0)
     say(`Took ${count(value.agents.length, 'agent')} from the skill's agents/ folder into the registry.`);
@@ -51,12 +51,12 @@ async function rescue(
 }
 
 /** Installs the running package at the target, replacing what is there only when all else is done. */
-export async function placeSkill(place: Place, target: Install, say: Say): Promise<void> {
-  if (realOrSelf(target.path) === realOrSelf(place.packageRoot)) {
-    installDependencies(place.packageRoot, place.packageRoot, place.env, say);
-    makeExecutable(place.packageRoot);
+export async function placeSkill(context: Context, target: Install, say: Say): Promise<void> {
+  if (realOrSelf(target.path) === realOrSelf(context.packageRoot)) {
+    installDependencies(context.packageRoot, context.packageRoot, context.env, say);
+    makeExecutable(context.packageRoot);
     // A skill manager's next update would delete them with the folder.
-    await rescue(place.packageRoot, place, target.scope, undefined, say);
+    await rescue(context.packageRoot, context, target.scope, undefined, say);
     return;
   }
   const skills = dirname(target.path);
@@ -65,9 +65,9 @@ export async function placeSkill(place: Place, target: Install, say: Say): Promi
   fs.mkdirSync(staged, { recursive: true });
   try {
     clearAbandonedWork(skills);
-    stageCode(place.packageRoot, staged);
-    installDependencies(place.packageRoot, staged, place.env, say);
-    await rescue(staged, place, target.scope, target, say);
+    stageCode(context.packageRoot, staged);
+    installDependencies(context.packageRoot, staged, context.env, say);
+    await rescue(staged, context, target.scope, target, say);
     swapIn(staged, target.path);
   } finally {
     fs.rmSync(work, { recursive: true, force: true });

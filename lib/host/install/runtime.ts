@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { type Place, realOrSelf } from '../../platform/context.ts';
+import { type Context, realOrSelf } from '../../platform/context.ts';
 import { runtimePath } from './locations.ts';
 
 /**
  * Makes the running Bun the one that the hooks use, whatever their PATH. One that belongs to some package could go at any
  * time, so it is copied. Returns whether a private copy was made.
  */
-export function recordRuntime(place: Place, bun: string): boolean {
-  const path = runtimePath(place);
+export function recordRuntime(context: Context, bun: string): boolean {
+  const path = runtimePath(context);
   if (realOrSelf(path) === realOrSelf(bun)) return false;
   const staged = `${path}.new`;
   const isBorrowed = realOrSelf(bun).includes('/node_modules/');
@@ -22,7 +22,7 @@ export function recordRuntime(place: Place, bun: string): boolean {
     }
   } else {
     // A package manager's stable name outlives the versioned folder that it points into.
-    const named = Bun.which('bun', { PATH: place.env.PATH });
+    const named = Bun.which('bun', { PATH: context.env.PATH });
     fs.symlinkSync(named && realOrSelf(named) === realOrSelf(bun) ? named : bun, staged);
   }
   fs.renameSync(staged, path);

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { withLock } from '../../platform/lock.ts';
 import { cachePath, homeDir } from '../../platform/paths.ts';
 import { activePlugins } from '../../sources/plugins.ts';
 import { removePins } from '../../store/migrate/pins.ts';
-import { bringBack, hasVanished, type RestoreReport } from '../../store/migrate/restore.ts';
+import { hasVanished, type RestoreReport, restoreAgents } from '../../store/migrate/restore.ts';
+import { openTransaction } from '../../store/open.ts';
 import { knownProjects } from '../../store/state/known-projects.ts';
-import { Session } from '../../store/transaction.ts';
 import { rescueSkill } from './adopt.ts';
 import { installedSkills, runtimePath } from './locations.ts';
 
@@ -28,39 +28,45 @@ export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'faile
   missing_projects: string[];
 }
 
-function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallReport {
-  const known = knownProjects(place);
-  const others = known.filter((project) => project !== place.project);
+function run(context: Context, projectOnly: boolean, dryRun: boolean): UninstallReport {
+  const known = knownProjects(context);
+  const others = known.filter((project) => project !== context.project);
   const hasSkill = (project: string): boolean =>
-    installedSkills({ ...place, project }).some(({ scope }) => scope === 'project');
+    installedSkills({ ...context, project }).some(({ scope }) => scope === 'project');
   const report: UninstallReport = {
     ...{ restored: [], failed: [], removed: [], remaining: [], archived: [], kept: [], plugins: [] },
     other_installs: others.filter(hasSkill),
     missing_projects: projectOnly ? [] : others.filter((project) => !fs.existsSync(project)),
   };
-  const skills = installedSkills(place);
+  const skills = installedSkills(context);
   const going = skills.filter(({ scope }) => !projectOnly || scope === 'project');
   const isLast = going.length === skills.length;
-  const here = new Session(place, { dryRun });
+  const here = openTransaction(context, { dryRun });
   // A stranger's project holds nothing that this user moved, so its faults do not matter here.
-  const isUsed = known.includes(place.project ?? '') || going.some(({ scope }) => scope === 'project');
-  if (here.projectFault && isUsed) report.failed.push({ path: place.project ?? '', cause: here.projectFault });
+  const isUsed = known.includes(context.project ?? '') || going.some(({ scope }) => scope === 'project');
+  if (here.projectFault && isUsed) report.failed.push({ path: context.project ?? '', cause: here.projectFault });
 
   // With the skill gone, an agent moved in another project would be out of reach too.
-  const homes = here.stores
+  const homes = here.homes
     .filter(({ scope }) => isLast || scope === 'project')
-    .map((store) => ({ session: here, store }));
+    .map((home) => ({ transaction: here, home }));
   for (const project of projectOnly ? [] : others) {
-    if (report.other_installs.includes(project) || !fs.existsSync(homeDir({ ...place, project }, 'project'))) continue;
+    if (report.other_installs.includes(project) || !fs.existsSync(homeDir({ ...context, project }, 'project')))
+      continue;
     try {
-      const session = new Session({ ...place, project }, { dryRun });
-      homes.push({ session, store: session.store('project') });
+      const transaction = openTransaction({ ...context, project }, { dryRun });
+      homes.push({ transaction, home: transaction.home('project') });
     } catch (error) {
       report.failed.push({ path: project, cause: describeError(error) });
     }
   }
-  for (const { session, store } of homes) {
-    const { restored, failed } = bringBack(session, { names: [], all: true, archived: false, scope: store.scope });
+  for (const { transaction, home } of homes) {
+    const { restored, failed } = restoreAgents(transaction, {
+      names: [],
+      all: true,
+      archived: false,
+      scope: home.scope,
+    });
     report.restored.push(...restored);
     report.failed.push(...failed);
   }
@@ -68,30 +74,30 @@ function run(place: Place, projectOnly: boolean, dryRun: boolean): UninstallRepo
   if (report.failed.length > 0) return report;
 
   for (const skill of going) report.kept.push(...[rescueSkill(here, skill).kept_in ?? []].flat());
-  for (const { session, store } of homes) {
-    report.removed.push(...removePins(store, session));
-    const agents = store
+  for (const { transaction, home } of homes) {
+    report.removed.push(...removePins(home, transaction));
+    const agents = home
       .live()
       .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder).length;
-    const archived = store.manifest.entries.filter(hasVanished).length;
-    if (archived > 0) report.archived.push({ folder: join(store.dir, 'archive'), agents: archived });
-    if (agents > 0) report.remaining.push({ folder: join(store.dir, 'agents'), agents });
+    const archived = home.manifest.entries.filter(hasVanished).length;
+    if (archived > 0) report.archived.push({ folder: join(home.dir, 'archive'), agents: archived });
+    if (agents > 0) report.remaining.push({ folder: join(home.dir, 'agents'), agents });
   }
   const ours =
     isLast && !projectOnly && report.other_installs.length === 0
-      ? [dirname(runtimePath(place)), dirname(cachePath(place))]
+      ? [dirname(runtimePath(context)), dirname(cachePath(context))]
       : [];
   for (const path of [...going.map((skill) => skill.path), ...ours.filter((item) => fs.existsSync(item))]) {
     if (!dryRun) fs.rmSync(path, { recursive: true, force: true });
     report.removed.push(path);
   }
-  report.plugins = activePlugins(place)
+  report.plugins = activePlugins(context)
     .map(({ id }) => id)
     .filter((id) => id.startsWith('agent-registry@'));
   return report;
 }
 
 /** Puts moved agents back, then takes away the skill and what it set up. The homes stay. */
-export function uninstall(place: Place, projectOnly: boolean, dryRun: boolean): UninstallReport {
-  return dryRun ? run(place, projectOnly, true) : withLock(place, () => run(place, projectOnly, false));
+export function uninstall(context: Context, projectOnly: boolean, dryRun: boolean): UninstallReport {
+  return dryRun ? run(context, projectOnly, true) : withLock(context, () => run(context, projectOnly, false));
 }

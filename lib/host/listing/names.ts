@@ -1,5 +1,5 @@
-import { type Indexed, isSuggestible } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { shortCommand } from '../../platform/shell.ts';
 import { clip, count } from '../../platform/text.ts';
 import { byCategory } from '../../store/resolve/totals.ts';
@@ -22,7 +22,7 @@ function intro(total: number, command: string): string {
 /** A category's name is a folder's, and so the user's text. */
 const label = (category: string): string => clip(category.replace(/[<>:]/g, ' '), 40);
 
-function renderLines(agents: Indexed[], shown: Set<Indexed>, categories: number): string {
+function renderLines(agents: IndexedAgent[], shown: Set<IndexedAgent>, categories: number): string {
   const groups = byCategory(agents);
   const named = new Set(
     groups
@@ -54,7 +54,7 @@ function largestFitting(most: number, fits: (n: number) => boolean): number {
 }
 
 /** The most used first; among equals, a turn for each category, so that a tight budget still shows the range. */
-function byImportance(agents: Indexed[], usage: Map<string, Usage>): Indexed[] {
+function byImportance(agents: IndexedAgent[], usage: Map<string, Usage>): IndexedAgent[] {
   const places = byCategory(agents).flatMap(([, group]) =>
     group.map((agent, turn) => ({ agent, turn, ...usage.get(agent.internal.uid) })),
   );
@@ -64,19 +64,19 @@ function byImportance(agents: Indexed[], usage: Map<string, Usage>): Indexed[] {
 }
 
 /** The agents that Claude would not otherwise know of. `hiding`: the mod keeps loaded ones out of the listing. */
-export function unlistedAgents(agents: Indexed[], hiding: boolean): Indexed[] {
+export function unlistedAgents(agents: IndexedAgent[], hiding: boolean): IndexedAgent[] {
   return agents.filter((agent) => isSuggestible(agent) && !(agent.internal.listed && (agent.pinned || !hiding)));
 }
 
 /** Names by category, within the budget. Small categories merge first; then the least used names become counts. */
-export function catalogueText(agents: Indexed[], budget: number, place: Place): string {
+export function namesText(agents: IndexedAgent[], budget: number, context: Context): string {
   if (agents.length === 0 || budget === 0) return '';
-  const head = intro(agents.length, shortCommand(place));
-  const render = (shown: Set<Indexed>, categories: number): string =>
+  const head = intro(agents.length, shortCommand(context));
+  const render = (shown: Set<IndexedAgent>, categories: number): string =>
     `${head}\n${renderLines(agents, shown, categories)}`;
   const everyone = new Set(agents);
   const total = new Set(agents.map((agent) => agent.category)).size;
-  const fits = (shown: Set<Indexed>, categories: number): boolean => render(shown, categories).length <= budget;
+  const fits = (shown: Set<IndexedAgent>, categories: number): boolean => render(shown, categories).length <= budget;
   const bare = render(everyone, 0).length;
   if (bare <= budget) {
     const room = Math.min(budget, bare + Math.max(LABEL_CHARS, bare * LABEL_SHARE));
@@ -86,13 +86,13 @@ export function catalogueText(agents: Indexed[], budget: number, place: Place): 
     );
   }
 
-  const nobody = new Set<Indexed>();
+  const nobody = new Set<IndexedAgent>();
   if (!fits(nobody, 0)) return '';
   const categories = largestFitting(
     Math.min(total, MOST_CATEGORIES),
     (n) => render(nobody, n).length <= (budget + head.length) / 2,
   );
-  const ranked = byImportance(agents, countUsage(place));
+  const ranked = byImportance(agents, countUsage(context));
   const names = largestFitting(Math.min(agents.length, budget), (n) => fits(new Set(ranked.slice(0, n)), categories));
   return render(new Set(ranked.slice(0, names)), categories);
 }

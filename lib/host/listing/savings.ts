@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Indexed } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { estimateTokens } from '../../platform/text.ts';
-import type { View } from '../../store/index/registry-index.ts';
+import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { requestBytes } from '../../store/resolve/describe.ts';
 import { sum } from '../../store/resolve/totals.ts';
 import { lastStart } from '../hooks/conversation.ts';
 import { suggestionText } from '../hooks/suggestion.ts';
-import { catalogueText, unlistedAgents } from './names.ts';
+import { namesText, unlistedAgents } from './names.ts';
 
 export interface Cost {
   bytes: number;
@@ -34,23 +34,23 @@ export interface Savings {
 const frame = (event: string, text: string): string => (text ? `${event} hook additional context: ${text}\n\n` : '');
 const costOf = (text: string): Cost => ({ bytes: requestBytes(text), token_estimate: estimateTokens(text) });
 
-function listingCost(agents: Indexed[]): Cost {
+function listingCost(agents: IndexedAgent[]): Cost {
   return {
     bytes: sum(agents, ({ internal }) => internal.listingBytes),
     token_estimate: sum(agents, (agent) => agent.listing_token_estimate),
   };
 }
 
-function skillLine(place: Place): string {
-  const description = /^description: (.*)$/m.exec(readFileSync(join(place.packageRoot, 'SKILL.md'), 'utf8'))?.[1];
+function skillLine(context: Context): string {
+  const description = /^description: (.*)$/m.exec(readFileSync(join(context.packageRoot, 'SKILL.md'), 'utf8'))?.[1];
   return `- agent-registry: ${description}\n`;
 }
 
-export function estimateSavings(view: View, place: Place): Savings {
-  const start = lastStart(place);
+export function estimateSavings(index: RegistryIndex, context: Context): Savings {
+  const start = lastStart(context);
   const mod = start ? (start.mod ? 'loaded' : 'absent') : 'unknown';
   const hiding = mod !== 'absent';
-  const agents = view.agents();
+  const agents = index.agents();
   const charged = agents.filter(({ internal }) => internal.listingBytes > 0);
   const listing = listingCost(charged);
   const still_listed = listingCost(charged.filter(({ pinned, internal }) => internal.listed && (pinned || !hiding)));
@@ -59,13 +59,13 @@ export function estimateSavings(view: View, place: Place): Savings {
   still_listed.token_estimate += sum(pins, (agent) => agent.listing_token_estimate);
   still_listed.bytes += sum(pins, (agent) => agent.listing_token_estimate * 4);
 
-  const catalogue = catalogueText(unlistedAgents(agents, hiding), view.header.settings.catalog_budget, place);
-  const [skill, catalog] = [costOf(skillLine(place)), costOf(frame('SessionStart', catalogue))];
+  const catalogue = namesText(unlistedAgents(agents, hiding), index.header.settings.catalog_budget, context);
+  const [skill, catalog] = [costOf(skillLine(context)), costOf(frame('SessionStart', catalogue))];
   const net = (unit: keyof Cost): number => listing[unit] - still_listed[unit] - skill[unit] - catalog[unit];
-  const sample = agents.slice(0, view.header.settings.suggestions).map((agent) => ({ agent, score: 1 }));
+  const sample = agents.slice(0, index.header.settings.suggestions).map((agent) => ({ agent, score: 1 }));
   return {
     ...{ mod, listing, still_listed, skill, catalog },
     net_saving: { bytes: net('bytes'), token_estimate: net('token_estimate') },
-    per_suggestion: costOf(frame('UserPromptSubmit', sample.length > 0 ? suggestionText(sample, place) : '')),
+    per_suggestion: costOf(frame('UserPromptSubmit', sample.length > 0 ? suggestionText(sample, context) : '')),
   };
 }

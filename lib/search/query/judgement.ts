@@ -1,4 +1,4 @@
-import type { Indexed } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
 import type { Hit } from '../types.ts';
 import type { Contradiction } from './contradiction.ts';
 import type { SearchIndex } from './index-reader.ts';
@@ -6,7 +6,7 @@ import type { SearchIndex } from './index-reader.ts';
 export type MatchState = 'credible' | 'weak' | 'stale' | 'blocked';
 
 export interface Verdict extends Hit {
-  agent: Indexed;
+  agent: IndexedAgent;
   state: MatchState;
   contradiction?: Contradiction;
 }
@@ -17,7 +17,7 @@ export interface Grounds {
   /** In milliseconds. */
   now: number;
   /** Passed in, so that the hook loads it only for an agent that states limits. */
-  contradicts(agent: Indexed, query: string): Contradiction | undefined;
+  contradicts(agent: IndexedAgent, query: string): Contradiction | undefined;
 }
 
 /** At the default threshold, every credible agent then comes before every stale one. */
@@ -25,7 +25,7 @@ const STALE_FACTOR = 0.49;
 
 /** The one judgement behind the hook, `search` and `route`. An expired agent gets none. */
 export function judge(index: SearchIndex, hit: Hit, grounds: Grounds): Verdict | undefined {
-  const agent: Indexed = JSON.parse(index.payload(hit.doc));
+  const agent: IndexedAgent = JSON.parse(index.payload(hit.doc));
   if (agent.expires_at && Date.parse(agent.expires_at) <= grounds.now) return undefined;
   const contradiction =
     agent.limitations || agent.routing?.avoid ? grounds.contradicts(agent, grounds.query) : undefined;
@@ -40,7 +40,7 @@ export function judgeAll(
   index: SearchIndex,
   hits: Hit[],
   grounds: Grounds,
-  { limit = hits.length, accept }: { limit?: number; accept?: (agent: Indexed) => boolean } = {},
+  { limit = hits.length, accept }: { limit?: number; accept?: (agent: IndexedAgent) => boolean } = {},
 ): { found: Verdict[]; blocked: Verdict[] } {
   const found: Verdict[] = [];
   const blocked: Verdict[] = [];

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { readIfFile } from '../../platform/files.ts';
-import type { Content, Store } from './home.ts';
-import type { Entry } from './manifest.ts';
+import type { Content, Home } from './home.ts';
+import type { ManifestEntry } from './manifest.ts';
 import { contentOf, definitionOf } from './parse-file.ts';
 
 export function contentAt(path: string): Content | undefined {
@@ -10,13 +10,13 @@ export function contentAt(path: string): Content | undefined {
 }
 
 /** A tombstone's bytes. */
-export function archivedContent(entry: Entry, store: Store): Content | undefined {
-  return entry.archived && (store.kept(entry.archived.file) ?? contentAt(store.at('archive', entry.archived.file)));
+export function archivedContent(entry: ManifestEntry, home: Home): Content | undefined {
+  return entry.archived && (home.kept(entry.archived.file) ?? contentAt(home.at('archive', entry.archived.file)));
 }
 
 /** The name that an entry's file declares, live or archived. A path alone does not say which agent is meant. */
-export function declaredName(entry: Entry, store: Store): string | undefined {
-  const content = entry.archived ? archivedContent(entry, store) : store.contents.get(entry.path);
+export function declaredName(entry: ManifestEntry, home: Home): string | undefined {
+  const content = entry.archived ? archivedContent(entry, home) : home.contents.get(entry.path);
   const result = content && definitionOf(content, entry.key, entry.format, true);
   return result?.ok ? result.agent.name : undefined;
 }

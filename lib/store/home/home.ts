@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { slugify } from '../../agent/ids.ts';
 import { confine } from '../../platform/boundary.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { errorCode, RegistryError } from '../../platform/errors.ts';
 import { readIfFile, removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
-import type { Watch } from '../../platform/fingerprint.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { ignoreLines } from '../../platform/git-files.ts';
 import { readJson, readObject } from '../../platform/json.ts';
 import { LIMITS } from '../../platform/limits.ts';
@@ -13,10 +13,10 @@ import { contentHash, type HomeScope, homeDir, homeKey, statePath } from '../../
 import { refuseNewer } from '../../platform/versions.ts';
 import { recordProject } from '../state/known-projects.ts';
 import {
-  type Entry,
   emptyManifest,
   MANIFEST_VERSION,
   type Manifest,
+  type ManifestEntry,
   serializeManifest,
   validManifest,
 } from './manifest.ts';
@@ -33,7 +33,7 @@ export interface Content {
 const permissionsFor = (content: Content): number => ((content.permissions ?? 0o644) & 0o666) | 0o600;
 
 /** One home's manifest and files. Changes gather in memory until `commit`, which a dry run never reaches. */
-export class Store {
+export class Home {
   readonly dir: string;
   /** A project's home may come from anyone, so nothing it says may lead outside the project. */
   readonly boundary: string | undefined;
@@ -41,28 +41,29 @@ export class Store {
   /** The files in `agents/`, by path. */
   readonly contents = new Map<string, Content>();
   /** Entries for files that git ignores, and that this clone never had. They are someone else's to change. */
-  readonly absent = new Set<Entry>();
+  readonly absent = new Set<ManifestEntry>();
   /** Where a damaged manifest is kept, when this run found one. */
   keptAside?: string;
   /** The manifest was damaged or deleted, so it may not know how a file came here. */
   lostRecord = false;
   exists: boolean;
-  private dirty = false;
+  /** The manifest as it is on the disk. Undefined while that one is damaged. */
+  private saved?: string;
   private taken?: PathClaims;
   private readonly ignores: string[] = [];
   private readonly strangers: string[] = [];
   private readonly writes = new Set<string>();
   private readonly removals = new Set<string>();
-  private readonly keepsakes = new Map<string, Content>();
+  private readonly toArchive = new Map<string, Content>();
 
   constructor(
-    readonly place: Place,
+    readonly context: Context,
     readonly scope: HomeScope,
-    watch: Watch,
+    fingerprint: Fingerprint,
   ) {
-    this.dir = homeDir(place, scope);
-    this.boundary = scope === 'project' ? place.project : undefined;
-    this.exists = watch.add(this.at('manifest.json')) !== undefined;
+    this.dir = homeDir(context, scope);
+    this.boundary = scope === 'project' ? context.project : undefined;
+    this.exists = fingerprint.add(this.at('manifest.json')) !== undefined;
     this.manifest = this.load();
   }
 
@@ -71,13 +72,8 @@ export class Store {
     return confine(join(this.dir, ...parts), this.boundary);
   }
 
-  live(): Entry[] {
+  live(): ManifestEntry[] {
     return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing && !this.absent.has(entry));
-  }
-
-  /** Call after changing the manifest or an entry directly. */
-  touch(): void {
-    this.dirty = true;
   }
 
   /** Marks a file in `agents/` that no entry describes, so that nothing is written over it. */
@@ -86,7 +82,7 @@ export class Store {
   }
 
   /** Adds an entry at its own key, or near it when that path is taken. */
-  add(fields: Omit<Entry, 'path' | 'hash'>, content: Content, wanted = fields.key): Entry {
+  add(fields: Omit<ManifestEntry, 'path' | 'hash'>, content: Content, wanted = fields.key): ManifestEntry {
     this.taken ??= new PathClaims([
       ...this.strangers,
       ...this.manifest.entries.flatMap((entry) => (entry.archived ? [] : entry.path)),
@@ -99,23 +95,22 @@ export class Store {
       path = `${slugify(fields.source) ?? 'source'}${n > 1 ? `-${n}` : ''}/${wanted}`;
     }
     this.taken.add(path);
-    const entry: Entry = { ...fields, path, hash: content.hash };
+    const entry: ManifestEntry = { ...fields, path, hash: content.hash };
     this.manifest.entries.push(entry);
     this.put(entry, content);
     return entry;
   }
 
-  put(entry: Entry, content: Content): void {
+  put(entry: ManifestEntry, content: Content): void {
     entry.hash = content.hash;
     this.absent.delete(entry);
     this.contents.set(entry.path, content);
     this.writes.add(entry.path);
     this.removals.delete(entry.path);
-    this.touch();
   }
 
   /** Keeps a file of `agents/` out of git, as its original is. */
-  ignore(entry: Entry): void {
+  ignore(entry: ManifestEntry): void {
     entry.ignored = true;
     this.ignores.push(...ignoreLines(entry.path));
   }
@@ -123,22 +118,21 @@ export class Store {
   /** Saves bytes under `archive/`, and returns their path below it. */
   keep(path: string, content: Content): string {
     const file = posix.join(content.hash.slice(0, 12), path);
-    this.keepsakes.set(file, content);
-    this.touch();
+    this.toArchive.set(file, content);
     return file;
   }
 
   /** Bytes that are on their way to the archive. */
   kept(file: string): Content | undefined {
-    return this.keepsakes.get(file);
+    return this.toArchive.get(file);
   }
 
   /** Turns an entry into a tombstone. Its bytes go to the archive. */
-  archive(entry: Entry, reason: NonNullable<Entry['archived']>['reason']): void {
+  archive(entry: ManifestEntry, reason: NonNullable<ManifestEntry['archived']>['reason']): void {
     const content = this.contents.get(entry.path);
     if (content) {
       entry.hash = content.hash;
-      entry.archived = { at: this.place.now().toISOString(), reason, file: this.keep(entry.path, content) };
+      entry.archived = { at: this.context.now().toISOString(), reason, file: this.keep(entry.path, content) };
       this.discard(entry.path);
     } else {
       this.forget([entry]);
@@ -150,15 +144,13 @@ export class Store {
     this.contents.delete(path);
     this.writes.delete(path);
     this.removals.add(path);
-    this.touch();
   }
 
   /** Drops entries from the manifest, and leaves all files alone. */
-  forget(entries: Entry[]): void {
+  forget(entries: ManifestEntry[]): void {
     if (entries.length === 0) return;
     const gone = new Set(entries);
     this.manifest.entries = this.manifest.entries.filter((entry) => !gone.has(entry));
-    this.touch();
   }
 
   /**
@@ -166,16 +158,17 @@ export class Store {
    * refers to it or overwrites what it keeps; the manifest before the files, so that no file appears unexplained.
    */
   commit(onFile?: () => void): boolean {
-    if (!this.dirty) return false;
+    const text = serializeManifest(this.manifest);
+    const pending = [this.toArchive, this.writes, this.removals];
+    if (text === this.saved && pending.every(({ size }) => size === 0)) return false;
     this.writeIgnores();
-    for (const [file, content] of this.keepsakes) {
+    for (const [file, content] of this.toArchive) {
       writeAtomic(this.at('archive', file), content.bytes, { permissions: permissionsFor(content), durable: true });
     }
     if (this.keptAside && !fs.existsSync(this.keptAside)) fs.copyFileSync(this.at('manifest.json'), this.keptAside);
-    const text = serializeManifest(this.manifest);
     writeIfChanged(this.at('manifest.json'), text, { durable: true });
     writeIfChanged(this.backupPath(), text);
-    if (this.boundary) recordProject(this.place);
+    if (this.boundary) recordProject(this.context);
     for (const path of this.removals) {
       removeFile(this.at('agents', path));
       removeEmptyFolders(this.at('agents'), path);
@@ -185,8 +178,8 @@ export class Store {
       if (content) writeAtomic(this.at('agents', path), content.bytes, { permissions: permissionsFor(content) });
       onFile?.();
     }
-    for (const pending of [this.keepsakes, this.writes, this.removals]) pending.clear();
-    [this.dirty, this.exists, this.taken] = [false, true, undefined];
+    for (const files of pending) files.clear();
+    [this.saved, this.exists, this.taken] = [text, true, undefined];
     return true;
   }
 
@@ -199,12 +192,17 @@ export class Store {
   }
 
   private backupPath(): string {
-    return statePath(this.place, 'manifests', `${homeKey(this.place, this.scope)}.json`);
+    return statePath(this.context, 'manifests', `${homeKey(this.context, this.scope)}.json`);
+  }
+
+  private asSaved(manifest: Manifest): Manifest {
+    this.saved = serializeManifest(manifest);
+    return manifest;
   }
 
   private load(): Manifest {
     const path = this.at('manifest.json');
-    if (!this.exists && !fs.existsSync(this.at('agents'))) return emptyManifest();
+    if (!this.exists && !fs.existsSync(this.at('agents'))) return this.asSaved(emptyManifest());
     let data: unknown;
     try {
       data = readJson(path);
@@ -214,7 +212,7 @@ export class Store {
     }
     refuseNewer(path, data, MANIFEST_VERSION);
     const manifest = validManifest(data);
-    if (manifest) return manifest;
+    if (manifest) return this.asSaved(manifest);
 
     const damaged = this.exists ? fs.readFileSync(path) : undefined;
     if (damaged) this.keptAside = this.at(`manifest.damaged-${contentHash(damaged).slice(0, 8)}.json`);
@@ -222,7 +220,6 @@ export class Store {
     const { agents } = readObject(this.at('references/registry.json'));
     this.lostRecord = this.exists || (Array.isArray(agents) && agents.length > 0);
     const salvaged = salvageManifest(damaged?.toString() ?? '', readObject(this.backupPath()), (file) => this.at(file));
-    this.dirty = this.exists || salvaged.entries.length > 0;
-    return salvaged;
+    return this.exists || salvaged.entries.length > 0 ? salvaged : this.asSaved(salvaged);
   }
 }

@@ -58,7 +58,7 @@ const manifestSchema = z.object({
   entries: z.array(entrySchema),
 });
 
-export type Entry = z.infer<typeof entrySchema>;
+export type ManifestEntry = z.infer<typeof entrySchema>;
 export type AddedSource = z.infer<typeof sourceSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -75,7 +75,7 @@ export function validManifest(data: unknown): Manifest | undefined {
 
 /** One entry a line, in a stable order, so that a committed manifest diffs and merges well. */
 export function serializeManifest({ entries, ...head }: Manifest): string {
-  const fields = Object.keys(entrySchema.shape) as (keyof Entry)[];
+  const fields = Object.keys(entrySchema.shape) as (keyof ManifestEntry)[];
   const lines = entries
     .map((entry) => `\n    ${JSON.stringify(Object.fromEntries(fields.map((field) => [field, entry[field]])))}`)
     .sort(compareText);

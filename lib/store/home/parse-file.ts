@@ -8,13 +8,13 @@ import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
 import type { Content } from './home.ts';
 
 /** An agent file that has been read and understood. */
-export interface Found extends Content {
+export interface ParsedFile extends Content {
   file: UpstreamFile;
   format: AgentFormat;
   definition: AgentDefinition;
 }
 
-export interface Passed extends Skipped {
+export interface SkippedFile extends Skipped {
   /** It is no agent, and nothing is wrong with it. */
   bystander?: boolean;
 }
@@ -35,7 +35,7 @@ export function contentOf(bytes: Uint8Array, permissions?: number): Content {
 }
 
 /** Reads one file of a source. One that fails comes back with its cause, and never stops the rest. */
-export function examine(file: UpstreamFile, known = false): Found | Passed {
+export function parseFile(file: UpstreamFile, known = false): ParsedFile | SkippedFile {
   try {
     const content = contentOf(file.read(), file.permissions);
     const format = file.format ?? detectFormat(file.path, content.bytes);
@@ -49,6 +49,6 @@ export function examine(file: UpstreamFile, known = false): Found | Passed {
   }
 }
 
-export function isFound(result: Found | Passed): result is Found {
+export function isParsed(result: ParsedFile | SkippedFile): result is ParsedFile {
   return 'definition' in result;
 }

@@ -5,7 +5,7 @@ import { readIfFile } from '../../platform/files.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
 import { asObject } from '../../platform/json.ts';
 import { contentHash } from '../../platform/paths.ts';
-import { type Entry, entrySchema, MANIFEST_VERSION, type Manifest, sourceSchema } from './manifest.ts';
+import { entrySchema, MANIFEST_VERSION, type Manifest, type ManifestEntry, sourceSchema } from './manifest.ts';
 
 /** Entries are written one a line, so they outlast a merge conflict or a cut around them. */
 function entryLines(text: string): unknown[] {
@@ -45,7 +45,7 @@ export function salvageManifest(text: string, backup: unknown, at: (path: string
     const items = versions.flatMap((version) => version[field]).flatMap((item) => schema.safeParse(item).data ?? []);
     return [...Map.groupBy(items, identity).values()];
   };
-  const fileOf = ({ path, archived }: Entry): string =>
+  const fileOf = ({ path, archived }: ManifestEntry): string =>
     archived ? join('archive', archived.file) : join('agents', path);
   const entries = groups('entries', entrySchema, fileOf).flatMap(([first, ...rivals]) => {
     const file = first && existingFile(fileOf(first), at);

@@ -7,38 +7,38 @@ import { digest } from '../../platform/paths.ts';
 import { buildIndex } from '../../search/build/index-writer.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import type { SearchDocument } from '../../search/types.ts';
-import type { Store } from '../home/home.ts';
+import type { Home } from '../home/home.ts';
 import { placePins } from '../migrate/pins.ts';
 import { applyOverrides } from '../resolve/apply-settings.ts';
 import { searchDocument } from '../resolve/describe.ts';
-import { agentsOf, assembleFleet, type Fleet, heldIn, reservedNames } from '../resolve/fleet.ts';
+import { agentsOf, assembleFleet, type Fleet, reservedNames, storedIn } from '../resolve/fleet.ts';
 import { assignNames } from '../resolve/naming.ts';
 import { recordChanges } from '../state/history.ts';
 import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
-import type { Session } from '../transaction.ts';
+import type { Transaction } from '../transaction.ts';
 import { writeRegistryFile } from './registry-file.ts';
-import { VIEW_VERSION, View, type ViewHeader, viewPath } from './registry-index.ts';
-import type { Stamp } from './saved-fingerprint.ts';
+import { type IndexHeader, indexPath, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
+import type { SavedFingerprint } from './saved-fingerprint.ts';
 
 const UNFINDABLE: SearchDocument = { name: '', description: '', examples: '', body: '' };
 
 /** Writes what derives from one home alone, and so reads the same from every project. Returns its pins. */
-function deriveFromHome(store: Store, session: Session): Map<string, Listed> {
-  const held = heldIn(store, session);
-  assignNames(held, reservedNames(session.sources.filter(({ upstream }) => upstream.id === store.scope)));
-  if (!session.dryRun && (store.exists || store.scope === 'user')) {
-    session.watch.add(writeRegistryFile(store, agentsOf(held.filter(({ entry }) => !entry.ignored))));
-    applyOverrides(held, session.homeSettings[store.scope]?.values.overrides ?? {});
-    const states = held.map(({ agent, metadata }) => ({
+function deriveFromHome(home: Home, transaction: Transaction): Map<string, Listed> {
+  const stored = storedIn(home, transaction);
+  assignNames(stored, reservedNames(transaction.sources.filter(({ upstream }) => upstream.id === home.scope)));
+  if (!transaction.dryRun && (home.exists || home.scope === 'user')) {
+    transaction.fingerprint.add(writeRegistryFile(home, agentsOf(stored.filter(({ entry }) => !entry.ignored))));
+    applyOverrides(stored, transaction.homeSettings[home.scope]?.values.overrides ?? {});
+    const states = stored.map(({ agent, metadata }) => ({
       agent,
       state: digest(JSON.stringify([agent.content_hash, agent.team, metadata])),
     }));
-    recordChanges(session.place, store.scope, states);
+    recordChanges(transaction.context, home.scope, states);
   }
   try {
-    return placePins(store, held, session);
+    return placePins(home, stored, transaction);
   } catch (error) {
-    session.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
+    transaction.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
     return new Map();
   }
 }
@@ -72,10 +72,10 @@ function settleListing({ members, reserved }: Fleet, pins: Map<string, Listed>):
   }
 }
 
-/** A project that adds nothing to the user's view has the same index, which is worth building only once. */
+/** A project that adds nothing to the user's index has the same index, which is worth building only once. */
 let lastBuilt: { key: string; bytes: Uint8Array } | undefined;
 
-function indexOf(fleet: Fleet, header: ViewHeader): Uint8Array {
+function indexOf(fleet: Fleet, header: IndexHeader): Uint8Array {
   const attachments = {
     header: JSON.stringify(header),
     payloads: fleet.members.map(({ agent }) => JSON.stringify(agent)),
@@ -90,42 +90,42 @@ function indexOf(fleet: Fleet, header: ViewHeader): Uint8Array {
   return lastBuilt.bytes;
 }
 
-function saveView(session: Session, fleet: Fleet, bytes: Uint8Array): void {
-  const { place, watch } = session;
-  writeAtomic(viewPath(place, 'index.bin'), bytes, { permissions: 0o600 });
-  watch.add(viewPath(place, 'index.bin'));
+function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Array): void {
+  const { context, fingerprint } = transaction;
+  writeAtomic(indexPath(context, 'index.bin'), bytes, { permissions: 0o600 });
+  fingerprint.add(indexPath(context, 'index.bin'));
   const expiries = fleet.members.flatMap(({ agent }) => (agent.expires_at ? Date.parse(agent.expires_at) : []));
-  const stamp: Stamp = {
+  const saved: SavedFingerprint = {
     indexVersion: INDEX_VERSION,
-    project: place.project,
-    packageRoot: place.packageRoot,
-    usesBundled: fleet.members.length > fleet.held.length,
+    project: context.project,
+    packageRoot: context.packageRoot,
+    usesBundled: fleet.members.length > fleet.stored.length,
     expires: expiries.sort((a, b) => a - b)[0],
-    paths: [...watch.signatures.keys()],
-    signatures: [...watch.signatures.values()],
+    paths: [...fingerprint.signatures.keys()],
+    signatures: [...fingerprint.signatures.values()],
   };
-  writeAtomic(viewPath(place, 'stamp.json'), JSON.stringify(stamp));
+  writeAtomic(indexPath(context, 'stamp.json'), JSON.stringify(saved));
 }
 
-/** Derives everything from a session that is in step: each home's `registry.json`, history and pins, and the view. */
-export function buildView(session: Session): View {
-  const pins = new Map(session.stores.flatMap((store) => [...deriveFromHome(store, session)]));
-  const fleet = assembleFleet(session);
+/** Derives everything from a transaction that is in step: each home's `registry.json`, history and pins, and the index. */
+export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
+  const pins = new Map(transaction.homes.flatMap((home) => [...deriveFromHome(home, transaction)]));
+  const fleet = assembleFleet(transaction);
   settleListing(fleet, pins);
-  if (!session.dryRun) recordSyncs(session);
+  if (!transaction.dryRun) recordSyncs(transaction);
 
-  const { threshold, suggestions, catalog_budget, enforce, enforce_allow } = session.settings;
-  const outOfReach = healthOf(sourcesInUse(session), session.place).flatMap(({ message }) =>
+  const { threshold, suggestions, catalog_budget, enforce, enforce_allow } = transaction.settings;
+  const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) =>
     message ? `${message}; its agents are served as last synced` : [],
   );
   const bytes = indexOf(fleet, {
-    version: VIEW_VERSION,
+    version: RECORDS_VERSION,
     settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow },
     reserved: [...fleet.reserved.keys()],
-    warnings: session.warnings,
-    partial: [session.projectFault ?? [], session.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
+    warnings: transaction.warnings,
+    partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
     startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),
   });
-  if (!session.dryRun) saveView(session, fleet, bytes);
-  return new View(bytes);
+  if (!transaction.dryRun) saveIndex(transaction, fleet, bytes);
+  return new RegistryIndex(bytes);
 }

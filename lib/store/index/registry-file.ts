@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { relative } from 'node:path';
 import { z } from 'zod';
-import type { Indexed } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
-import type { Store } from '../home/home.ts';
+import type { Home } from '../home/home.ts';
 import { totalsOf } from '../resolve/totals.ts';
 
 const REGISTRY_VERSION = 1;
@@ -38,7 +38,7 @@ export const registrySchema = z.looseObject({
   }),
 });
 
-const FIELDS = Object.keys(registrySchema.shape.agents.element.shape) as (keyof Indexed)[];
+const FIELDS = Object.keys(registrySchema.shape.agents.element.shape) as (keyof IndexedAgent)[];
 
 function startsAsOurs(path: string): boolean {
   const head = Buffer.alloc(HEAD.length);
@@ -52,19 +52,19 @@ function startsAsOurs(path: string): boolean {
 }
 
 /** The file is derived, and any damage heals. But one that a later release wrote is not ours to replace. */
-export function checkRegistryFile(store: Store): void {
-  const path = store.at(FILE);
+export function checkRegistryFile(home: Home): void {
+  const path = home.at(FILE);
   if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile() || startsAsOurs(path)) return;
   refuseNewer(path, readObject(path), REGISTRY_VERSION);
 }
 
 /** Writes a home's `registry.json`, and returns its path. */
-export function writeRegistryFile(store: Store, agents: Indexed[]): string {
+export function writeRegistryFile(home: Home, agents: IndexedAgent[]): string {
   const rows = agents.map((agent) => ({
     ...Object.fromEntries(FIELDS.map((field) => [field, agent[field]])),
-    path: relative(store.dir, agent.path),
+    path: relative(home.dir, agent.path),
   }));
   const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
-  writeIfChanged(store.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
-  return store.at(FILE);
+  writeIfChanged(home.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
+  return home.at(FILE);
 }

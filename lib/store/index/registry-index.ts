@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import type { Indexed } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
-import { mapFile, mapInParts } from '../../platform/map-file.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
+import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 import { type ByteSource, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** Raise it when a record or the header changes shape. */
-export const VIEW_VERSION = 1;
+export const RECORDS_VERSION = 1;
 
-export interface ViewHeader {
+export interface IndexHeader {
   version: number;
   settings: Pick<Settings, 'threshold' | 'suggestions' | 'catalog_budget' | 'enforce' | 'enforce_allow'>;
   /** The names of agents that Claude Code loads and we do not manage. */
@@ -23,74 +23,60 @@ export interface ViewHeader {
 }
 
 /** All that shows from one folder, in one file: the search index, with each agent's record and the settings. */
-export class View {
-  readonly index: SearchIndex;
-  readonly header: ViewHeader;
-  private all?: Indexed[];
+export class RegistryIndex {
+  readonly search: SearchIndex;
+  readonly header: IndexHeader;
+  private all?: IndexedAgent[];
 
   constructor(bytes: ByteSource) {
-    this.index = openIndex(bytes);
-    this.header = JSON.parse(this.index.header());
-    if (this.header.version !== VIEW_VERSION) throw new Error('the index is of another version');
+    this.search = openIndex(bytes);
+    this.header = JSON.parse(this.search.header());
+    if (this.header.version !== RECORDS_VERSION) throw new Error('the index is of another version');
   }
 
   /** The agent with exactly this id, without parsing the others. */
-  byId(id: string): Indexed | undefined {
+  byId(id: string): IndexedAgent | undefined {
     const mark = `"id":${JSON.stringify(id)}`;
-    for (let doc = 0; doc < this.index.size; doc++) {
-      const text = this.index.payload(doc);
-      const agent: Indexed | undefined = text.includes(mark) ? JSON.parse(text) : undefined;
+    for (let doc = 0; doc < this.search.size; doc++) {
+      const text = this.search.payload(doc);
+      const agent: IndexedAgent | undefined = text.includes(mark) ? JSON.parse(text) : undefined;
       if (agent?.id === id) return agent;
     }
     return undefined;
   }
 
-  agents(): Indexed[] {
-    this.all ??= Array.from({ length: this.index.size }, (_, doc) => JSON.parse(this.index.payload(doc)));
+  agents(): IndexedAgent[] {
+    this.all ??= Array.from({ length: this.search.size }, (_, doc) => JSON.parse(this.search.payload(doc)));
     return this.all;
   }
 }
 
-/** A project with no `.claude` has no home, settings or agents of its own, and shares the user's view. */
-export function viewPlace(place: Place): Place {
-  return place.project && !existsSync(`${place.project}/.claude`) ? { ...place, project: undefined } : place;
+/** A project with no `.claude` has no home, settings or agents of its own, and shares the user's index. */
+export function indexContext(context: Context): Context {
+  return context.project && !existsSync(`${context.project}/.claude`) ? { ...context, project: undefined } : context;
 }
 
-export function viewPath(place: Place, file: 'index.bin' | 'stamp.json'): string {
-  return cachePath(place, 'views', place.project ? digest(place.project) : 'user', file);
+export function indexPath(context: Context, file: 'index.bin' | 'stamp.json'): string {
+  return cachePath(context, 'views', context.project ? digest(context.project) : 'user', file);
 }
 
-/** The saved view of exactly this place, however old. Undefined when it is missing or damaged. */
-export function readView(place: Place): View | undefined {
+/** The saved index of exactly this context, however old. Undefined when it is missing or damaged. */
+export function readIndex(context: Context): RegistryIndex | undefined {
   try {
-    return new View(mapFile(viewPath(place, 'index.bin')));
+    return new RegistryIndex(mapFile(indexPath(context, 'index.bin')));
   } catch {
     return undefined;
   }
 }
 
-/** The project's view, or failing that the user's. */
-function savedPlace(place: Place): Place {
-  return place.project && existsSync(viewPath(place, 'index.bin'))
-    ? viewPlace(place)
-    : { ...place, project: undefined };
+/** The project's index, or failing that the user's. */
+function savedContext(context: Context): Context {
+  return context.project && existsSync(indexPath(context, 'index.bin'))
+    ? indexContext(context)
+    : { ...context, project: undefined };
 }
 
 /** For hooks, which never build. */
-export function savedView(place: Place): View | undefined {
-  return readView(savedPlace(place));
-}
-
-/** Asks the saved view one question, in as little memory as that takes. Undefined when there is no view. */
-export function askSavedView<T>(place: Place, ask: (view: View) => T): T | undefined {
-  const path = viewPath(savedPlace(place), 'index.bin');
-  const before = Bun.file(path).lastModified;
-  try {
-    const answer = ask(new View(mapInParts(path)));
-    if (Bun.file(path).lastModified === before) return answer;
-  } catch {
-    // It is missing or damaged, or a rebuild replaced it between two parts.
-  }
-  const view = savedView(place);
-  return view && ask(view);
+export function savedIndex(context: Context): RegistryIndex | undefined {
+  return readIndex(savedContext(context));
 }

@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
-import { viewPath } from './registry-index.ts';
+import { indexPath } from './registry-index.ts';
 
-/** What a view was built from. While all of it is unchanged, so is the view. */
-export interface Stamp {
+/** What an index was built from. While all of it is unchanged, so is the index. */
+export interface SavedFingerprint {
   indexVersion: number | string;
   project?: string;
   packageRoot: string;
-  /** Some of the view's agents lie in that package. */
+  /** Some of the index's agents lie in that package. */
   usesBundled: boolean;
   /** When the first runtime agent expires, in milliseconds. */
   expires?: number;
@@ -17,7 +17,7 @@ export interface Stamp {
   signatures: number[];
 }
 
-export function readStamp(path: string): Stamp | undefined {
+export function readFingerprint(path: string): SavedFingerprint | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {
@@ -25,19 +25,19 @@ export function readStamp(path: string): Stamp | undefined {
   }
 }
 
-/** Two installs can share a view, as long as neither brings agents of its own to it. */
-function suitsPackage(stamp: Stamp, place: Place): boolean {
-  if (stamp.packageRoot === place.packageRoot) return true;
-  return !stamp.usesBundled && readdirSync(`${place.packageRoot}/agents`).every((name) => name === 'starter');
+/** Two installs can share an index, as long as neither brings agents of its own to it. */
+function suitsPackage(saved: SavedFingerprint, context: Context): boolean {
+  if (saved.packageRoot === context.packageRoot) return true;
+  return !saved.usesBundled && readdirSync(`${context.packageRoot}/agents`).every((name) => name === 'starter');
 }
 
 /** Costs one `stat` for each file and folder, and reads none of them. */
-export function isFresh(place: Place): boolean {
+export function isFresh(context: Context): boolean {
   try {
-    const stamp = readStamp(viewPath(place, 'stamp.json'));
-    if (stamp?.indexVersion !== INDEX_VERSION || !suitsPackage(stamp, place)) return false;
-    if (stamp.expires !== undefined && stamp.expires <= place.now().getTime()) return false;
-    return stamp.paths.every((path, at) => signatureOf(statOrMissing(path)) === stamp.signatures[at]);
+    const saved = readFingerprint(indexPath(context, 'stamp.json'));
+    if (saved?.indexVersion !== INDEX_VERSION || !suitsPackage(saved, context)) return false;
+    if (saved.expires !== undefined && saved.expires <= context.now().getTime()) return false;
+    return saved.paths.every((path, at) => signatureOf(statOrMissing(path)) === saved.signatures[at]);
   } catch {
     return false;
   }

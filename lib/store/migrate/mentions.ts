@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { decode } from '../../platform/decode.ts';
-import { Watch } from '../../platform/fingerprint.ts';
+import { Fingerprint } from '../../platform/fingerprint.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import type { UpstreamFile } from '../../sources/upstream.ts';
 import { walk } from '../../sources/walk.ts';
@@ -11,13 +11,13 @@ export interface Mention {
   names: string[];
 }
 
-function instructionFiles(place: Place): UpstreamFile[] {
+function instructionFiles(context: Context): UpstreamFile[] {
   const only = (wanted: (name: string) => boolean) => (names: string[]) => names.filter(wanted);
   const memory = only((name) => /^CLAUDE(\.local)?\.md$/.test(name));
   const notOurs = only((name) => name !== 'agent-registry');
-  const { project } = place;
+  const { project } = context;
   const configs = [
-    { dir: place.config, boundary: undefined },
+    { dir: context.config, boundary: undefined },
     ...(project ? [{ dir: join(project, '.claude'), boundary: project }] : []),
   ];
   const places = [
@@ -29,7 +29,7 @@ function instructionFiles(place: Place): UpstreamFile[] {
   ];
   return places.flatMap(({ dir, ...options }) => {
     try {
-      return walk(dir, { match: MARKDOWN, ...options }, new Watch()).files;
+      return walk(dir, { match: MARKDOWN, ...options }, new Fingerprint()).files;
     } catch {
       return [];
     }
@@ -37,9 +37,9 @@ function instructionFiles(place: Place): UpstreamFile[] {
 }
 
 /** The commands, skills and CLAUDE.md files that name any of these agents. */
-export function findMentions(place: Place, names: string[]): Mention[] {
+export function findMentions(context: Context, names: string[]): Mention[] {
   if (names.length === 0) return [];
-  return instructionFiles(place).flatMap(({ path, read }) => {
+  return instructionFiles(context).flatMap(({ path, read }) => {
     let text: string;
     try {
       text = decode(read()).text;

@@ -1,13 +1,13 @@
 import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
-import type { Entry } from '../home/manifest.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
 import { sum } from '../resolve/totals.ts';
 import { mirror } from '../sync/sync.ts';
-import type { Session } from '../transaction.ts';
+import type { Transaction } from '../transaction.ts';
 import { findMentions, type Mention } from './mentions.ts';
 import { beginMove, finishMoves } from './move.ts';
 import { moveObjections } from './move-rules.ts';
-import { type Candidate, type SurveyScope, survey } from './survey.ts';
+import { type SurveyedFile, type SurveyScope, survey } from './survey.ts';
 
 export interface MigrationRequest extends SurveyScope {
   /** Everything, and from now on whatever appears; or these candidates, by `ref`. */
@@ -37,47 +37,46 @@ export interface MigrationReport {
   listing_tokens: number;
 }
 
-function take(chosen: Candidate[], report: MigrationReport): Map<Candidate, Entry> {
-  const entries = new Map<Candidate, Entry>();
+function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile, ManifestEntry> {
+  const entries = new Map<SurveyedFile, ManifestEntry>();
   for (const [source, group] of Map.groupBy(chosen, (candidate) => candidate.source)) {
-    const { store, upstream } = source;
+    const { home, upstream } = source;
     const fresh = group.filter(({ entry }) => !entry);
-    const added =
-      upstream.kind === 'import'
-        ? fresh.map(({ found }) =>
-            store.add(
-              {
-                source: upstream.id,
-                key: found.file.key,
-                mode: 'import',
-                format: found.format,
-                imported_hash: found.hash,
-              },
-              found,
-            ),
-          )
-        : mirror(
-            source,
-            fresh.map(({ found }) => found),
-          );
+    const added = upstream.isImport
+      ? fresh.map(({ parsed }) =>
+          home.add(
+            {
+              source: upstream.id,
+              key: parsed.file.key,
+              mode: 'import',
+              format: parsed.format,
+              imported_hash: parsed.hash,
+            },
+            parsed,
+          ),
+        )
+      : mirror(
+          source,
+          fresh.map(({ parsed }) => parsed),
+        );
     for (const [at, candidate] of fresh.entries()) {
-      const { path } = candidate.found.file;
-      entries.set(candidate, added[at] as Entry);
-      report.added.push({ name: candidate.name, path, scope: store.scope });
-      report.warnings.push(...candidate.found.definition.warnings.map((cause) => ({ path, cause })));
+      const { path } = candidate.parsed.file;
+      entries.set(candidate, added[at] as ManifestEntry);
+      report.added.push({ name: candidate.name, path, scope: home.scope });
+      report.warnings.push(...candidate.parsed.definition.warnings.map((cause) => ({ path, cause })));
     }
     for (const candidate of group) {
-      const { entry, found } = candidate;
+      const { entry, parsed } = candidate;
       if (!entry) continue;
       entries.set(candidate, entry);
-      const stored = store.contents.get(entry.path);
-      if (entry.mode === 'copy' || stored?.hash === found.hash || entry.imported_hash === found.hash) {
+      const stored = home.contents.get(entry.path);
+      if (entry.mode === 'copy' || stored?.hash === parsed.hash || entry.imported_hash === parsed.hash) {
         report.already_registered++;
         continue;
       }
-      if (stored) store.keep(entry.path, stored);
-      store.put(entry, found);
-      entry.imported_hash = found.hash;
+      if (stored) home.keep(entry.path, stored);
+      home.put(entry, parsed);
+      entry.imported_hash = parsed.hash;
       report.updated.push(candidate.name);
     }
   }
@@ -85,47 +84,47 @@ function take(chosen: Candidate[], report: MigrationReport): Map<Candidate, Entr
 }
 
 function move(
-  session: Session,
-  entries: Map<Candidate, Entry>,
+  transaction: Transaction,
+  entries: Map<SurveyedFile, ManifestEntry>,
   force: boolean,
   report: MigrationReport,
   onFile?: () => void,
 ): void {
-  const objection = moveObjections(session, force);
-  const moving = new Map<Entry, string>();
+  const objection = moveObjections(transaction, force);
+  const moving = new Map<ManifestEntry, string>();
   for (const [candidate, entry] of entries) {
-    const { name, found, source } = candidate;
-    const { path } = found.file;
+    const { name, parsed, source } = candidate;
+    const { path } = parsed.file;
     const reason = objection(candidate);
     if (reason) {
       report.kept.push({ name, path, reason });
       continue;
     }
     try {
-      beginMove(entry, source.store, path, source.upstream.kind === 'import' ? source.upstream.root : undefined);
+      beginMove(entry, source.home, path, source.upstream.isImport ? source.upstream.root : undefined);
       moving.set(entry, name);
     } catch (error) {
       report.failed.push({ path, cause: `it was not moved: ${causeOf(error)}` });
     }
   }
-  session.commit();
-  for (const { entry, path, cause } of session.dryRun
+  transaction.commit();
+  for (const { entry, path, cause } of transaction.dryRun
     ? []
-    : session.stores.flatMap((store) => finishMoves(store, session, onFile))) {
+    : transaction.homes.flatMap((home) => finishMoves(home, transaction, onFile))) {
     if (entry.mode !== 'move') moving.delete(entry);
     report.failed.push({ path, cause });
   }
   report.moved = [...moving.values()];
-  report.mentions = findMentions(session.place, report.moved);
+  report.mentions = findMentions(transaction.context, report.moved);
 }
 
 /** Takes the chosen agents into their homes. Every copy is saved before any original is touched. */
-export function migrate(session: Session, request: MigrationRequest, onFile?: () => void): MigrationReport {
-  const { candidates, passed } = survey(session, request);
+export function migrate(transaction: Transaction, request: MigrationRequest, onFile?: () => void): MigrationReport {
+  const { candidates, passed } = survey(transaction, request);
   const { selection } = request;
   const wanted = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));
-  const locked = session.stores.find((store) => store.boundary && !canWrite(store.dir));
-  const chosen = wanted.filter(({ source }) => source.store !== locked);
+  const locked = transaction.homes.find((home) => home.boundary && !canWrite(home.dir));
+  const chosen = wanted.filter(({ source }) => source.home !== locked);
   const report: MigrationReport = {
     ...{ added: [], updated: [], moved: [], kept: [], already_registered: 0 },
     left_out: candidates.filter(({ removed }) => removed && selection === 'all').map(({ name }) => name),
@@ -134,19 +133,18 @@ export function migrate(session: Session, request: MigrationRequest, onFile?: ()
     ...{ warnings: [], mentions: [], failed: [] },
     listing_tokens: sum(chosen, ({ listingTokens }) => listingTokens),
   };
-  if (session.projectFault && !request.from)
-    report.failed.push({ path: session.place.project ?? '', cause: session.projectFault });
+  if (transaction.projectFault && !request.from)
+    report.failed.push({ path: transaction.context.project ?? '', cause: transaction.projectFault });
   if (locked && chosen.length < wanted.length)
     report.failed.push({ path: locked.dir, cause: "it cannot be written, so the project's agents stay as they are" });
   const entries = take(chosen, report);
-  for (const store of selection === 'all' && !request.from ? session.stores : []) {
+  for (const home of selection === 'all' && !request.from ? transaction.homes : []) {
     // A project gets a home only when it has something to put there.
-    const inScope = store.scope === 'user' ? !request.project : request.project || store.manifest.entries.length > 0;
-    if (!inScope || store === locked || store.manifest.all) continue;
-    store.manifest.all = true;
-    store.touch();
+    const inScope = home.scope === 'user' ? !request.project : request.project || home.manifest.entries.length > 0;
+    if (!inScope || home === locked || home.manifest.all) continue;
+    home.manifest.all = true;
   }
-  session.commit(onFile);
-  if (request.move) move(session, entries, request.force, report, onFile);
+  transaction.commit(onFile);
+  if (request.move) move(transaction, entries, request.force, report, onFile);
   return report;
 }

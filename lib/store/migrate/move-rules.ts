@@ -7,8 +7,8 @@ import { trackedIn } from '../../platform/git-files.ts';
 import { claudeSettings } from '../../sources/claude-settings.ts';
 import { isToolPath } from '../../sources/tools.ts';
 import { IN_LINKED_FOLDER } from '../../sources/walk.ts';
-import type { Session } from '../transaction.ts';
-import type { Candidate } from './survey.ts';
+import type { Transaction } from '../transaction.ts';
+import type { SurveyedFile } from './survey.ts';
 
 const FORCE = '; --force moves it all the same';
 
@@ -16,7 +16,7 @@ const FORCE = '; --force moves it all the same';
 const placeOf = (path: string): string => join(realOrSelf(dirname(path)), basename(path));
 
 /** The agents that are links, in any source, by the file that they point at. */
-function linksTo({ sources }: Session): Map<string, string> {
+function linksTo({ sources }: Transaction): Map<string, string> {
   const files = sources.flatMap(({ originals, unregistered }) => [...originals.values(), ...unregistered]);
   const links = files
     .map(({ file }) => file.path)
@@ -25,23 +25,25 @@ function linksTo({ sources }: Session): Map<string, string> {
 }
 
 /** Returns a test that says why an agent should only be copied, or nothing if it can be moved. */
-export function moveObjections(session: Session, force: boolean): (candidate: Candidate) => string | undefined {
-  const { place } = session;
-  const links = linksTo(session);
+export function moveObjections(
+  transaction: Transaction,
+  force: boolean,
+): (candidate: SurveyedFile) => string | undefined {
+  const { context } = transaction;
+  const links = linksTo(transaction);
   const tracked = new Map<string, Set<string>>();
-  const mainAgents = claudeSettings(place).map((settings) => settings.agent);
-  const plugins = realOrSelf(join(place.config, 'plugins'));
-  return ({ found: { file, format, definition }, source: { upstream }, entry }) => {
+  const mainAgents = claudeSettings(context).map((settings) => settings.agent);
+  const plugins = realOrSelf(join(context.config, 'plugins'));
+  return ({ parsed: { file, format, definition }, source: { upstream }, entry }) => {
     const root = upstream.root ?? '';
-    if (upstream.kind === 'plugin' || isWithin(file.path, plugins)) return 'it belongs to a plugin';
-    if (!['claude', 'import'].includes(upstream.kind) || format !== 'claude' || isToolPath(file.path))
+    if (upstream.namespace || isWithin(file.path, plugins)) return 'it belongs to a plugin';
+    if (!(upstream.isAgentsFolder || upstream.isImport) || format !== 'claude' || isToolPath(file.path))
       return 'it belongs to another tool';
-    if (upstream.kind === 'import' && upstream.scope === 'project')
-      return "a project's home cannot record where to restore it";
+    if (upstream.isImport && upstream.scope === 'project') return "a project's home cannot record where to restore it";
     if (entry?.mode === 'move' || (entry && entry.source !== upstream.id)) return 'the registry has it from elsewhere';
     const lost = Object.keys(definition.privileged);
     if (lost.length > 0) return `it would lose its ${lost.join(' and ')}`;
-    if (BUILT_IN_AGENTS.includes(definition.name) && upstream.kind === 'claude')
+    if (BUILT_IN_AGENTS.includes(definition.name) && upstream.isAgentsFolder)
       return "it replaces one of Claude Code's own agents";
     if (mainAgents.includes(definition.name)) return "it is the main agent in Claude Code's settings";
     if (file.tied && file.tied !== IN_LINKED_FOLDER) return file.tied;
@@ -49,7 +51,7 @@ export function moveObjections(session: Session, force: boolean): (candidate: Ca
     if (link) return `the link ${link} points at it`;
     if (force) return undefined;
     if (file.tied) return file.tied + FORCE;
-    if (!tracked.has(root)) tracked.set(root, trackedIn(root, place.env));
+    if (!tracked.has(root)) tracked.set(root, trackedIn(root, context.env));
     return tracked.get(root)?.has(file.key) ? `git tracks it${FORCE}` : undefined;
   };
 }

@@ -1,49 +1,48 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { confine, isWithin } from '../../platform/boundary.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile } from '../../platform/files.ts';
 import { claudeAgentsDir } from '../../sources/claude.ts';
-import type { Store } from '../home/home.ts';
-import type { Entry } from '../home/manifest.ts';
-import type { Session } from '../transaction.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import type { Transaction } from '../transaction.ts';
 
 export interface Failure {
-  entry: Entry;
+  entry: ManifestEntry;
   path: string;
   cause: string;
 }
 
 /** Where a moved agent came from, and goes back to. */
-export function originOf(entry: Entry, store: Store, place: Place): string {
-  const folder = (store.scope === 'user' && entry.original?.folder) || claudeAgentsDir(place, store.scope);
+export function originOf(entry: ManifestEntry, home: Home, context: Context): string {
+  const folder = (home.scope === 'user' && entry.original?.folder) || claudeAgentsDir(context, home.scope);
   return join(folder, entry.key);
 }
 
 /** Notes what a restore will need. `folder` is the source's, when that is not Claude Code's agents folder. */
-export function beginMove(entry: Entry, store: Store, path: string, folder?: string): void {
+export function beginMove(entry: ManifestEntry, home: Home, path: string, folder?: string): void {
   const stats = fs.statSync(path);
   entry.original = {
     hash: entry.hash,
     permissions: stats.mode & 0o7777,
     // Git keeps no times, so in a committed manifest one would only be noise.
-    modified_ms: store.scope === 'user' ? stats.mtimeMs : undefined,
+    modified_ms: home.scope === 'user' ? stats.mtimeMs : undefined,
     link: fs.lstatSync(path).isSymbolicLink() ? fs.readlinkSync(path) : undefined,
     folder,
   };
   entry.pending = 'move';
-  store.touch();
 }
 
-function removeVerified(origin: string, copy: string, home: string, flushed: Set<string>): void {
+function removeVerified(origin: string, copy: string, homeDir: string, flushed: Set<string>): void {
   const kept = readIfFile(copy);
   if (!kept || fs.lstatSync(copy).isSymbolicLink()) throw new RegistryError('its copy in the registry is missing');
   if (!fs.lstatSync(origin, { throwIfNoEntry: false })) return;
   if (!fs.lstatSync(origin).isSymbolicLink() && fs.realpathSync(origin) === fs.realpathSync(copy)) {
     throw new RegistryError("it is the registry's own copy");
   }
-  for (let path = copy; isWithin(path, home) && !flushed.has(path); path = dirname(path)) {
+  for (let path = copy; isWithin(path, homeDir) && !flushed.has(path); path = dirname(path)) {
     flush(path);
     flushed.add(path);
   }
@@ -52,13 +51,13 @@ function removeVerified(origin: string, copy: string, home: string, flushed: Set
 }
 
 /** Removes the original of each pending move, once its copy is on the disk and reads back the same. */
-export function finishMoves(store: Store, session: Session, onFile?: () => void): Failure[] {
+export function finishMoves(home: Home, transaction: Transaction, onFile?: () => void): Failure[] {
   const failures: Failure[] = [];
   const flushed = new Set<string>();
-  for (const entry of store.live().filter(({ pending }) => pending === 'move')) {
-    const path = originOf(entry, store, session.place);
+  for (const entry of home.live().filter(({ pending }) => pending === 'move')) {
+    const path = originOf(entry, home, transaction.context);
     try {
-      removeVerified(confine(path, store.boundary), store.at('agents', entry.path), store.dir, flushed);
+      removeVerified(confine(path, home.boundary), home.at('agents', entry.path), home.dir, flushed);
       entry.mode = 'move';
     } catch (error) {
       // An unlink can fail and yet take effect. What counts is whether the original is still there.
@@ -67,7 +66,6 @@ export function finishMoves(store: Store, session: Session, onFile?: () => void)
       failures.push({ entry, path, cause: `it was not moved: ${causeOf(error)}` });
     }
     entry.pending = undefined;
-    store.touch();
     onFile?.();
   }
   return failures;

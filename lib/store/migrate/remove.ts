@@ -1,7 +1,8 @@
 import { Directory } from '../../agent/directory.ts';
 import { RegistryError } from '../../platform/errors.ts';
-import { agentsOf, assembleFleet, type Held } from '../resolve/fleet.ts';
-import type { Session } from '../transaction.ts';
+import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
+import type { StoredAgent } from '../resolve/resolved-agent.ts';
+import type { Transaction } from '../transaction.ts';
 import { addressOf } from './restore.ts';
 
 export interface Removal {
@@ -16,11 +17,11 @@ export interface Removal {
 }
 
 /** The stored agents that these names mean. Every name is checked before anything changes. */
-export function heldByName(session: Session, names: string[]): Held[] {
-  const { members, held } = assembleFleet(session);
+export function storedByName(transaction: Transaction, names: string[]): StoredAgent[] {
+  const { members, stored } = assembleFleet(transaction);
   const directory = new Directory(agentsOf(members));
   return [...new Set(names.map((name) => directory.one(name, 'whole')))].map((agent) => {
-    const found = held.find((item) => item.agent === agent);
+    const found = stored.find((item) => item.agent === agent);
     if (!found)
       throw new RegistryError(
         `"${agent.id}" ships with the skill and is not in the registry. The "exclude" setting keeps it out of sight.`,
@@ -30,14 +31,14 @@ export function heldByName(session: Session, names: string[]): Held[] {
 }
 
 /** Takes an agent out of the registry. Its bytes go to the archive, and no sync brings it back. */
-export function removeAgent({ agent, entry, store, source }: Held): Removal {
-  store.archive(entry, 'removed');
+export function removeAgent({ agent, entry, home, source }: StoredAgent): Removal {
+  home.archive(entry, 'removed');
   const original = source?.originals.get(entry)?.file.path;
   return {
     id: agent.id,
     name: agent.declared_name,
     restore_as: agent.id.includes(':') ? addressOf({ entry }) : agent.declared_name,
-    archived_as: store.at('archive', entry.archived?.file ?? ''),
+    archived_as: home.at('archive', entry.archived?.file ?? ''),
     original,
   };
 }

@@ -5,49 +5,49 @@ import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
 import { contentHash } from '../../platform/paths.ts';
 import { contentAt } from '../home/archive.ts';
-import type { Content, Store } from '../home/home.ts';
-import type { Entry } from '../home/manifest.ts';
-import type { Session } from '../transaction.ts';
+import type { Content, Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import type { Transaction } from '../transaction.ts';
 import { type Failure, originOf } from './move.ts';
 
-function isFreeOrDone(path: string, entry: Entry, store: Store): boolean {
+function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return true;
   if (stats.isSymbolicLink()) return fs.readlinkSync(path) === entry.original?.link;
   return (
     stats.isFile() &&
-    stats.size === store.contents.get(entry.path)?.bytes.length &&
+    stats.size === home.contents.get(entry.path)?.bytes.length &&
     contentHash(fs.readFileSync(path)) === entry.hash
   );
 }
 
 /** The key to restore an entry to: its own, or one beside it when another file has taken its place. */
-export function restoreKey(entry: Entry, store: Store, session: Session, claimed: Set<string>): string {
+export function restoreKey(entry: ManifestEntry, home: Home, transaction: Transaction, claimed: Set<string>): string {
   for (let n = 0; ; n++) {
     const key = n === 0 ? entry.key : entry.key.replace(/(\.agent)?(\.\w+)?$/, `.restored${n > 1 ? `-${n}` : ''}$&`);
-    const path = originOf({ ...entry, key }, store, session.place);
-    confine(dirname(path), store.boundary);
-    if (claimed.has(path) || !isFreeOrDone(path, entry, store)) continue;
+    const path = originOf({ ...entry, key }, home, transaction.context);
+    confine(dirname(path), home.boundary);
+    if (claimed.has(path) || !isFreeOrDone(path, entry, home)) continue;
     claimed.add(path);
     return key;
   }
 }
 
 /** A link comes back as a link while its target is there, unless the agent was edited in the registry meanwhile. */
-function usableLink(entry: Entry, content: Content, path: string, store: Store): string | undefined {
+function usableLink(entry: ManifestEntry, content: Content, path: string, home: Home): string | undefined {
   const { link, hash } = entry.original ?? {};
   if (!link) return undefined;
   const target = resolve(fs.realpathSync(dirname(path)), link);
   if (!fs.existsSync(target)) return undefined;
-  const bytes = readIfFile(confine(target, store.boundary));
+  const bytes = readIfFile(confine(target, home.boundary));
   if (bytes?.equals(content.bytes)) return link;
   if (!bytes || hash !== content.hash) return undefined;
   // The next sync will mirror the target over the version that was moved.
-  store.keep(entry.path, content);
+  home.keep(entry.path, content);
   return link;
 }
 
-function createFile(path: string, content: Content, original: Entry['original']): void {
+function createFile(path: string, content: Content, original: ManifestEntry['original']): void {
   stage(path, content.bytes, { permissions: content.permissions, durable: true }, (staged) => {
     if (original) fs.chmodSync(staged, original.permissions & 0o777);
     if (original?.modified_ms) fs.utimesSync(staged, original.modified_ms / 1000, original.modified_ms / 1000);
@@ -61,14 +61,14 @@ function createFile(path: string, content: Content, original: Entry['original'])
   });
 }
 
-function putBack(entry: Entry, path: string, store: Store): void {
+function putBack(entry: ManifestEntry, path: string, home: Home): void {
   // One that has grown past the size limit is not in use, but it is still the user's.
-  const content = store.contents.get(entry.path) ?? contentAt(store.at('agents', entry.path));
+  const content = home.contents.get(entry.path) ?? contentAt(home.at('agents', entry.path));
   if (!content) throw new RegistryError("the registry's copy cannot be read");
-  fs.mkdirSync(confine(dirname(path), store.boundary), { recursive: true });
-  if (!isFreeOrDone(path, entry, store)) throw new RegistryError('another file has just taken its place');
+  fs.mkdirSync(confine(dirname(path), home.boundary), { recursive: true });
+  if (!isFreeOrDone(path, entry, home)) throw new RegistryError('another file has just taken its place');
   if (!fs.lstatSync(path, { throwIfNoEntry: false })) {
-    const link = usableLink(entry, content, path, store);
+    const link = usableLink(entry, content, path, home);
     if (link) fs.symlinkSync(link, path);
     else createFile(path, content, entry.original);
   }
@@ -77,12 +77,12 @@ function putBack(entry: Entry, path: string, store: Store): void {
 }
 
 /** Puts the file of each pending restore in place. The agent stays registered, as a copy. */
-export function finishRestores(store: Store, session: Session): Failure[] {
+export function finishRestores(home: Home, transaction: Transaction): Failure[] {
   const failures: Failure[] = [];
-  for (const entry of store.live().filter(({ pending }) => pending === 'restore')) {
-    const path = originOf(entry, store, session.place);
+  for (const entry of home.live().filter(({ pending }) => pending === 'restore')) {
+    const path = originOf(entry, home, transaction.context);
     try {
-      putBack(entry, path, store);
+      putBack(entry, path, home);
       entry.mode = entry.original?.folder ? 'import' : 'copy';
       entry.original = undefined;
     } catch (error) {
@@ -91,7 +91,6 @@ export function finishRestores(store: Store, session: Session): Failure[] {
       if (fs.existsSync(scratchBeside(path))) continue;
     }
     entry.pending = undefined;
-    store.touch();
   }
   return failures;
 }

@@ -3,10 +3,11 @@ import { slugify, stemOf } from '../../agent/ids.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
-import type { Entry } from '../home/manifest.ts';
-import { assembleFleet, type Held } from '../resolve/fleet.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import { assembleFleet } from '../resolve/fleet.ts';
+import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { LOCAL_SOURCE } from '../sync/reconcile.ts';
-import type { Session } from '../transaction.ts';
+import type { Transaction } from '../transaction.ts';
 import { originOf } from './move.ts';
 import { finishRestores, restoreKey } from './restore-file.ts';
 
@@ -30,29 +31,29 @@ export interface RestoreReport {
   still_archived: number;
 }
 
-type Target = Pick<Held, 'entry' | 'store'> & { name: string };
+type Target = Pick<StoredAgent, 'entry' | 'home'> & { name: string };
 
 /** Its original was deleted. A plugin's agents come and go with the plugin. */
-export function hasVanished(entry: Entry): boolean {
+export function hasVanished(entry: ManifestEntry): boolean {
   return entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:');
 }
 
 /** Newest first. */
-function tombstones(session: Session): Target[] {
-  return session.stores
-    .flatMap((store) => store.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, store })))
+function tombstones(transaction: Transaction): Target[] {
+  return transaction.homes
+    .flatMap((home) => home.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, home })))
     .sort((a, b) => Date.parse(b.entry.archived?.at ?? '') - Date.parse(a.entry.archived?.at ?? ''))
-    .flatMap(({ entry, store }) => {
-      const name = declaredName(entry, store);
-      return name === undefined ? [] : { entry, store, name };
+    .flatMap(({ entry, home }) => {
+      const name = declaredName(entry, home);
+      return name === undefined ? [] : { entry, home, name };
     });
 }
 
 /** Moved, or copied from an agents folder that has since gone as a whole. */
-function isAway({ entry, store }: Target, session: Session): boolean {
+function isAway({ entry, home }: Target, transaction: Transaction): boolean {
   if (entry.mode === 'move') return true;
-  const source = session.sources.find((state) => state.store === store && state.upstream.id === entry.source);
-  return entry.mode === 'copy' && source?.upstream.kind === 'claude' && source.unreachable !== undefined;
+  const source = transaction.sources.find((state) => state.home === home && state.upstream.id === entry.source);
+  return entry.mode === 'copy' && source?.upstream.isAgentsFolder === true && source.unreachable !== undefined;
 }
 
 /** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
@@ -62,31 +63,31 @@ export function addressOf({ entry }: Pick<Target, 'entry'>): string {
 
 /** What a user may call an archived agent, in lower case. */
 function namesOf(target: Target): string[] {
-  const { entry, store, name } = target;
+  const { entry, home, name } = target;
   const bare = [name, stemOf(entry.key)].flatMap((text) => [text, slugify(text) ?? text]);
   const origin = entry.source.replace(/^\w+:/, '').replace(/@.*/, '');
-  const qualifiers = [...entry.key.split('/').slice(0, -1), store.scope, origin];
+  const qualifiers = [...entry.key.split('/').slice(0, -1), home.scope, origin];
   const qualified = qualifiers.flatMap((qualifier) => bare.map((text) => `${slugify(qualifier)}:${text}`));
   return [addressOf(target), ...bare, ...qualified].map((text) => text.toLowerCase());
 }
 
-function choose(session: Session, request: RestoreRequest, unchanged: string[]): Target[] {
+function choose(transaction: Transaction, request: RestoreRequest, unchanged: string[]): Target[] {
   const chosen: Target[] = [];
-  const { held } = assembleFleet(session);
-  const names = new Map(held.map(({ entry, agent }) => [entry, agent.name]));
+  const { stored } = assembleFleet(transaction);
+  const names = new Map(stored.map(({ entry, agent }) => [entry, agent.name]));
   // Straight from the manifest, so that even a file that no longer parses goes back.
-  const live = session.stores.flatMap((store) =>
-    store.live().map((entry) => ({ entry, store, name: names.get(entry) ?? entry.key })),
+  const live = transaction.homes.flatMap((home) =>
+    home.live().map((entry) => ({ entry, home, name: names.get(entry) ?? entry.key })),
   );
-  const away = live.filter((target) => isAway(target, session));
-  const buried = request.archived || request.names.length > 0 ? tombstones(session) : [];
-  if (request.all) chosen.push(...away.filter(({ store }) => (request.scope ?? store.scope) === store.scope));
+  const away = live.filter((target) => isAway(target, transaction));
+  const buried = request.archived || request.names.length > 0 ? tombstones(transaction) : [];
+  if (request.all) chosen.push(...away.filter(({ home }) => (request.scope ?? home.scope) === home.scope));
   if (request.archived) chosen.push(...buried.filter(({ entry }) => hasVanished(entry)));
 
-  const directory = new Directory(held.map(({ agent }) => agent));
+  const directory = new Directory(stored.map(({ agent }) => agent));
   for (const name of request.names) {
     const agents = directory.exact(name);
-    const meant = new Set(held.filter(({ agent }) => agents.includes(agent)).map(({ entry }) => entry));
+    const meant = new Set(stored.filter(({ agent }) => agents.includes(agent)).map(({ entry }) => entry));
     const matches = [
       ...away.filter((target) => meant.has(target.entry) || addressOf(target) === name),
       ...buried.filter((target) => namesOf(target).includes(name.toLowerCase())),
@@ -98,7 +99,7 @@ function choose(session: Session, request: RestoreRequest, unchanged: string[]):
         `"${name}" could be any of: ${choices.map(([address]) => address).join(', ')}. Give one of these.`,
       );
     const agent = choices.length === 0 ? directory.one(name, 'whole') : undefined;
-    const entry = held.find((item) => item.agent === agent)?.entry;
+    const entry = stored.find((item) => item.agent === agent)?.entry;
     const target = choices[0]?.[1][0] ?? away.find((item) => item.entry === entry);
     if (target) chosen.push(target);
     else unchanged.push(agent?.name ?? name);
@@ -107,69 +108,68 @@ function choose(session: Session, request: RestoreRequest, unchanged: string[]):
 }
 
 /** Makes a tombstone a live entry again: a copy where its original is there, a moved agent where it can go back. */
-function revive({ entry, store }: Target, session: Session): Entry {
-  const content = archivedContent(entry, store);
+function revive({ entry, home }: Target, transaction: Transaction): ManifestEntry {
+  const content = archivedContent(entry, home);
   if (!content) throw new RegistryError('its archived file is missing');
-  const state = session.sources.find((source) => source.store === store && source.upstream.id === entry.source);
+  const state = transaction.sources.find((source) => source.home === home && source.upstream.id === entry.source);
   const { archived: _archived, expires_at: _expiry, path, hash: _hash, ...fields } = entry;
   if (entry.mode === 'copy') {
     const isThere = state?.removed.has(entry.key) || (state?.upstream.fetch && entry.archived?.reason === 'removed');
     if (!isThere)
       Object.assign(
         fields,
-        state?.upstream.kind === 'claude' ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE },
+        state?.upstream.isAgentsFolder ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE },
       );
   }
   // An earlier run may have been cut short between saving the file and dropping the tombstone.
-  const begun = store.manifest.entries.find(
+  const begun = home.manifest.entries.find(
     (other) =>
       !other.archived && other.hash === content.hash && other.key === entry.key && other.source === fields.source,
   );
-  if (!begun) return store.add(fields, content, path);
+  if (!begun) return home.add(fields, content, path);
   begun.missing = undefined;
-  store.put(begun, content);
+  home.put(begun, content);
   return begun;
 }
 
 /** Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. */
-export function bringBack(session: Session, request: RestoreRequest): RestoreReport {
+export function restoreAgents(transaction: Transaction, request: RestoreRequest): RestoreReport {
   const report: RestoreReport = { restored: [], failed: [], unchanged: [], still_archived: 0 };
-  const planned = new Map<Entry, RestoreReport['restored'][number]>();
-  const chosen = choose(session, request, report.unchanged);
+  const planned = new Map<ManifestEntry, RestoreReport['restored'][number]>();
+  const chosen = choose(transaction, request, report.unchanged);
   const targets = chosen.map((target) =>
-    target.entry.archived ? { ...target, entry: revive(target, session) } : target,
+    target.entry.archived ? { ...target, entry: revive(target, transaction) } : target,
   );
   // The files are saved first: a pending restore needs its own, and until then the tombstones are the only record.
-  session.commit();
-  for (const store of session.stores)
-    store.forget(chosen.filter((target) => target.store === store && target.entry.archived).map(({ entry }) => entry));
+  transaction.commit();
+  for (const home of transaction.homes)
+    home.forget(chosen.filter((target) => target.home === home && target.entry.archived).map(({ entry }) => entry));
 
   const claimed = new Set<string>();
   for (const target of targets) {
-    const { entry, store, name } = target;
-    if (!isAway(target, session)) {
-      planned.set(entry, { name, path: store.at('agents', entry.path), outcome: 'registered' });
+    const { entry, home, name } = target;
+    if (!isAway(target, transaction)) {
+      planned.set(entry, { name, path: home.at('agents', entry.path), outcome: 'registered' });
       continue;
     }
     try {
-      const key = restoreKey(entry, store, session, claimed);
+      const key = restoreKey(entry, home, transaction, claimed);
       const outcome = key === entry.key ? 'restored' : 'beside';
       Object.assign(entry, { key, pending: 'restore' });
-      store.touch();
-      planned.set(entry, { name, path: originOf(entry, store, session.place), outcome });
+      planned.set(entry, { name, path: originOf(entry, home, transaction.context), outcome });
     } catch (error) {
-      report.failed.push({ path: originOf(entry, store, session.place), cause: causeOf(error) });
+      report.failed.push({ path: originOf(entry, home, transaction.context), cause: causeOf(error) });
     }
   }
-  session.commit();
-  for (const { entry, path, cause } of session.dryRun
+  transaction.commit();
+  for (const { entry, path, cause } of transaction.dryRun
     ? []
-    : session.stores.flatMap((store) => finishRestores(store, session))) {
+    : transaction.homes.flatMap((home) => finishRestores(home, transaction))) {
     planned.delete(entry);
     report.failed.push({ path, cause });
   }
-  session.commit();
-  const entries = session.stores.flatMap((store) => store.manifest.entries);
+  transaction.commit();
+  const entries = transaction.homes.flatMap((home) => home.manifest.entries);
   const still_archived = entries.filter(hasVanished).length;
   return { ...report, restored: [...planned.values()], still_archived };
 }

@@ -5,7 +5,7 @@ import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { contentOf, definitionOf } from '../home/parse-file.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
-import type { Session } from '../transaction.ts';
+import type { Transaction } from '../transaction.ts';
 
 export interface RuntimeAgent {
   /** The file's path, or undefined for standard input. */
@@ -17,7 +17,7 @@ export interface RuntimeAgent {
 
 /** Registers a temporary agent, and returns its name. A name that any agent already answers to is refused. */
 export function registerRuntime(
-  session: Session,
+  transaction: Transaction,
   { path, bytes, scope, expires }: RuntimeAgent,
 ): { id: string; name: string } {
   const content = contentOf(bytes);
@@ -28,15 +28,15 @@ export function registerRuntime(
 
   const { name } = result.agent;
   const id = slugify(name) ?? `agent-${content.hash.slice(0, 6)}`;
-  const { held, reserved } = assembleFleet(session);
-  const directory = new Directory(agentsOf(held));
+  const { stored, reserved } = assembleFleet(transaction);
+  const directory = new Directory(agentsOf(stored));
   const isTaken = (word: string): boolean =>
     BUILT_IN_AGENTS.includes(word) || reserved.has(word) || directory.exact(word).length > 0;
   if (isTaken(name) || isTaken(id))
     throw new RegistryError(`The name "${name}" is taken. Give the agent another, or take the first one out.`);
   const key = path && /\.(md|toml|json)$/i.test(file) ? file : `${id}.md`;
-  session
-    .store(scope)
+  transaction
+    .home(scope)
     .add(
       { source: 'runtime', key: `runtime/${key}`, mode: 'runtime', format, expires_at: expires?.toISOString() },
       content,

@@ -3,17 +3,18 @@ import { basename, dirname } from 'node:path';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
-import { Watch } from '../../platform/fingerprint.ts';
+import { Fingerprint } from '../../platform/fingerprint.ts';
 import { digest, type HomeScope } from '../../platform/paths.ts';
 import { estimateTokens } from '../../platform/text.ts';
 import { collectionFolder } from '../../sources/folder.ts';
 import { declaredName } from '../home/archive.ts';
-import type { Store } from '../home/home.ts';
-import type { Entry } from '../home/manifest.ts';
-import { examine, type Found, isFound, type Passed } from '../home/parse-file.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import { isParsed, type ParsedFile, parseFile, type SkippedFile } from '../home/parse-file.ts';
 import { categoryOf, defaultCategory, estimateFileTokens, listedAs, listingLine } from '../resolve/describe.ts';
-import { emptyState, type SourceState, tombstoneFinder } from '../sync/sync.ts';
-import type { Session } from '../transaction.ts';
+import { emptyState, type SourceState } from '../sync/source-state.ts';
+import { tombstoneFinder } from '../sync/sync.ts';
+import type { Transaction } from '../transaction.ts';
 
 export interface SurveyScope {
   /** Only the project's agents. With `from`, import into the project's home. */
@@ -23,7 +24,7 @@ export interface SurveyScope {
 }
 
 /** An agent file that `init` could take. */
-export interface Candidate {
+export interface SurveyedFile {
   /** The same in every survey, so that a choice made in one applies in the next. */
   ref: string;
   name: string;
@@ -31,30 +32,30 @@ export interface Candidate {
   tokens: number;
   /** 0 for an agent that Claude Code does not list. */
   listingTokens: number;
-  found: Found;
+  parsed: ParsedFile;
   source: SourceState;
   /** Set when the registry already has it. */
-  entry?: Entry;
+  entry?: ManifestEntry;
   /** The user took it out, so "all" does not mean it. */
   removed: boolean;
 }
 
 export interface Survey {
-  candidates: Candidate[];
-  passed: Passed[];
+  candidates: SurveyedFile[];
+  passed: SkippedFile[];
 }
 
-function candidate(source: SourceState, found: Found, entry?: Entry): Candidate {
+function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntry): SurveyedFile {
   const { upstream } = source;
-  const { key } = found.file;
-  const listed = found.definition.clientFault ? undefined : listedAs(upstream, key, found.definition);
+  const { key } = parsed.file;
+  const listed = parsed.definition.clientFault ? undefined : listedAs(upstream, key, parsed.definition);
   return {
     ref: `${upstream.scope}/${upstream.id}/${key}`,
-    name: upstream.namespace ? `${upstream.namespace}:${found.definition.name}` : found.definition.name,
+    name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,
     category: categoryOf(key, defaultCategory(upstream)),
-    tokens: estimateFileTokens(found.bytes),
-    listingTokens: listed ? estimateTokens(listingLine(listed.name, found.definition)) : 0,
-    found,
+    tokens: estimateFileTokens(parsed.bytes),
+    listingTokens: listed ? estimateTokens(listingLine(listed.name, parsed.definition)) : 0,
+    parsed,
     source,
     entry,
     removed: source.removed.has(key),
@@ -65,8 +66,8 @@ function surveySources(sources: SourceState[]): Survey {
   const unreadable = sources.filter(({ upstream, unreachable }) => unreachable && fs.existsSync(upstream.location));
   return {
     candidates: sources.flatMap((source) => [
-      ...[...source.originals].map(([entry, found]) => candidate(source, found, entry)),
-      ...source.unregistered.map((found) => candidate(source, found)),
+      ...[...source.originals].map(([entry, parsed]) => candidate(source, parsed, entry)),
+      ...source.unregistered.map((parsed) => candidate(source, parsed)),
     ]),
     passed: [
       ...unreadable.map(({ upstream, unreachable = '' }) => ({ key: '', path: upstream.location, cause: unreachable })),
@@ -76,8 +77,8 @@ function surveySources(sources: SourceState[]): Survey {
 }
 
 /** Finds the entry that a file was imported as. A path that now holds another agent finds none. */
-function importFinder(store: Store, id: string): (found: Found) => Entry | undefined {
-  const live = store.live();
+function importFinder(home: Home, id: string): (parsed: ParsedFile) => ManifestEntry | undefined {
+  const live = home.live();
   const byKey = Map.groupBy(
     live.filter(({ source }) => source === id),
     ({ key }) => key,
@@ -92,63 +93,67 @@ function importFinder(store: Store, id: string): (found: Found) => Entry | undef
     const earlier = byKey.get(file.key) ?? [];
     return (
       earlier.find((entry) => entry.hash === hash || entry.imported_hash === hash) ??
-      earlier.find((entry) => entry.mode === 'import' && declaredName(entry, store) === definition.name) ??
+      earlier.find((entry) => entry.mode === 'import' && declaredName(entry, home) === definition.name) ??
       sameFile.get(`${hash} ${file.key}`)
     );
   };
 }
 
-function surveyImport(session: Session, from: string, scope: HomeScope, isTaken: (path: string) => boolean): Survey {
-  const store = session.store(scope);
+function surveyImport(
+  transaction: Transaction,
+  from: string,
+  scope: HomeScope,
+  isTaken: (path: string) => boolean,
+): Survey {
+  const home = transaction.home(scope);
   // The id tells two folders of one name apart, without putting a path of this machine in a committed manifest.
   const id = `import:${basename(from)}${scope === 'user' ? `-${digest(from).slice(0, 4)}` : ''}`;
-  const source = emptyState(collectionFolder({ id, kind: 'import', scope }, from), store);
-  const listing = source.upstream.list(new Watch());
-  const results = listing.files.filter(({ path }) => !isTaken(path)).map((file) => examine(file));
-  const [entryOf, tombstoneOf] = [importFinder(store, id), tombstoneFinder(store, id, 'import')];
+  const source = emptyState(collectionFolder({ id, kind: 'import', scope, isImport: true }, from), home);
+  const listing = source.upstream.list(new Fingerprint());
+  const results = listing.files.filter(({ path }) => !isTaken(path)).map((file) => parseFile(file));
+  const [entryOf, tombstoneOf] = [importFinder(home, id), tombstoneFinder(home, id, 'import')];
   return {
-    candidates: results.filter(isFound).map((found) => {
-      const entry = entryOf(found);
-      if (!entry && tombstoneOf(found)) source.removed.add(found.file.key);
-      return candidate(source, found, entry);
+    candidates: results.filter(isParsed).map((parsed) => {
+      const entry = entryOf(parsed);
+      if (!entry && tombstoneOf(parsed)) source.removed.add(parsed.file.key);
+      return candidate(source, parsed, entry);
     }),
-    passed: [...listing.skipped, ...results.filter((result): result is Passed => !isFound(result))],
+    passed: [...listing.skipped, ...results.filter((result): result is SkippedFile => !isParsed(result))],
   };
 }
 
 /** What Claude Code lists already is taken from its own source: an import would only make a second agent of each. */
-function surveyFolder(session: Session, root: string, scope: HomeScope): Survey {
-  const own = session.sources.filter(({ upstream }) => upstream.kind === 'claude');
+function surveyFolder(transaction: Transaction, root: string, scope: HomeScope): Survey {
+  const own = transaction.sources.filter(({ upstream }) => upstream.isAgentsFolder);
   const { candidates, passed } = surveySources(own);
   const isBelow = (path: string): boolean =>
     isWithin(realOrSelf(path), root) || isWithin(realOrSelf(dirname(path)), root);
   const listed = {
-    candidates: candidates.filter(({ found }) => isBelow(found.file.path)),
+    candidates: candidates.filter(({ parsed }) => isBelow(parsed.file.path)),
     passed: passed.filter(({ path }) => isBelow(path)),
   };
   const folders = own.map(({ upstream }) => realOrSelf(upstream.location));
   // Beside its agents, a configuration folder holds plugins, styles and memories that only look like agents.
-  if (root === realOrSelf(session.place.config) || folders.some((folder) => isWithin(root, folder))) return listed;
+  if (root === realOrSelf(transaction.context.config) || folders.some((folder) => isWithin(root, folder)))
+    return listed;
 
-  const ours = [...folders, ...session.stores.map(({ dir }) => realOrSelf(dir))];
-  const targets = new Set(listed.candidates.map(({ found }) => realOrSelf(found.file.path)));
+  const ours = [...folders, ...transaction.homes.map(({ dir }) => realOrSelf(dir))];
+  const targets = new Set(listed.candidates.map(({ parsed }) => realOrSelf(parsed.file.path)));
   const isTaken = (path: string): boolean =>
     ours.some((folder) => isWithin(path, folder)) || (targets.size > 0 && targets.has(realOrSelf(path)));
-  const imported = surveyImport(session, root, scope, isTaken);
+  const imported = surveyImport(transaction, root, scope, isTaken);
   return { candidates: [...listed.candidates, ...imported.candidates], passed: [...listed.passed, ...imported.passed] };
 }
 
 /** Finds what `init` could take, registered or not. It changes nothing. */
-export function survey(session: Session, { project, from }: SurveyScope): Survey {
-  const wellKnown = session.sources.filter(({ upstream }) =>
-    ['claude', 'plugin', 'tool', 'workspace'].includes(upstream.kind),
-  );
-  if (project) session.store('project');
-  if (from === undefined) return surveySources(wellKnown.filter(({ store }) => !project || store.scope === 'project'));
+export function survey(transaction: Transaction, { project, from }: SurveyScope): Survey {
+  const wellKnown = transaction.sources.filter(({ upstream }) => !upstream.isAdded);
+  if (project) transaction.home('project');
+  if (from === undefined) return surveySources(wellKnown.filter(({ home }) => !project || home.scope === 'project'));
   try {
     const root = fs.realpathSync(from);
     if (!fs.statSync(root).isDirectory()) throw new RegistryError('it is not a folder');
-    return surveyFolder(session, root, project ? 'project' : 'user');
+    return surveyFolder(transaction, root, project ? 'project' : 'user');
   } catch (error) {
     throw new RegistryError(`${from}: ${causeOf(error)}`);
   }

@@ -3,10 +3,10 @@ import { ruleNames } from '../../agent/ids.ts';
 import { metadataSchema, readMetadata } from '../../agent/metadata.ts';
 import { plainLine } from '../../platform/text.ts';
 import { deniedAgents } from '../../sources/claude-settings.ts';
-import type { Settings } from '../settings/settings.ts';
+import { isTrusted, type Settings } from '../settings/settings.ts';
 import { readProbes, staleness } from '../state/probes.ts';
-import type { Session } from '../transaction.ts';
-import type { Member } from './fleet.ts';
+import type { Transaction } from '../transaction.ts';
+import type { ResolvedAgent } from './resolved-agent.ts';
 
 /** Whether any pattern matches an agent's id, name, category or `category/name`, in any case. */
 export function nameMatcher(patterns: string[]): (names: string[], category: string) => boolean {
@@ -19,7 +19,7 @@ export function nameMatcher(patterns: string[]): (names: string[], category: str
 }
 
 /** Lays the user's metadata over the files'. Returns the names that match no agent. */
-export function applyOverrides(members: Member[], overrides: Settings['overrides']): string[] {
+export function applyOverrides(members: ResolvedAgent[], overrides: Settings['overrides']): string[] {
   const directory = new Directory(members.map(({ agent }) => agent));
   const byAgent = new Map(members.map((member) => [member.agent, member]));
   return Object.entries(overrides).flatMap(([name, { team, ...fields }]) => {
@@ -28,7 +28,7 @@ export function applyOverrides(members: Member[], overrides: Settings['overrides
     const allFaults = [...faults, ...unknown.map((field) => `${plainLine(field)}: not a metadata field`)];
     const targets = directory.exact(name);
     for (const agent of targets) {
-      const member = byAgent.get(agent) as Member;
+      const member = byAgent.get(agent) as ResolvedAgent;
       const routing = (member.metadata.routing || metadata.routing) && {
         ...member.metadata.routing,
         ...metadata.routing,
@@ -45,8 +45,8 @@ export function applyOverrides(members: Member[], overrides: Settings['overrides
 }
 
 /** Applies what the user owns: overrides, teams, pins, exclusions, trust and deny rules. Returns what named no agent. */
-export function applySettings(members: Member[], session: Session): string[] {
-  const { settings, homeSettings, place, watch } = session;
+export function applySettings(members: ResolvedAgent[], transaction: Transaction): string[] {
+  const { settings, homeSettings, context, fingerprint } = transaction;
   const strays = [homeSettings.user, homeSettings.project]
     .flatMap((home) => applyOverrides(members, home?.values.overrides ?? {}))
     .map((name) => `the override for "${name}"`);
@@ -61,8 +61,8 @@ export function applySettings(members: Member[], session: Session): string[] {
   }
 
   const isExcluded = nameMatcher(settings.exclude);
-  const denied = new Set(deniedAgents(place, watch));
-  const probes = readProbes(place, watch);
+  const denied = new Set(deniedAgents(context, fingerprint));
+  const probes = readProbes(context, fingerprint);
   for (const { agent } of members) {
     const probe = probes[agent.internal.uid];
     if (probe?.missing.length === 0 && !(Date.parse(agent.verified_at ?? '') > Date.parse(probe.at)))
@@ -70,8 +70,7 @@ export function applySettings(members: Member[], session: Session): string[] {
     agent.internal.stale = staleness(agent, probe, settings.max_age_days);
     agent.excluded = isExcluded([agent.id, agent.declared_name], agent.category);
     if (denied.size > 0 && ruleNames(agent).some((name) => denied.has(name))) agent.internal.denied = true;
-    if (agent.scope === 'user' && ['user', ...settings.trusted_sources].includes(agent.source))
-      agent.internal.trusted = true;
+    if (isTrusted(agent.source, agent.scope, settings)) agent.internal.trusted = true;
   }
   return strays;
 }

@@ -1,28 +1,28 @@
 import { join } from 'node:path';
-import type { Place } from '../../platform/context.ts';
-import type { Watch } from '../../platform/fingerprint.ts';
+import type { Context } from '../../platform/context.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import { walk } from '../../sources/walk.ts';
-import { examine, type Found, isFound } from '../home/parse-file.ts';
+import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 
 export const BUNDLED_SOURCE = 'package';
 
-export function bundledDir(place: Place): string {
-  return join(place.packageRoot, 'agents');
+export function bundledDir(context: Context): string {
+  return join(context.packageRoot, 'agents');
 }
 
 /**
  * The agents kept beside the code, less those that the store already holds. They are read in place, as an upgrade
  * replaces them. The starters count only while there is no other agent.
  */
-export function bundledAgents(place: Place, stored: Set<string>, watch: Watch): Found[] {
-  if (!watch.add(bundledDir(place))) return [];
-  const { files } = walk(bundledDir(place), { match: MARKDOWN, format: 'claude' }, watch);
-  const read = (starters: boolean): Found[] =>
+export function bundledAgents(context: Context, storedHashes: Set<string>, fingerprint: Fingerprint): ParsedFile[] {
+  if (!fingerprint.add(bundledDir(context))) return [];
+  const { files } = walk(bundledDir(context), { match: MARKDOWN, format: 'claude' }, fingerprint);
+  const read = (starters: boolean): ParsedFile[] =>
     files
       .filter((file) => file.key.startsWith('starter/') === starters)
-      .map((file) => examine(file))
-      .filter(isFound);
-  const others = read(false).filter((found) => !stored.has(found.hash));
-  return stored.size > 0 || others.length > 0 ? others : read(true);
+      .map((file) => parseFile(file))
+      .filter(isParsed);
+  const others = read(false).filter((parsed) => !storedHashes.has(parsed.hash));
+  return storedHashes.size > 0 || others.length > 0 ? others : read(true);
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { AgentDefinition } from '../../agent/definition.ts';
 import { slugify, stemOf } from '../../agent/ids.ts';
-import type { Indexed, Listed, Mode, Scope } from '../../agent/record.ts';
+import type { IndexedAgent, Listed, Mode, Scope } from '../../agent/record.ts';
 import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Upstream } from '../../sources/upstream.ts';
-import type { Entry } from '../home/manifest.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
 
 export const NO_CATEGORY = 'general';
 
@@ -26,7 +26,7 @@ export function categoryOf(key: string, fallback = NO_CATEGORY): string {
 
 /** The category of a source's agents that sit in no folder. */
 export function defaultCategory(upstream: Upstream | undefined): string {
-  if (!upstream || ['claude', 'import'].includes(upstream.kind)) return NO_CATEGORY;
+  if (!upstream || upstream.isAgentsFolder || upstream.isImport) return NO_CATEGORY;
   return plainLine(upstream.namespace ?? upstream.id.replace(/^project-|-agent$/g, ''));
 }
 
@@ -43,8 +43,8 @@ export function requestBytes(text: string): number {
 
 /** How Claude Code lists a file of this source, if it reads that source at all. */
 export function listedAs(upstream: Upstream, key: string, definition: AgentDefinition): Listed | undefined {
-  if (upstream.kind === 'claude') return { name: definition.name, source: `${upstream.scope}Settings` };
-  if (upstream.kind !== 'plugin') return undefined;
+  if (upstream.isAgentsFolder) return { name: definition.name, source: `${upstream.scope}Settings` };
+  if (!upstream.namespace) return undefined;
   return { name: [upstream.namespace, ...key.split('/').slice(1, -1), definition.name].join(':'), source: 'plugin' };
 }
 
@@ -52,8 +52,8 @@ export function uidOf(home: string, path: string): string {
   return digest(`${home}/${path}`).slice(0, 12);
 }
 
-export interface Subject {
-  entry: Omit<Entry, 'mode'> & { mode: Mode };
+interface RecordParts {
+  entry: Omit<ManifestEntry, 'mode'> & { mode: Mode };
   definition: AgentDefinition;
   bytes: Uint8Array;
   scope: Scope;
@@ -64,13 +64,14 @@ export interface Subject {
 }
 
 /** An agent's record, before names are shared out and settings applied. */
-export function describe({ entry, definition, bytes, scope, folder, uid, upstream }: Subject): Indexed {
+export function describe({ entry, definition, bytes, scope, folder, uid, upstream }: RecordParts): IndexedAgent {
   const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
   const line = listingLine(listed?.name ?? definition.name, definition);
   return {
     id: slug,
+    kind: 'agent',
     name: definition.name,
     declared_name: definition.name,
     summary: definition.summary,

@@ -1,39 +1,26 @@
 import { join } from 'node:path';
-import type { AgentDefinition } from '../../agent/definition.ts';
 import { slugify } from '../../agent/ids.ts';
-import type { Metadata } from '../../agent/metadata.ts';
-import type { Indexed } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
 import { homeKey } from '../../platform/paths.ts';
 import { compareText } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
-import type { Store } from '../home/home.ts';
-import type { Entry } from '../home/manifest.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
 import { definitionOf } from '../home/parse-file.ts';
-import type { SourceState } from '../sync/sync.ts';
-import type { Session } from '../transaction.ts';
+import type { SourceState } from '../sync/source-state.ts';
+import type { Transaction } from '../transaction.ts';
 import { applySettings } from './apply-settings.ts';
 import { BUNDLED_SOURCE, bundledAgents, bundledDir } from './bundled.ts';
 import { describe, listedAs, rankOf, searchDocument, uidOf } from './describe.ts';
-import { assignNames, type Claimant, type Reserved } from './naming.ts';
+import { assignNames, type Reserved } from './naming.ts';
 
-/** An agent with all that is known of it. */
-export interface Member extends Claimant {
-  definition: AgentDefinition;
-  /** The file's, with the user's overrides. */
-  metadata: Metadata;
-}
-
-export interface Held extends Member {
-  entry: Entry;
-  store: Store;
-  source?: SourceState;
-}
+import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
 
 /** The agents that show from one folder: the user's, the project's, enabled plugins' and the bundled ones. */
 export interface Fleet {
-  members: Member[];
+  members: ResolvedAgent[];
   /** Those of them that a home holds. */
-  held: Held[];
+  stored: StoredAgent[];
   reserved: Reserved;
   /** Settings that name no agent, and files in a home that no longer read as agents. */
   strays: string[];
@@ -44,7 +31,7 @@ export interface Fleet {
 export function reservedNames(sources: SourceState[]): Reserved {
   const reserved: Reserved = new Map();
   for (const { upstream, unregistered } of sources) {
-    const rank = rankOf(upstream.kind === 'plugin' ? 'plugin' : upstream.scope, upstream.id);
+    const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id);
     for (const { file, definition } of unregistered) {
       const name = definition.clientFault ? undefined : listedAs(upstream, file.key, definition)?.name;
       if (name) reserved.set(name, Math.min(rank, reserved.get(name) ?? rank));
@@ -53,17 +40,17 @@ export function reservedNames(sources: SourceState[]): Reserved {
   return reserved;
 }
 
-const keywordsOf = new WeakMap<Entry, string[]>();
+const keywordsOf = new WeakMap<ManifestEntry, string[]>();
 
 /** One home's agents, not yet named. Nothing in them depends on the other home. */
-export function heldIn(store: Store, session: Session, unreadable: string[] = []): Held[] {
+export function storedIn(home: Home, transaction: Transaction, unreadable: string[] = []): StoredAgent[] {
   const sources = new Map(
-    session.sources.filter((state) => state.store === store).map((state) => [state.upstream.id, state]),
+    transaction.sources.filter((state) => state.home === home).map((state) => [state.upstream.id, state]),
   );
-  const entries = store.live().sort((a, b) => compareText(a.path, b.path));
-  const [folder, home] = [join(store.dir, 'agents'), homeKey(session.place, store.scope)];
-  const held = entries.flatMap((entry): Held | [] => {
-    const content = store.contents.get(entry.path);
+  const entries = home.live().sort((a, b) => compareText(a.path, b.path));
+  const [folder, key] = [join(home.dir, 'agents'), homeKey(transaction.context, home.scope)];
+  const stored = entries.flatMap((entry): StoredAgent | [] => {
+    const content = home.contents.get(entry.path);
     const result = content && definitionOf(content, entry.key, entry.format, true);
     if (!content || !result?.ok) {
       if (result && !result.ok) unreadable.push(`${join(folder, entry.path)}: ${result.cause}`);
@@ -71,59 +58,63 @@ export function heldIn(store: Store, session: Session, unreadable: string[] = []
     }
     const definition = result.agent;
     const source = sources.get(entry.source);
-    const isPlugin = store.scope === 'user' && entry.source.startsWith('plugin:');
-    const subject = {
+    const isPlugin = home.scope === 'user' && entry.source.startsWith('plugin:');
+    const parts = {
       entry,
       definition,
       bytes: content.bytes,
       folder,
-      uid: uidOf(home, entry.path),
+      uid: uidOf(key, entry.path),
       upstream: source?.upstream,
     };
-    const agent = describe({ ...subject, scope: isPlugin ? 'plugin' : store.scope });
+    const agent = describe({ ...parts, scope: isPlugin ? 'plugin' : home.scope });
     if (source?.originals.has(entry)) agent.internal.listed = listedAs(source.upstream, entry.key, definition);
     const plugin = source?.upstream.namespace ?? entry.source.slice('plugin:'.length).replace(/@[^@]*$/, '');
     const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;
-    return { agent, definition, metadata: definition.metadata, entry, store, source, namespace };
+    return { agent, definition, metadata: definition.metadata, entry, home, source, namespace };
   });
-  if (!held.every(({ entry }) => keywordsOf.has(entry))) {
-    const keywords = pickKeywords(held.map(({ definition }) => searchDocument(definition)));
-    for (const [at, { entry }] of held.entries()) keywordsOf.set(entry, keywords[at] ?? []);
+  if (!stored.every(({ entry }) => keywordsOf.has(entry))) {
+    const keywords = pickKeywords(stored.map(({ definition }) => searchDocument(definition)));
+    for (const [at, { entry }] of stored.entries()) keywordsOf.set(entry, keywords[at] ?? []);
   }
-  for (const { agent, entry } of held) agent.keywords = keywordsOf.get(entry) ?? [];
-  return held;
+  for (const { agent, entry } of stored) agent.keywords = keywordsOf.get(entry) ?? [];
+  return stored;
 }
 
-function bundledMembers(session: Session, held: Held[]): Member[] {
-  const found = bundledAgents(session.place, new Set(held.map(({ entry }) => entry.hash)), session.watch);
-  const keywords = pickKeywords(found.map(({ definition }) => searchDocument(definition)));
-  return found.map(({ file: { key }, definition, bytes, hash, format }, at) => {
+function resolveBundled(transaction: Transaction, stored: StoredAgent[]): ResolvedAgent[] {
+  const parsed = bundledAgents(
+    transaction.context,
+    new Set(stored.map(({ entry }) => entry.hash)),
+    transaction.fingerprint,
+  );
+  const keywords = pickKeywords(parsed.map(({ definition }) => searchDocument(definition)));
+  return parsed.map(({ file: { key }, definition, bytes, hash, format }, at) => {
     const entry = { path: key, key, source: BUNDLED_SOURCE, mode: 'bundled', format, hash } as const;
     const agent = describe({
       entry,
       definition,
       bytes,
       scope: 'package',
-      folder: bundledDir(session.place),
+      folder: bundledDir(transaction.context),
       uid: uidOf(BUNDLED_SOURCE, key),
     });
     return { agent: { ...agent, keywords: keywords[at] ?? [] }, definition, metadata: definition.metadata };
   });
 }
 
-export function agentsOf(members: Claimant[]): Indexed[] {
+export function agentsOf(members: ResolvedAgent[]): IndexedAgent[] {
   return members.map(({ agent }) => agent);
 }
 
-export function assembleFleet(session: Session): Fleet {
+export function assembleFleet(transaction: Transaction): Fleet {
   const unreadable: string[] = [];
-  // A plugin that is not enabled here has no source in this session, and its agents do not show.
-  const held = session.stores
-    .flatMap((store) => heldIn(store, session, unreadable))
+  // A plugin that is not enabled here has no source in this transaction, and its agents do not show.
+  const stored = transaction.homes
+    .flatMap((home) => storedIn(home, transaction, unreadable))
     .filter(({ agent, source }) => agent.scope !== 'plugin' || source);
-  const members = [...held, ...bundledMembers(session, held)];
-  const reserved = reservedNames(session.sources);
+  const members = [...stored, ...resolveBundled(transaction, stored)];
+  const reserved = reservedNames(transaction.sources);
   assignNames(members, reserved);
   members.sort((a, b) => a.agent.internal.rank - b.agent.internal.rank || compareText(a.agent.id, b.agent.id));
-  return { members, held, reserved, strays: applySettings(members, session), unreadable };
+  return { members, stored, reserved, strays: applySettings(members, transaction), unreadable };
 }

@@ -1,11 +1,6 @@
 import { BUILT_IN_AGENTS, qualifiedIds } from '../../agent/ids.ts';
-import type { Indexed } from '../../agent/record.ts';
-
-export interface Claimant {
-  agent: Indexed;
-  /** A plugin's agents always go by `plugin:name`. */
-  namespace?: string;
-}
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { ResolvedAgent } from './resolved-agent.ts';
 
 /** Names in use outside the registry, with the rank of whoever has them. */
 export type Reserved = Map<string, number>;
@@ -16,7 +11,7 @@ function soleBest<T>(group: T[], rank: (item: T) => number): T | undefined {
 }
 
 /** An unregistered agent keeps its name, unless Claude Code itself would give that name to ours. */
-function isReserved(name: string, agent: Indexed, reserved: Reserved): boolean {
+function isReserved(name: string, agent: IndexedAgent, reserved: Reserved): boolean {
   const rank = reserved.get(name);
   return (
     BUILT_IN_AGENTS.includes(name) || (rank !== undefined && (rank <= agent.internal.rank || !agent.internal.listed))
@@ -24,19 +19,20 @@ function isReserved(name: string, agent: Indexed, reserved: Reserved): boolean {
 }
 
 /**
- * Gives each agent a unique `id` and `name`. The best-ranked claimant of a name gets it; where several rank alike none
+ * Gives each agent a unique `id` and `name`. The best-ranked agent of a name gets it; where several rank alike none
  * does, so that the bare name lists the choices instead of picking one by luck.
  */
-export function assignNames(claimants: Claimant[], reserved: Reserved): void {
-  const wanted = ({ agent, namespace }: Claimant): string => (namespace ? `${namespace}:` : '') + agent.internal.slug;
-  const taken = new Set([...claimants.map(wanted), ...reserved.keys()]);
-  for (const [id, group] of Map.groupBy(claimants, wanted)) {
+export function assignNames(members: ResolvedAgent[], reserved: Reserved): void {
+  const wanted = ({ agent, namespace }: ResolvedAgent): string =>
+    (namespace ? `${namespace}:` : '') + agent.internal.slug;
+  const taken = new Set([...members.map(wanted), ...reserved.keys()]);
+  for (const [id, group] of Map.groupBy(members, wanted)) {
     // An agent that is really called `code-reviewer` has a better claim to it than one called `Code Reviewer`.
     const winner = soleBest(
       group,
       ({ agent }) => agent.internal.rank * 2 + (agent.declared_name === agent.internal.slug ? 0 : 1),
     );
-    const losers = group.filter((claimant) => claimant !== winner || isReserved(id, claimant.agent, reserved));
+    const losers = group.filter((member) => member !== winner || isReserved(id, member.agent, reserved));
     if (winner) winner.agent.id = id;
     const options = losers.map(({ agent }) => qualifiedIds(agent));
     const demand = Map.groupBy(options.flat(), (option) => option);
@@ -47,8 +43,8 @@ export function assignNames(claimants: Claimant[], reserved: Reserved): void {
     }
   }
 
-  for (const { agent } of claimants) agent.name = agent.id;
-  const plain = claimants.filter(({ namespace }) => !namespace).map(({ agent }) => agent);
+  for (const { agent } of members) agent.name = agent.id;
+  const plain = members.filter(({ namespace }) => !namespace).map(({ agent }) => agent);
   for (const [name, group] of Map.groupBy(plain, (agent) => agent.declared_name)) {
     const winner = soleBest(group, (agent) => agent.internal.rank);
     if (winner && !taken.has(name) && !isReserved(name, winner, reserved)) winner.name = name;

@@ -5,14 +5,14 @@ import { RegistryError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { asObject, readJson, readJsonText } from '../../platform/json.ts';
 import type { HomeScope } from '../../platform/paths.ts';
-import type { Session } from '../transaction.ts';
+import type { Transaction } from '../transaction.ts';
 import { SETTINGS_VERSION, settingFault } from './settings.ts';
 
 const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
 /** Sets one value, or with `undefined` removes it. The file's comments and layout stay. Returns the file's path. */
-export function editSetting(session: Session, scope: HomeScope, keys: string[], value: unknown): string {
-  const path = session.store(scope).at('settings.json');
+export function editSetting(transaction: Transaction, scope: HomeScope, keys: string[], value: unknown): string {
+  const path = transaction.home(scope).at('settings.json');
   // A file that does not parse is refused here, and so never overwritten.
   const before = readJson(path);
   if (before !== undefined && before !== asObject(before)) throw new RegistryError(`${path}: it is not a JSON object`);
@@ -29,10 +29,10 @@ export function editSetting(session: Session, scope: HomeScope, keys: string[], 
   const [name = ''] = keys;
   const fault = value === undefined ? undefined : settingFault(name, asObject(Bun.JSONC.parse(text))[name], scope);
   if (fault) throw new RegistryError(`${path} was not changed: ${fault}`);
-  if (session.dryRun) return path;
+  if (transaction.dryRun) return path;
   // People link their settings into a dotfiles folder, and the link should stay one.
   const target = destinationOf(path);
   writeAtomic(target, text, { permissions: fs.statSync(target, { throwIfNoEntry: false })?.mode, durable: true });
-  session.changed = true;
+  transaction.changed = true;
   return path;
 }

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { flag, tierSchema } from '../../agent/metadata.ts';
 import { confine } from '../../platform/boundary.ts';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
-import type { Watch } from '../../platform/fingerprint.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJson } from '../../platform/json.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { refuseNewer } from '../../platform/versions.ts';
@@ -32,6 +32,9 @@ export const settingsSchema = z.object({
   suggestions: z.int().min(0).max(3).default(DEFAULT_SUGGESTIONS).describe('The most agents suggested for a prompt'),
   // Claude Code cuts a hook's context at 10,000 characters.
   catalog_budget: z.int().min(0).max(10_000).default(8000).describe('Characters of catalogue; 0 turns it off'),
+  skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
+  start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),
+  suggestion_note: flag.default(true).describe('Show a note when something is suggested'),
   pins: names.default([]).describe("Agents that stay in Claude Code's own listing"),
   exclude: names.default([]).describe('Patterns of agents never to suggest or find'),
   trusted_sources: names.default([]).describe('Sources that keep hooks, mcpServers and permissionMode'),
@@ -66,10 +69,10 @@ export function settingFault(name: string, value: unknown, scope: HomeScope): st
 }
 
 /** A bad setting is reported and falls back to its default; the others still count. */
-export function loadSettings(path: string, scope: HomeScope, watch?: Watch): HomeSettings {
+export function loadSettings(path: string, scope: HomeScope, fingerprint?: Fingerprint): HomeSettings {
   let data: unknown;
   try {
-    data = readJson(path, watch) ?? {};
+    data = readJson(path, fingerprint) ?? {};
   } catch (error) {
     return { values: {}, faults: [`${causeOf(error)}; its settings are ignored until it is mended`] };
   }
@@ -88,7 +91,7 @@ export function loadSettings(path: string, scope: HomeScope, watch?: Watch): Hom
   return { values, faults };
 }
 
-/** The project's values win, lists add up, and a project cannot loosen the user's enforcement. */
+/** The project's values win, lists add up, and a project can neither loosen enforcement nor unlist skills. */
 export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): Settings {
   const user = { ...settingsSchema.parse({}), ...homes.user?.values };
   const project = homes.project?.values ?? {};
@@ -97,6 +100,7 @@ export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): 
     ...project,
     pins: [...user.pins, ...(project.pins ?? [])],
     exclude: [...user.exclude, ...(project.exclude ?? [])],
+    skills: user.skills && project.skills !== false,
     enforce: user.enforce || project.enforce === true,
     enforce_allow: [...user.enforce_allow, ...(user.enforce ? [] : (project.enforce_allow ?? []))],
     overrides: { ...user.overrides, ...project.overrides },
@@ -104,11 +108,19 @@ export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): 
   };
 }
 
-/** The settings in force at a place, without opening its stores. */
-export function readSettings(place: Place): { settings: Settings; faults: string[]; files: string[] } {
-  const scopes: HomeScope[] = place.project ? ['user', 'project'] : ['user'];
+/** Whether a source's agents keep `hooks`, `mcpServers` and `permissionMode`. A project's and a plugin's never do. */
+export function isTrusted(source: string, scope: string, settings: Settings): boolean {
+  return scope === 'user' && (source === 'user' || settings.trusted_sources.includes(source));
+}
+
+/** The settings in force here, without opening the homes. */
+export function readSettings(context: Context): { settings: Settings; faults: string[]; files: string[] } {
+  const scopes: HomeScope[] = context.project ? ['user', 'project'] : ['user'];
   const homes = scopes.map((scope) => {
-    const path = confine(join(homeDir(place, scope), 'settings.json'), scope === 'project' ? place.project : undefined);
+    const path = confine(
+      join(homeDir(context, scope), 'settings.json'),
+      scope === 'project' ? context.project : undefined,
+    );
     return { scope, path, ...loadSettings(path, scope) };
   });
   return {

@@ -1,5 +1,5 @@
-import type { Indexed } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
@@ -23,18 +23,22 @@ export interface Known {
   updatedAt: string;
 }
 
-const fileOf = (place: Place, scope: HomeScope, extension: string): string =>
-  statePath(place, 'history', `${homeKey(place, scope)}.${extension}`);
+const fileOf = (context: Context, scope: HomeScope, extension: string): string =>
+  statePath(context, 'history', `${homeKey(context, scope)}.${extension}`);
 
 /** A home's agents as they were last seen, by uid. */
-export function lastKnown(place: Place, scope: HomeScope): Record<string, Known | undefined> {
-  return readObject(fileOf(place, scope, 'json')) as Record<string, Known>;
+export function lastKnown(context: Context, scope: HomeScope): Record<string, Known | undefined> {
+  return readObject(fileOf(context, scope, 'json')) as Record<string, Known>;
 }
 
 /** Logs how a home differs from when it was last seen. One comparison catches commands, syncs and hand edits alike. */
-export function recordChanges(place: Place, scope: HomeScope, agents: { agent: Indexed; state: string }[]): void {
-  const at = place.now().toISOString();
-  const before = lastKnown(place, scope);
+export function recordChanges(
+  context: Context,
+  scope: HomeScope,
+  agents: { agent: IndexedAgent; state: string }[],
+): void {
+  const at = context.now().toISOString();
+  const before = lastKnown(context, scope);
   const after: Record<string, Known> = {};
   const changes: Change[] = [];
   for (const { agent, state } of agents) {
@@ -62,14 +66,14 @@ export function recordChanges(place: Place, scope: HomeScope, agents: { agent: I
   for (const [uid, old] of Object.entries(before)) {
     if (old && !after[uid]) changes.push({ at, event: 'removed', id: old.id, scope, source: old.source });
   }
-  appendLines(fileOf(place, scope, 'jsonl'), changes);
-  writeIfChanged(fileOf(place, scope, 'json'), JSON.stringify(after));
+  appendLines(fileOf(context, scope, 'jsonl'), changes);
+  writeIfChanged(fileOf(context, scope, 'json'), JSON.stringify(after));
 }
 
 /** Oldest first. */
-export function readChanges(place: Place): Change[] {
-  const scopes: HomeScope[] = place.project ? ['user', 'project'] : ['user'];
+export function readChanges(context: Context): Change[] {
+  const scopes: HomeScope[] = context.project ? ['user', 'project'] : ['user'];
   return scopes
-    .flatMap((scope) => readLines<Change>(fileOf(place, scope, 'jsonl')))
+    .flatMap((scope) => readLines<Change>(fileOf(context, scope, 'jsonl')))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Indexed, Internals } from '../../agent/record.ts';
-import type { Place } from '../../platform/context.ts';
+import type { IndexedAgent, Internals } from '../../agent/record.ts';
+import type { Context } from '../../platform/context.ts';
 import { writeAtomic } from '../../platform/files.ts';
-import type { Watch } from '../../platform/fingerprint.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readObject } from '../../platform/json.ts';
 import { statePath } from '../../platform/paths.ts';
 
@@ -13,16 +13,20 @@ const probesSchema = z.record(z.string(), z.object({ at: z.iso.datetime(), missi
 /** The last `probe` of each agent, by uid. It describes this machine, so it is never in a project's home. */
 export type Probes = z.infer<typeof probesSchema>;
 
-export function readProbes(place: Place, watch?: Watch): Probes {
-  return probesSchema.safeParse(readObject(statePath(place, 'probes.json'), watch)).data ?? {};
+export function readProbes(context: Context, fingerprint?: Fingerprint): Probes {
+  return probesSchema.safeParse(readObject(statePath(context, 'probes.json'), fingerprint)).data ?? {};
 }
 
-export function recordProbes(place: Place, probes: Probes): void {
-  writeAtomic(statePath(place, 'probes.json'), JSON.stringify({ ...readProbes(place), ...probes }));
+export function recordProbes(context: Context, probes: Probes): void {
+  writeAtomic(statePath(context, 'probes.json'), JSON.stringify({ ...readProbes(context), ...probes }));
 }
 
 /** From when an agent is stale. One that says nothing of freshness never is. */
-export function staleness(agent: Indexed, probe: Probes[string] | undefined, defaultDays: number): Internals['stale'] {
+export function staleness(
+  agent: IndexedAgent,
+  probe: Probes[string] | undefined,
+  defaultDays: number,
+): Internals['stale'] {
   const { verified_at: verified, max_age_days: days = defaultDays } = agent;
   if (probe?.missing.length && !(Date.parse(verified ?? '') > Date.parse(probe.at))) {
     return { from: 0, reason: `probe: on ${probe.at.slice(0, 10)} it lacked ${probe.missing.join(', ')}` };

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import type { Place } from '../../platform/context.ts';
+import type { Context } from '../../platform/context.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
 import { statePath } from '../../platform/paths.ts';
 
@@ -17,41 +17,41 @@ export interface Usage {
 }
 
 /** A count is never worth failing for. */
-export function recordUsage(place: Place, events: Omit<UsageEvent, 'at'>[]): void {
+export function recordUsage(context: Context, events: Omit<UsageEvent, 'at'>[]): void {
   try {
-    const at = place.now().getTime();
+    const at = context.now().getTime();
     appendLines(
-      usagePath(place),
+      usagePath(context),
       events.map((event) => ({ at, ...event })),
     );
   } catch {}
 }
 
-export function usagePath(place: Place): string {
-  return statePath(place, 'usage.jsonl');
+export function usagePath(context: Context): string {
+  return statePath(context, 'usage.jsonl');
 }
 
-export function readUsage(place: Place): UsageEvent[] {
-  return readLines<UsageEvent>(usagePath(place));
+export function readUsage(context: Context): UsageEvent[] {
+  return readLines<UsageEvent>(usagePath(context));
 }
 
 /** The prompt hook notes its suggestions in the conversation's own file. This moves them to the log, and removes it. */
-export function settleSuggestions(place: Place, path: string): void {
+export function settleSuggestions(context: Context, path: string): void {
   const events = readLines<UsageEvent>(path);
   rmSync(path, { force: true });
-  appendLines(usagePath(place), events);
+  appendLines(usagePath(context), events);
 }
 
-function openSuggestions(place: Place): UsageEvent[] {
-  const folder = statePath(place, 'conversations');
+function openSuggestions(context: Context): UsageEvent[] {
+  const folder = statePath(context, 'conversations');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.suggested')) : [];
   return names.flatMap((name) => readLines<UsageEvent>(`${folder}/${name}`));
 }
 
 /** By uid. An agent is used when it runs, or when `get` prints it. */
-export function countUsage(place: Place): Map<string, Usage> {
+export function countUsage(context: Context): Map<string, Usage> {
   const counts = new Map<string, Usage>();
-  for (const { event, agent } of [...readUsage(place), ...openSuggestions(place)]) {
+  for (const { event, agent } of [...readUsage(context), ...openSuggestions(context)]) {
     if (!agent || event === 'ended') continue;
     const usage = counts.get(agent) ?? { suggested: 0, used: 0 };
     usage[event === 'suggested' ? 'suggested' : 'used']++;

@@ -2,21 +2,21 @@ import fs from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { slugify } from '../../agent/ids.ts';
 import { isWithin } from '../../platform/boundary.ts';
-import { type Place, realOrSelf } from '../../platform/context.ts';
+import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { isGitUrl } from '../../sources/git.ts';
 import type { AddedSource } from '../home/manifest.ts';
-import type { Session } from '../transaction.ts';
-import type { SourceState } from './sync.ts';
+import type { Transaction } from '../transaction.ts';
+import type { SourceState } from './source-state.ts';
 
 /** Ids that mean something else in a manifest. */
 const RESERVED_ID = /^(user|project|runtime|package)$|^project-/;
 
 /** What the user typed, as a source: a git URL, or else a folder. */
-export function describeSource(location: string, name: string | undefined, place: Place): AddedSource {
+export function describeSource(location: string, name: string | undefined, context: Context): AddedSource {
   const kind = isGitUrl(location) ? 'git' : 'folder';
   const isPath = kind === 'folder' || !/^[\w.+@-]+:/.test(location);
-  const full = isPath ? resolve(place.cwd, location) : location;
+  const full = isPath ? resolve(context.cwd, location) : location;
   if (kind === 'folder') {
     try {
       if (!fs.statSync(full).isDirectory()) throw new RegistryError('it is not a folder');
@@ -28,18 +28,20 @@ export function describeSource(location: string, name: string | undefined, place
 }
 
 /** Adds a source to the user's manifest. The next sync mirrors it. */
-export function addSource(session: Session, source: AddedSource): void {
-  const store = session.store('user');
+export function addSource(transaction: Transaction, source: AddedSource): void {
+  const home = transaction.home('user');
   const { id, kind, location } = source;
   if (slugify(id) !== id)
     throw new RegistryError(`"${id}" will not do as a source's name: use letters, digits, ".", "_" and "-".`);
-  if (RESERVED_ID.test(id) || session.sources.some(({ upstream }) => upstream.id === id)) {
+  if (RESERVED_ID.test(id) || transaction.sources.some(({ upstream }) => upstream.id === id)) {
     throw new RegistryError(`There is already a source named "${id}". Choose another with --name.`);
   }
   const real = realOrSelf(location);
   const covered = [
-    ...session.stores.map(({ dir }) => dir),
-    ...session.sources.flatMap(({ upstream }) => (upstream.root && fs.existsSync(upstream.root) ? upstream.root : [])),
+    ...transaction.homes.map(({ dir }) => dir),
+    ...transaction.sources.flatMap(({ upstream }) =>
+      upstream.root && fs.existsSync(upstream.root) ? upstream.root : [],
+    ),
   ];
   const overlap =
     kind === 'folder' && covered.map(realOrSelf).find((folder) => isWithin(real, folder) || isWithin(folder, real));
@@ -47,28 +49,26 @@ export function addSource(session: Session, source: AddedSource): void {
     throw new RegistryError(
       `${location} overlaps ${overlap}, which the registry reads already. "agent-registry init" takes agents from there.`,
     );
-  store.manifest.sources.push(source);
-  store.touch();
+  home.manifest.sources.push(source);
 }
 
-export function sourceById(session: Session, id: string): SourceState {
-  const state = session.sources.find(({ upstream }) => upstream.id === id);
+export function sourceById(transaction: Transaction, id: string): SourceState {
+  const state = transaction.sources.find(({ upstream }) => upstream.id === id);
   if (!state) throw new RegistryError(`No source is named "${id}". "agent-registry sources list" shows them.`);
   return state;
 }
 
 /** Drops an added source, and archives its agents. Returns how many. */
-export function removeSource(session: Session, id: string): number {
-  const { store } = sourceById(session, id);
-  if (!store.manifest.sources.some((source) => source.id === id)) {
+export function removeSource(transaction: Transaction, id: string): number {
+  const { home } = sourceById(transaction, id);
+  if (!home.manifest.sources.some((source) => source.id === id)) {
     throw new RegistryError(
       `"${id}" is found at a well-known place, not added. "agent-registry remove NAME" takes its agents out.`,
     );
   }
-  store.manifest.sources = store.manifest.sources.filter((source) => source.id !== id);
-  store.touch();
-  const entries = store.live().filter((entry) => entry.source === id);
+  home.manifest.sources = home.manifest.sources.filter((source) => source.id !== id);
+  const entries = home.live().filter((entry) => entry.source === id);
   // As vanished, so that they come back should the source be added again.
-  for (const entry of entries) store.archive(entry, 'vanished');
+  for (const entry of entries) home.archive(entry, 'vanished');
   return entries.length;
 }

@@ -4,164 +4,141 @@ import { ignoredIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import type { Listing, Upstream } from '../../sources/upstream.ts';
 import { declaredName } from '../home/archive.ts';
-import type { Store } from '../home/home.ts';
-import type { Entry } from '../home/manifest.ts';
-import { examine, type Found, isFound, type Passed } from '../home/parse-file.ts';
-import type { Session } from '../transaction.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
+import type { Transaction } from '../transaction.ts';
 
-/** What one sync learnt of one source. */
-export interface SourceState {
-  upstream: Upstream;
-  store: Store;
-  /** Why it could not be listed. */
-  unreachable?: string;
-  /** It is remote, and was not fetched this time. */
-  untried?: boolean;
-  /** The originals of copied agents. */
-  originals: Map<Entry, Found>;
-  /** Agents there that are not registered. */
-  unregistered: Found[];
-  /** The keys of those that the user took out, and that only the user brings back. */
-  removed: Set<string>;
-  passed: Passed[];
-  upserted: number;
-  archived: number;
-}
-
-export function emptyState(upstream: Upstream, store: Store): SourceState {
-  const lists = { originals: new Map(), unregistered: [], removed: new Set<string>(), passed: [] };
-  return { upstream, store, ...lists, upserted: 0, archived: 0 };
-}
+import { emptyState, type SourceState } from './source-state.ts';
 
 /** Finds the tombstones that a source's files once had. Another agent at the same path has none. */
 export function tombstoneFinder(
-  store: Store,
+  home: Home,
   source: string,
-  mode: Entry['mode'],
-): (found: Found) => Entry | undefined {
-  const buried = store.manifest.entries.filter(
+  mode: ManifestEntry['mode'],
+): (parsed: ParsedFile) => ManifestEntry | undefined {
+  const buried = home.manifest.entries.filter(
     (entry) => entry.archived && entry.mode === mode && entry.source === source,
   );
   const byKey = Map.groupBy(buried, ({ key }) => key);
   return ({ file, definition }) =>
-    byKey.get(file.key)?.find((entry) => (declaredName(entry, store) ?? definition.name) === definition.name);
+    byKey.get(file.key)?.find((entry) => (declaredName(entry, home) ?? definition.name) === definition.name);
 }
 
 /** Takes files of a source into the store, as copies. */
-export function mirror(state: SourceState, files: Found[]): Entry[] {
-  const { store, upstream } = state;
+export function mirror(state: SourceState, files: ParsedFile[]): ManifestEntry[] {
+  const { home, upstream } = state;
   if (files.length === 0) return [];
-  const tombstoneOf = tombstoneFinder(store, upstream.id, 'copy');
-  store.forget(files.flatMap((found) => tombstoneOf(found) ?? []));
-  const keys = files.map((found) => found.file.key);
-  const ignored = new Set(store.boundary && upstream.root ? ignoredIn(upstream.root, keys, store.place.env) : []);
-  const folder = upstream.kind === 'claude' ? '' : `${slugify(upstream.namespace ?? upstream.id) ?? upstream.kind}/`;
+  const tombstoneOf = tombstoneFinder(home, upstream.id, 'copy');
+  home.forget(files.flatMap((parsed) => tombstoneOf(parsed) ?? []));
+  const keys = files.map((parsed) => parsed.file.key);
+  const ignored = new Set(home.boundary && upstream.root ? ignoredIn(upstream.root, keys, home.context.env) : []);
+  const folder = upstream.isAgentsFolder ? '' : `${slugify(upstream.namespace ?? upstream.id) ?? upstream.kind}/`;
   state.upserted += files.length;
-  return files.map((found) => {
-    const { key } = found.file;
-    const entry = store.add({ source: upstream.id, key, mode: 'copy', format: found.format }, found, folder + key);
-    if (ignored.has(key)) store.ignore(entry);
-    state.originals.set(entry, found);
+  return files.map((parsed) => {
+    const { key } = parsed.file;
+    const entry = home.add({ source: upstream.id, key, mode: 'copy', format: parsed.format }, parsed, folder + key);
+    if (ignored.has(key)) home.ignore(entry);
+    state.originals.set(entry, parsed);
     return entry;
   });
 }
 
-function update(state: SourceState, entry: Entry, found: Found, session: Session): void {
-  const { store } = state;
-  const stored = store.contents.get(entry.path);
-  state.originals.set(entry, found);
-  if (stored?.hash === found.hash && entry.hash === found.hash) return;
-  if (stored && stored.hash !== entry.hash && stored.hash !== found.hash) {
-    const kept = store.at('archive', store.keep(entry.path, stored));
-    session.notices.push(
-      `The registry's copy of ${found.file.path} differed from it. The original counts; the copy is kept as ${kept}.`,
+function update(state: SourceState, entry: ManifestEntry, parsed: ParsedFile, transaction: Transaction): void {
+  const { home } = state;
+  const stored = home.contents.get(entry.path);
+  state.originals.set(entry, parsed);
+  if (stored?.hash === parsed.hash && entry.hash === parsed.hash) return;
+  if (stored && stored.hash !== entry.hash && stored.hash !== parsed.hash) {
+    const kept = home.at('archive', home.keep(entry.path, stored));
+    transaction.notices.push(
+      `The registry's copy of ${parsed.file.path} differed from it. The original counts; the copy is kept as ${kept}.`,
     );
   }
-  entry.format = found.format;
-  store.put(entry, found);
+  entry.format = parsed.format;
+  home.put(entry, parsed);
   state.upserted++;
 }
 
-function tellVanished(state: SourceState, gone: Entry[], session: Session): void {
-  if (gone.length === 0 || state.upstream.kind === 'plugin') return;
+function tellVanished(state: SourceState, gone: ManifestEntry[], transaction: Transaction): void {
+  if (gone.length === 0 || state.upstream.namespace) return;
   const names = someOf(gone.map(({ key }) => key));
   const which = (gone.length === 1 && slugify(stemOf(gone[0]?.key ?? ''))) || '--archived';
-  session.notices.push(
+  transaction.notices.push(
     `Gone from ${state.upstream.location}: ${names}. The registry archived its copy; "agent-registry restore ${which}" brings it back.`,
   );
 }
 
-function apply(state: SourceState, listing: Listing, takeAll: boolean, session: Session): void {
-  const { store, upstream } = state;
-  const entries = store.manifest.entries.filter((entry) => entry.source === upstream.id);
-  const byKey = (test: (entry: Entry) => unknown): Map<string, Entry> =>
+function apply(state: SourceState, listing: Listing, takeAll: boolean, transaction: Transaction): void {
+  const { home, upstream } = state;
+  const entries = home.manifest.entries.filter((entry) => entry.source === upstream.id);
+  const byKey = (test: (entry: ManifestEntry) => unknown): Map<string, ManifestEntry> =>
     new Map(entries.filter(test).map((entry) => [entry.key, entry]));
   const copies = byKey((entry) => entry.mode === 'copy' && !entry.archived);
   const moved = byKey((entry) => entry.mode === 'move' && !entry.archived);
-  const tombstoneOf = tombstoneFinder(store, upstream.id, 'copy');
-  const fresh: Found[] = [];
+  const tombstoneOf = tombstoneFinder(home, upstream.id, 'copy');
+  const fresh: ParsedFile[] = [];
   state.passed.push(...listing.skipped);
 
   for (const file of listing.files) {
     const [copy, away] = [copies.get(file.key), moved.get(file.key)];
-    const found = examine(file, copy !== undefined);
+    const parsed = parseFile(file, copy !== undefined);
     copies.delete(file.key);
-    if (!isFound(found)) {
-      state.passed.push(found);
-      if (copy) session.partial.push(`${file.path}: ${found.cause}; the last good copy is in use`);
+    if (!isParsed(parsed)) {
+      state.passed.push(parsed);
+      if (copy) transaction.partial.push(`${file.path}: ${parsed.cause}; the last good copy is in use`);
     } else if (copy) {
-      update(state, copy, found, session);
-      if (away?.hash === found.hash) {
+      update(state, copy, parsed, transaction);
+      if (away?.hash === parsed.hash) {
         // Put back by hand, over a file that had taken its place.
-        store.discard(away.path);
-        store.forget([away]);
+        home.discard(away.path);
+        home.forget([away]);
       }
-    } else if (away?.hash === found.hash) {
+    } else if (away?.hash === parsed.hash) {
       // Put back by hand.
       Object.assign(away, { mode: 'copy', original: undefined, missing: undefined });
-      update(state, away, found, session);
-      store.touch();
+      update(state, away, parsed, transaction);
     } else {
-      fresh.push(found);
+      fresh.push(parsed);
     }
   }
 
   const unseen = listing.skipped.map(({ key }) => `${key}/`);
   const gone = [...copies.values()].filter(
-    (entry) => !entry.pending && !store.absent.has(entry) && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
+    (entry) => !entry.pending && !home.absent.has(entry) && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
   );
   const goneHashes = new Set(gone.map((entry) => entry.hash));
-  const wanted: Found[] = [];
-  for (const found of fresh) {
-    const reason = tombstoneOf(found)?.archived?.reason;
-    if (reason === 'removed') state.removed.add(found.file.key);
+  const wanted: ParsedFile[] = [];
+  for (const parsed of fresh) {
+    const reason = tombstoneOf(parsed)?.archived?.reason;
+    if (reason === 'removed') state.removed.add(parsed.file.key);
     // A file that was renamed, or that comes back with a git branch, stays registered.
-    const isWanted = reason !== 'removed' && (takeAll || reason === 'vanished' || goneHashes.has(found.hash));
-    (isWanted ? wanted : state.unregistered).push(found);
+    const isWanted = reason !== 'removed' && (takeAll || reason === 'vanished' || goneHashes.has(parsed.hash));
+    (isWanted ? wanted : state.unregistered).push(parsed);
   }
-  for (const entry of gone) store.archive(entry, 'vanished');
+  for (const entry of gone) home.archive(entry, 'vanished');
   state.archived = gone.length;
   mirror(state, wanted);
-  for (const { file } of wanted.filter((found) => moved.has(found.file.key))) {
-    session.notices.push(`${file.path} is new, and has the old path of a moved agent. Both are registered.`);
+  for (const { file } of wanted.filter((parsed) => moved.has(parsed.file.key))) {
+    transaction.notices.push(`${file.path} is new, and has the old path of a moved agent. Both are registered.`);
   }
-  const renamed = new Set(wanted.map((found) => found.hash));
+  const renamed = new Set(wanted.map((parsed) => parsed.hash));
   tellVanished(
     state,
     gone.filter((entry) => entry.archived && !renamed.has(entry.hash)),
-    session,
+    transaction,
   );
 }
 
 /** Brings the store's mirror of one source up to date. It never deletes bytes. */
-export function syncSource(upstream: Upstream, store: Store, takeAll: boolean, session: Session): SourceState {
-  const state = emptyState(upstream, store);
+export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, transaction: Transaction): SourceState {
+  const state = emptyState(upstream, home);
   let listing: Listing;
   try {
-    listing = upstream.list(session.watch);
+    listing = upstream.list(transaction.fingerprint);
   } catch (error) {
     return { ...state, unreachable: causeOf(error) };
   }
-  apply(state, listing, takeAll, session);
+  apply(state, listing, takeAll, transaction);
   return state;
 }

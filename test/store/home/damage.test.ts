@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../../lib/platform/limits.ts';
-import { viewPath } from '../../../lib/store/index/registry-index.ts';
+import { indexPath } from '../../../lib/store/index/registry-index.ts';
 import { SCHEMAS } from '../../../scripts/schemas.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../../support/world.ts';
@@ -28,7 +28,7 @@ describe('damage', () => {
 
   test.each(Object.keys(harms))('an index or registry.json that is %s heals', async (harm) => {
     const { w } = await moved();
-    const index = viewPath({ ...w.place(), project: undefined }, 'index.bin');
+    const index = indexPath({ ...w.context(), project: undefined }, 'index.bin');
     for (const path of [index, w.at(`${HOME}/references/registry.json`)]) {
       const sound = fs.readFileSync(path);
       harms[harm](path);

@@ -1,0 +1,10 @@
+import type { MigrationRequest } from '../../store/migrate/migrate.ts';
+import type { SurveyScope } from '../../store/migrate/survey.ts';
+import type { Transaction } from '../../store/transaction.ts';
+
+/** What the flags have already answered. */
+export interface Answers extends SurveyScope {
+  select?: (transaction: Transaction) => MigrationRequest['selection'];
+  move?: boolean;
+  force: boolean;
+}

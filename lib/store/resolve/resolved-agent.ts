@@ -1,0 +1,23 @@
+import type { AgentDefinition } from '../../agent/definition.ts';
+import type { Metadata } from '../../agent/metadata.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import type { SourceState } from '../sync/source-state.ts';
+
+/** An agent's record, with the definition that it was made from. */
+export interface ResolvedAgent {
+  agent: IndexedAgent;
+  definition: AgentDefinition;
+  /** The file's, with the user's overrides. */
+  metadata: Metadata;
+  /** A plugin's agents always go by `plugin:name`. */
+  namespace?: string;
+}
+
+/** One that a home holds. */
+export interface StoredAgent extends ResolvedAgent {
+  entry: ManifestEntry;
+  home: Home;
+  source?: SourceState;
+}

@@ -1,0 +1,28 @@
+import type { Upstream } from '../../sources/upstream.ts';
+import type { Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import type { ParsedFile, SkippedFile } from '../home/parse-file.ts';
+
+/** What one sync learnt of one source. */
+export interface SourceState {
+  upstream: Upstream;
+  home: Home;
+  /** Why it could not be listed. */
+  unreachable?: string;
+  /** It is remote, and was not fetched this time. */
+  untried?: boolean;
+  /** The originals of copied agents. */
+  originals: Map<ManifestEntry, ParsedFile>;
+  /** Agents there that are not registered. */
+  unregistered: ParsedFile[];
+  /** The keys of those that the user took out, and that only the user brings back. */
+  removed: Set<string>;
+  passed: SkippedFile[];
+  upserted: number;
+  archived: number;
+}
+
+export function emptyState(upstream: Upstream, home: Home): SourceState {
+  const lists = { originals: new Map(), unregistered: [], removed: new Set<string>(), passed: [] };
+  return { upstream, home, ...lists, upserted: 0, archived: 0 };
+}
