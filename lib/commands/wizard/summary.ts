@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { installRoots } from '../../host/doctor/setup-checks.ts';
+import { installRoots } from '../../host/doctor/install-checks.ts';
 import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';

@@ -2,7 +2,8 @@ import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkHook } from './hook-check.ts';
-import { checkBun, checkClient, checkInstall, checkMod, installRoots } from './setup-checks.ts';
+import { checkBun, checkInstall, installRoots } from './install-checks.ts';
+import { checkClient, checkMod } from './setup-checks.ts';
 import { checkFiles, checkIndex } from './store-checks.ts';
 
 /** The hook comes after what it rests on, so that one run with `fix` shows it working again. */

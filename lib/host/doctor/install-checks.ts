@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { type Context, isSwitchedOn } from '../../platform/context.ts';
+import { statOrMissing } from '../../platform/fingerprint.ts';
+import { asObject, readObject } from '../../platform/json.ts';
+import { shellQuote } from '../../platform/shell.ts';
+import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
+import { activePlugins } from '../../sources/plugins.ts';
+import { installedSkills, runtimePath } from '../install/locations.ts';
+import { recordRuntime } from '../install/runtime.ts';
+import { completeSetup, hasDependencies } from '../install/setup.ts';
+import { EXECUTABLES, makeExecutable } from '../install/stage.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+const ourPlugins = (context: Context) => activePlugins(context).filter(({ id }) => id.startsWith('agent-registry@'));
+
+/** The folders from which Claude Code would load us. */
+export function installRoots(context: Context): string[] {
+  return [...installedSkills(context), ...ourPlugins(context)].map(({ path }) => path);
+}
+
+export function checkBun(context: Context): Diagnosis[] {
+  const path = runtimePath(context);
+  if (statOrMissing(path))
+    return [{ check: 'bun', status: 'ok', message: `Bun ${Bun.version}; the hooks start ${path}` }];
+  const message = `${path} is missing, so the hooks find Bun only if it is on their PATH, which is often short`;
+  return [
+    {
+      check: 'bun',
+      status: 'warning',
+      message,
+      remedy: 'Run "agent-registry doctor --fix".',
+      fix: () => recordRuntime(context, process.execPath),
+    },
+  ];
+}
+
+function checkRoot(root: string): Diagnosis {
+  const problem = (message: string, remedy: string, fix?: () => void): Diagnosis => ({
+    check: 'install',
+    status: 'error',
+    message,
+    remedy,
+    fix,
+  });
+  if (
+    !['hooks/hooks.json', '.claude-plugin/plugin.json', ...EXECUTABLES].every((file) => fs.existsSync(join(root, file)))
+  ) {
+    return problem(
+      `${root} is an older or incomplete skill, whose hooks do not load`,
+      'Run ./install.sh again; it keeps your agents.',
+    );
+  }
+  if (!hasDependencies(root)) return problem(`${root} has no dependencies installed`, `Run: ${completeSetup(root)}`);
+  if (EXECUTABLES.some((file) => !(fs.statSync(join(root, file)).mode & 0o100))) {
+    return problem(`${root}/bin/agent-registry is not executable`, 'Run "agent-registry doctor --fix".', () =>
+      makeExecutable(root),
+    );
+  }
+  return { check: 'install', status: 'ok', message: `Installed in ${root}` };
+}
+
+export function checkInstall(context: Context): Diagnosis[] {
+  const roots = installRoots(context);
+  const found = roots.map(checkRoot);
+  const warn = (message: string, remedy: string): number =>
+    found.push({ check: 'install', status: 'warning', message, remedy });
+  if (roots.length === 0) {
+    const remedy = `Run: bash ${shellQuote(join(context.packageRoot, 'install.sh'))}`;
+    found.push({ check: 'install', status: 'error', message: 'The skill is not installed, so no hook runs', remedy });
+  }
+  if (roots.length > 1) {
+    const [plugin] = ourPlugins(context);
+    warn(
+      `It is installed twice, and only one copy loads: ${roots.join(' and ')}`,
+      `Keep one: run "${plugin ? `claude plugin uninstall ${plugin.id}` : 'agent-registry uninstall --project'}".`,
+    );
+  }
+  for (const path of claudeSettingsFiles(context)) {
+    const settings = readObject(path);
+    if (JSON.stringify(settings.hooks ?? {}).includes('user_prompt_search'))
+      warn(
+        `${path} registers the prompt hook too, so it runs twice`,
+        'Remove that entry; the skill registers its own hooks.',
+      );
+    if (settings.disableAllHooks === true || settings.allowManagedHooksOnly === true)
+      warn(`${path} switches hooks off`, 'Remove that setting, or run "agent-registry restore --all".');
+    if (asObject(settings.enabledPlugins)['agent-registry@skills-dir'] === false)
+      warn(`${path} disables the skill`, 'Run "claude plugin enable agent-registry@skills-dir".');
+  }
+  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE))
+    warn('AGENT_REGISTRY_DISABLE is set, so nothing is suggested or hidden', 'Unset it.');
+  return found;
+}
