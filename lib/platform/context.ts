@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { configDir } from './config-dir.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -35,7 +36,7 @@ export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 
 
 export function locate(env: Env, cwd: string): Context {
   const userDir = resolve(env.HOME || env.USERPROFILE || require('node:os').homedir());
-  const config = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(userDir, '.claude'));
+  const config = resolve(cwd, configDir({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR, HOME: userDir }));
   const packageRoot = dirname(dirname(import.meta.dir));
   const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
   for (let folder = realOrSelf(cwd); ; folder = dirname(folder)) {
