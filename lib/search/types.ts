@@ -1,3 +1,5 @@
+import type { Kind } from '../agent/record.ts';
+
 /** What the index knows of one agent. */
 export interface SearchDocument {
   name: string;
@@ -6,9 +8,13 @@ export interface SearchDocument {
   /** What users say in its example dialogues. */
   examples: string;
   body: string;
+  /** `agent` unless given. */
+  kind?: Kind;
+  /** Phrases that always bring it up. */
+  triggers?: string[];
 }
 
-export type Field = keyof SearchDocument;
+export type Field = 'name' | 'description' | 'examples' | 'body';
 
 export interface TermMatch {
   /** The word as the query has it. */

@@ -3,8 +3,8 @@ import { isSuggestible } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { readJson } from '../../platform/json.ts';
+import { suggest } from '../../search/suggest.ts';
 import { savedIndex } from '../../store/index/registry-index.ts';
-import { chooseSuggestions } from '../hooks/prompt-hook.ts';
 import { completeSetup } from '../install/setup.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
@@ -20,7 +20,7 @@ function sample(context: Context): { prompt: string; id: string } | undefined {
   const index = savedIndex(context);
   for (const agent of index?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
     const prompt = `Use the ${agent.declared_name} agent. ${agent.summary}`;
-    const [best] = index ? chooseSuggestions(index, prompt, context.now()) : [];
+    const [best] = index ? suggest(index.search, prompt, { ...index.header.settings, now: context.now() }) : [];
     if (best) return { prompt, id: best.agent.id };
   }
   return undefined;

@@ -1,9 +1,10 @@
 import type { Context } from '../../platform/context.ts';
 import { explain } from '../../search/query/explain.ts';
 import type { Verdict } from '../../search/query/judgement.ts';
+import { suggest } from '../../search/suggest.ts';
+import { typedText } from '../../search/text/typed.ts';
 import type { TermMatch } from '../../search/types.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
-import { chooseSuggestions, typedText } from './prompt-hook.ts';
 
 export interface Explanation {
   terms: TermMatch[];
@@ -32,7 +33,7 @@ export function explainSearch(
 ): { results: Explanation[]; verdict: string } {
   const { settings } = index.header;
   const text = typedText(query);
-  const chosen = text ? chooseSuggestions(index, text, context.now()) : [];
+  const chosen = suggest(index.search, query, { ...settings, now: context.now() });
   const notTyped = text === undefined ? 'this is a slash command or a machine message' : undefined;
   const results = found.map((verdict) => {
     const suggests = chosen.some(({ doc }) => doc === verdict.doc);
