@@ -1,7 +1,7 @@
 import { RegistryError } from '../platform/errors.ts';
 import { someOf } from '../platform/text.ts';
-import { qualifiedIds, stemOf, typeName } from './ids.ts';
-import type { IndexedAgent } from './record.ts';
+import { addressOf, qualifiedIds, stemOf, typeName } from './ids.ts';
+import { type IndexedAgent, type Kind, type KindChoice, nounFor } from './record.ts';
 
 type Names = (agent: IndexedAgent) => string[];
 
@@ -13,7 +13,7 @@ const EXACT: Names[] = [
   (agent) => [agent.id],
   (agent) => [agent.name],
   (agent) => [agent.declared_name, agent.internal.slug],
-  (agent) => [...(agent.internal.aliases ?? []), ...qualifiedIds(agent), typeName(agent)],
+  (agent) => [...(agent.internal.aliases ?? []), ...qualifiedIds(agent), typeName(agent), addressOf(agent)],
 ];
 const LOOSE: Names[] = [...EXACT, (agent) => [stemOf(agent.internal.key)]];
 
@@ -31,13 +31,17 @@ export function listIds(agents: IndexedAgent[]): string {
   return someOf(ids, MAX_CHOICES);
 }
 
-/** Finds agents by any of their names. */
+/** Finds agents and skills by any of their names. The two kinds never compete for a name. */
 export class Directory {
   private readonly tables = new Map<string, Map<string, IndexedAgent[]>>();
 
-  constructor(readonly agents: IndexedAgent[]) {}
+  /** `kind` says what to call them in an error. */
+  constructor(
+    readonly agents: IndexedAgent[],
+    private readonly kind: KindChoice = 'agent',
+  ) {}
 
-  /** The agents that go by exactly this name: one, or several with an equal claim. */
+  /** Those that go by exactly this name: of each kind one, or several with an equal claim. */
   exact(name: string): IndexedAgent[] {
     return this.firstMatch(EXACT, name, false);
   }
@@ -52,15 +56,26 @@ export class Directory {
     return this.agents.filter((agent) => fold(agent.id).includes(wanted) || fold(agent.name).includes(wanted));
   }
 
-  /** The one agent meant. A command that changes something passes `whole`, so that a fragment cannot hit by luck. */
-  one(name: string, match: 'whole' | 'part' = 'part'): IndexedAgent {
+  /** What a name means: one agent, one skill, or one of each. With `whole`, a fragment cannot hit by luck. */
+  meant(name: string, match: 'whole' | 'part'): [IndexedAgent, ...IndexedAgent[]] {
     const exact = this.exact(name);
     const found = exact.length ? exact : match === 'part' ? this.loose(name) : this.firstMatch(LOOSE, fold(name), true);
-    if (found.length > 1) throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);
-    if (found[0]) return found[0];
+    const [first, second, third] = found;
+    if (third || (first && first.kind === second?.kind))
+      throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);
+    if (first) return second ? [first, second] : [first];
     const near = this.near(name);
     const hint = near.length > 0 ? `Near names: ${listIds(near)}.` : 'Try "agent-registry search" or "list".';
-    throw new RegistryError(`No agent is named "${name}". ${hint}`);
+    throw new RegistryError(`No ${nounFor(this.kind)} is named "${name}". ${hint}`);
+  }
+
+  /** The one that a name means. A command that changes something passes `whole`. */
+  one(name: string, match: 'whole' | 'part' = 'part'): IndexedAgent {
+    const [first, second] = this.meant(name, match);
+    if (!second) return first;
+    if ((first.id === name) !== (second.id === name)) return first.id === name ? first : second;
+    const both = `the ${first.kind} ${first.id} or the ${second.kind} ${second.id}`;
+    throw new RegistryError(`"${name}" could be ${both}. Choose with --kind.`);
   }
 
   private near(name: string): IndexedAgent[] {
@@ -78,11 +93,15 @@ export class Directory {
   }
 
   private firstMatch(steps: Names[], name: string, folded: boolean): IndexedAgent[] {
+    let skills: IndexedAgent[] = [];
     for (const [step, names] of steps.entries()) {
-      const found = this.table(`${step} ${folded}`, folded ? (agent) => names(agent).map(fold) : names).get(name);
-      if (found) return bestRanked(found);
+      const found = this.table(`${step} ${folded}`, folded ? (agent) => names(agent).map(fold) : names).get(name) ?? [];
+      const best = (kind: Kind): IndexedAgent[] => bestRanked(found.filter((agent) => agent.kind === kind));
+      if (skills.length === 0) skills = best('skill');
+      // The search goes on past a skill, so that installing one never takes a name from an agent.
+      if (best('agent').length > 0) return [...best('agent'), ...skills];
     }
-    return [];
+    return skills;
   }
 
   private table(label: string, names: Names): Map<string, IndexedAgent[]> {

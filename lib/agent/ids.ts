@@ -32,9 +32,14 @@ export function qualifiedIds(agent: IndexedAgent): string[] {
   const { slug, key, uid } = agent.internal;
   const [top = '', ...below] = key.split('/');
   const origin = agent.source.slice(agent.source.indexOf(':') + 1).replace('@', '-');
-  const folders = below.length > 0 ? [agent.category, top] : [];
+  const folders = agent.kind === 'agent' && below.length > 0 ? [agent.category, top] : [];
   const qualifiers = [...folders, origin, agent.scope, stemOf(key), uid].map(slugify);
   return [...new Set(qualifiers)].filter((part) => part && part !== slug).map((part) => `${part}:${slug}`);
+}
+
+/** The source and the path in it. Unlike an id, it stays with one file whatever else is installed. */
+export function addressOf({ source, internal }: IndexedAgent): string {
+  return `${source}:${internal.key}`;
 }
 
 /** The id in the letters that Claude Code allows in the name of an agent type. */

@@ -7,12 +7,15 @@ export type Scope = 'project' | 'user' | 'plugin' | 'package';
 /** A slash command is a skill. */
 export type Kind = 'agent' | 'skill';
 
-/** How the registry came to hold a file. `bundled` ones are read where they lie, beside the code. */
-export type Mode = 'copy' | 'move' | 'import' | 'runtime' | 'bundled';
+export const KIND_CHOICES = ['agent', 'skill', 'all'] as const;
+export type KindChoice = (typeof KIND_CHOICES)[number];
 
-/** An agent as commands print it and the library returns it. Every field here is public. */
+/** How the registry came to hold a file. It holds no copy of a `bundled` agent, or of a skill, which is `in-place`. */
+export type Mode = 'copy' | 'move' | 'import' | 'runtime' | 'bundled' | 'in-place';
+
+/** An agent or a skill as commands print it and the library returns it. Every field here is public. */
 export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
-  /** Unique, and safe to type and to call. */
+  /** Unique within its kind. It is what the Agent tool, or for a skill the Skill tool, takes. */
   id: string;
   kind: Kind;
   /** Unique: the declared name, or the id where another agent has first claim to that name. */
@@ -28,7 +31,7 @@ export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   source: string;
   mode: Mode;
   format: AgentFormat;
-  /** The registry's own copy. */
+  /** The registry's own copy of an agent, or a skill's own file. */
   path: string;
   token_estimate: number;
   listing_token_estimate: number;
@@ -42,7 +45,7 @@ export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   expires_at?: string;
 }
 
-/** An entry of Claude Code's agent listing. `source` is the client's word for where it was loaded from. */
+/** An entry of one of Claude Code's listings. `source` is the client's word for where it was loaded from. */
 export interface Listed {
   name: string;
   source: 'userSettings' | 'projectSettings' | 'plugin';
@@ -61,8 +64,12 @@ export interface Internals {
   aliases?: string[];
   /** Bytes of request that its line in the listing takes; 0 if Claude Code never listed it. */
   listingBytes: number;
-  /** Set while Claude Code loads a file of it. */
+  /** Set while Claude Code loads a file of it. A skill lacks it when another has its name, and then cannot be called. */
   listed?: Listed;
+  /** A skill's entry in the listing, if the client lists it at all. */
+  entry?: string;
+  /** A skill with `paths`: the client loads it only once Claude has touched such a file. */
+  conditional?: true;
   /** Claude Code runs that file as written when called by the listed name. */
   native?: true;
   /** It keeps `hooks`, `mcpServers` and `permissionMode` when run from the store. */
@@ -83,7 +90,21 @@ export function publicAgent({ internal: _, ...agent }: IndexedAgent): Agent {
   return agent;
 }
 
+export function nounFor(kind: KindChoice = 'agent'): string {
+  return kind === 'all' ? 'agent or skill' : kind;
+}
+
+export function isOfKind({ kind }: Agent, wanted: KindChoice = 'agent'): boolean {
+  return wanted === 'all' || kind === wanted;
+}
+
+/** Whether it is a skill that cannot be called, because Claude Code gives its name to another. */
+export function isShadowed(agent: IndexedAgent): boolean {
+  return agent.kind === 'skill' && !agent.internal.listed;
+}
+
 /** Whether Claude may be told of it unasked. */
 export function isSuggestible(agent: IndexedAgent): boolean {
+  if (isShadowed(agent) || agent.internal.conditional) return false;
   return !agent.excluded && agent.status !== 'deprecated' && !agent.manual_only && !agent.internal.denied;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Directory } from '../agent/directory.ts';
-import { type Agent, publicAgent } from '../agent/record.ts';
+import { type Agent, type KindChoice, publicAgent } from '../agent/record.ts';
 import { findAgents, type SearchResult, toResult } from '../governance/discovery.ts';
 import type { Filter } from '../governance/filter.ts';
 import { type Route, route } from '../governance/route.ts';
@@ -28,13 +28,18 @@ export interface SearchOptions extends Filter {
   top?: number;
 }
 
+export interface KindOptions {
+  /** Default: `agent`. A slash command is a skill. */
+  kind?: KindChoice;
+}
+
 /** The same registry that the CLI and the hooks use. Each call sees the files as they are then. */
 export interface Registry {
   search(query: string, options?: SearchOptions): Promise<SearchResult[]>;
   route(need: string): Promise<Route>;
   /** Rejects when the name means no agent, or several. */
-  get(name: string): Promise<Agent & { content: string }>;
-  list(): Promise<Agent[]>;
+  get(name: string, options?: KindOptions): Promise<Agent & { content: string }>;
+  list(options?: KindOptions): Promise<Agent[]>;
   /** The sources in use when it was first read. The user's agents folder comes first. */
   readonly sources: AgentRegistry;
   /** Registers a source of your own. Its `sync()` mirrors it into the user's home. */
@@ -54,9 +59,9 @@ export async function openRegistry({
     search: async (query, { top = 5, ...filter } = {}) =>
       findAgents(await index(), query, context.now(), { ...filter, limit: top }).found.map(toResult),
     route: async (need) => route(await index(), need, context.now()),
-    list: async () => (await index()).agents().map(publicAgent),
-    async get(name) {
-      const agent = new Directory((await index()).agents()).one(name);
+    list: async ({ kind } = {}) => (await index()).agents(kind).map(publicAgent),
+    async get(name, { kind } = {}) {
+      const agent = new Directory((await index()).agents(kind), kind).one(name);
       return { ...publicAgent(agent), content: decode(readFileSync(agent.path)).text };
     },
     get sources() {

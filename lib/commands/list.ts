@@ -11,6 +11,7 @@ const MAX_ID_COLUMN = 36;
 function marks(agent: Agent): string {
   const { pinned, excluded, manual_only, runtime, status, tier } = agent;
   const all = [
+    agent.kind === 'skill' && 'skill',
     tier,
     status !== 'active' && status,
     pinned && 'pinned',
@@ -62,9 +63,14 @@ export const command = defineCommand({
     const filter = filterFrom(invocation);
     const index = await openRegistryIndex(invocation);
     const agents = index
-      .agents()
+      .agents(filter.kind)
       .filter((agent) => matchesFilter(agent, filter))
       .map(publicAgent);
+    const { kind = 'agent' } = filter;
+    for (const skipped of kind === 'agent' ? [] : index.header.skippedSkills) invocation.warn(`skipped ${skipped}`);
+    const counts = (kind === 'all' ? ['agent', 'skill'] : [kind]).map((noun) =>
+      count(agents.filter((agent) => agent.kind === noun).length, noun),
+    );
     const stats = totalsOf(agents);
     const lines = (): string[] => [
       ...byCategory(agents).flatMap(([category, group]) => [
@@ -72,8 +78,10 @@ export const command = defineCommand({
         ...(flags.detailed ? detailed : brief)(group, terminal),
         '',
       ]),
-      `${count(agents.length, 'agent')}; about ${figure(stats.total_tokens)} tokens in all.`,
-      ...(index.header.startersOnly ? ['These are the starters. "agent-registry init" registers your own.'] : []),
+      `${counts.join(' and ')}; about ${figure(stats.total_tokens)} tokens in all.`,
+      ...(index.header.startersOnly && kind !== 'skill'
+        ? ['These are the starters. "agent-registry init" registers your own.']
+        : []),
     ];
     return {
       json: { agents, stats },

@@ -26,7 +26,7 @@ async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boo
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
   return {
     rebuilt: true,
-    agents: index.search.size,
+    agents: index.count(),
     upserted: sum(transaction.sources, ({ upserted }) => upserted),
     archived: sum(transaction.sources, ({ archived }) => archived),
     skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
@@ -46,7 +46,7 @@ export const command = defineCommand({
     const isSettled = index && index.header.warnings.length + index.header.partial.length === 0;
     const unchanged = {
       rebuilt: false,
-      agents: index?.search.size ?? 0,
+      agents: index?.count() ?? 0,
       upserted: 0,
       archived: 0,
       skipped: [],

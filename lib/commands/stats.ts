@@ -44,7 +44,7 @@ export const command = defineCommand({
       value: bytes,
       note: `${figure(token_estimate).padStart(7)} tokens ${figure(bytes).padStart(9)} bytes`,
     });
-    const never = index.search.size - listed.length;
+    const never = index.count() - listed.length;
     const notes = [
       MOD_NOTES[savings.mod],
       `A suggestion adds about ${figure(savings.per_suggestion.token_estimate)} tokens for the rest of its conversation.`,
@@ -55,7 +55,7 @@ export const command = defineCommand({
         : []),
     ];
     const lines = (): string[] => [
-      bold(`Estimates for each request, with ${count(index.search.size, 'agent')}`),
+      bold(`Estimates for each request, with ${count(index.count(), 'agent')}`),
       ...bars(
         [
           row('Listing without us', savings.listing),
@@ -89,6 +89,6 @@ export const command = defineCommand({
         terminal,
       ),
     ];
-    return { json: { agents: index.search.size, ...savings, costliest, usage }, count: index.search.size, lines };
+    return { json: { agents: index.count(), ...savings, costliest, usage }, count: index.count(), lines };
   },
 });

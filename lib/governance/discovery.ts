@@ -1,4 +1,4 @@
-import { type Agent, type IndexedAgent, type Kind, publicAgent } from '../agent/record.ts';
+import { type Agent, type IndexedAgent, publicAgent } from '../agent/record.ts';
 import type { Status } from '../agent/tiers.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
@@ -27,13 +27,11 @@ export function findAgents(
   index: RegistryIndex,
   query: string,
   now: Date,
-  options: Filter & { limit?: number; kind?: Kind | 'all' } = {},
+  options: Filter & { limit?: number } = {},
 ): { found: Verdict[]; blocked: Verdict[] } {
   checkQuery(query);
   const grounds = groundsFor(index, query, now);
-  const { kind = 'agent' } = options;
-  const accept = (agent: IndexedAgent): boolean =>
-    (kind === 'all' || agent.kind === kind) && isFindable(agent, options.status) && matchesFilter(agent, options);
+  const accept = (agent: IndexedAgent): boolean => isFindable(agent, options.status) && matchesFilter(agent, options);
   const { limit = Number.POSITIVE_INFINITY } = options;
   const among = (most?: number): ReturnType<typeof judgeAll> =>
     judgeAll(index.search, rank(index.search, query, { limit: most }), grounds, { limit, accept });

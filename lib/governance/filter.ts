@@ -1,7 +1,9 @@
-import type { Agent } from '../agent/record.ts';
+import { type Agent, isOfKind, type KindChoice } from '../agent/record.ts';
 import type { Status, Tier } from '../agent/tiers.ts';
 
 export interface Filter {
+  /** Default: `agent`. A slash command is a skill. */
+  kind?: KindChoice;
   /** The agent's own domain, or a secondary or primary routing one. */
   domain?: string;
   tier?: Tier;
@@ -25,8 +27,9 @@ export function domainsOf(agent: Agent): string[] {
   return [agent.domain, ...(agent.secondary_domains ?? []), ...(agent.routing?.primary_domains ?? [])];
 }
 
-export function matchesFilter(agent: Agent, { domain, tier, capability, status }: Filter): boolean {
+export function matchesFilter(agent: Agent, { kind, domain, tier, capability, status }: Filter): boolean {
   return (
+    isOfKind(agent, kind) &&
     (!domain || domainsOf(agent).map(domainKey).includes(domainKey(domain))) &&
     (!tier || agent.tier === tier) &&
     (!capability || (agent.capabilities ?? []).map(wordKey).includes(wordKey(capability))) &&

@@ -78,7 +78,10 @@ export function route(index: RegistryIndex, need: string, now: Date, limit = 5):
   checkQuery(need);
   const grounds = groundsFor(index, need, now);
   const hits = rank(index.search, need);
-  const { found } = judgeAll(index.search, hits, grounds, { limit, accept: isSuggestible });
+  const { found } = judgeAll(index.search, hits, grounds, {
+    limit,
+    accept: (agent) => agent.kind === 'agent' && isSuggestible(agent),
+  });
   // An agent that rules the need out is worth naming even when nothing else of it matches.
   const scored = new Map(hits.map((hit) => [hit.doc, hit]));
   const blocked = index

@@ -1,16 +1,26 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { confine } from '../platform/boundary.ts';
 import type { Context } from '../platform/context.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
 import { asObject, readObject } from '../platform/json.ts';
 
-const MANAGED =
-  process.platform === 'darwin'
-    ? '/Library/Application Support/ClaudeCode/managed-settings.json'
-    : '/etc/claude-code/managed-settings.json';
+const MANAGED = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+
+/** The organisation's settings: one file, then a folder of further ones in the order of their names. */
+export function managedSettingsFiles(folder = MANAGED, fingerprint?: Fingerprint): string[] {
+  const [main, dropIns] = [join(folder, 'managed-settings.json'), join(folder, 'managed-settings.d')];
+  fingerprint?.add(dropIns);
+  try {
+    const names = fs.readdirSync(dropIns).filter((name) => name.endsWith('.json') && !name.startsWith('.'));
+    return [main, ...names.sort().map((name) => join(dropIns, name))];
+  } catch {
+    return [main];
+  }
+}
 
 /** Claude Code's settings files, weakest first. They are only ever read. */
-export function claudeSettingsFiles(context: Context): string[] {
+export function claudeSettingsFiles(context: Context, fingerprint?: Fingerprint): string[] {
   const local = ['settings.json', 'settings.local.json'].flatMap((name) => {
     try {
       return context.project ? confine(join(context.project, '.claude', name), context.project) : [];
@@ -18,23 +28,44 @@ export function claudeSettingsFiles(context: Context): string[] {
       return [];
     }
   });
-  return [join(context.config, 'settings.json'), ...local, MANAGED];
+  return [join(context.config, 'settings.json'), ...local, ...managedSettingsFiles(MANAGED, fingerprint)];
 }
 
 export function claudeSettings(context: Context, fingerprint?: Fingerprint): Record<string, unknown>[] {
-  return claudeSettingsFiles(context).map((path) => readObject(path, fingerprint));
+  return claudeSettingsFiles(context, fingerprint).map((path) => readObject(path, fingerprint));
 }
 
-/** The agent names in `Agent(name)` deny rules. `Task` is the tool's older name. */
-export function deniedAgents(context: Context, fingerprint?: Fingerprint): string[] {
+/** What stands in the brackets of the deny rules that match `pattern`. */
+function denyRules(pattern: RegExp, context: Context, fingerprint?: Fingerprint): string[] {
   return claudeSettings(context, fingerprint)
     .flatMap((settings) => asObject(settings.permissions).deny)
-    .flatMap((rule) => (typeof rule === 'string' ? (/^(?:Agent|Task)\((.+)\)$/.exec(rule.trim())?.[1] ?? []) : []));
+    .flatMap((rule) => (typeof rule === 'string' ? (pattern.exec(rule.trim())?.[1] ?? []) : []));
+}
+
+/** The agent names in `Agent(name)` deny rules, which match exactly. `Task` is the tool's older name. */
+export function deniedAgents(context: Context, fingerprint?: Fingerprint): string[] {
+  return denyRules(/^(?:Agent|Task)\((.+)\)$/, context, fingerprint);
+}
+
+/** Tells whether a deny rule means a skill: `Skill(name)` exactly, `Skill(start:*)` and `Skill(start *)` by its start. */
+export function skillRuleMatcher(context: Context, fingerprint?: Fingerprint): (name: string) => boolean {
+  const rules = denyRules(/^Skill(?:$|\(\/?(?=.+\)$))(.*?)\)?$/, context, fingerprint);
+  return (name) =>
+    rules.some(
+      (rule) => ['', '*', name].includes(rule) || (/[: ]\*$/.test(rule) && name.startsWith(rule.slice(0, -2))),
+    );
+}
+
+/** A setting that maps names to values, in which a stronger file wins name by name. */
+function mergedMap(setting: string, context: Context, fingerprint?: Fingerprint): Record<string, unknown> {
+  return Object.assign({}, ...claudeSettings(context, fingerprint).map((settings) => asObject(settings[setting])));
 }
 
 export function enabledPlugins(context: Context, fingerprint?: Fingerprint): Record<string, unknown> {
-  return Object.assign(
-    {},
-    ...claudeSettings(context, fingerprint).map((settings) => asObject(settings.enabledPlugins)),
-  );
+  return mergedMap('enabledPlugins', context, fingerprint);
+}
+
+/** By skill name: `on`, `name-only`, `user-invocable-only` or `off`. */
+export function skillOverrides(context: Context, fingerprint?: Fingerprint): Record<string, unknown> {
+  return mergedMap('skillOverrides', context, fingerprint);
 }

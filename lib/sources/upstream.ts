@@ -22,14 +22,14 @@ export interface Skipped {
   cause: string;
 }
 
-export interface Listing {
-  files: UpstreamFile[];
+export interface Listing<File extends UpstreamFile = UpstreamFile> {
+  files: File[];
   /** What is there but could not be looked at. Agents at or below such a key are never archived. */
   skipped: Skipped[];
 }
 
-/** Where agents come from. The store asks what a source can do; its `kind` is only for showing and storing. */
-export interface Upstream {
+/** Where agents or skills come from. The store asks what a source can do; its `kind` is only for showing and storing. */
+export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   id: string;
   kind: SourceKind;
   /** Which home mirrors it. */
@@ -40,6 +40,8 @@ export interface Upstream {
   root?: string;
   /** The prefix under which Claude Code lists its agents, for a plugin. */
   namespace?: string;
+  /** The folders that follow that prefix in the name of the agent at `key`. */
+  foldersOf?(key: string): string[];
   /** It is Claude Code's own agents folder, where a restore puts files back. */
   isAgentsFolder?: true;
   /** The user or a program added it, so all its agents are taken. Other sources are found at well-known paths. */
@@ -49,7 +51,7 @@ export interface Upstream {
   /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
   fetch?(): Promise<void>;
   /** Throws when the source cannot be reached. */
-  list(fingerprint: Fingerprint): Listing;
+  list(fingerprint: Fingerprint): Listing<File>;
   /** Absent on a read-only source. */
   write?(key: string, bytes: Uint8Array): void | Promise<void>;
   remove?(key: string): void | Promise<void>;

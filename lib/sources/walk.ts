@@ -25,7 +25,7 @@ const NEVER_ENTERED = ['node_modules', '.git'];
 /** Entries of any kind, so that pointing at a whole disk ends quickly. */
 const MAX_ENTRIES = LIMITS.agents * 4;
 
-function readBounded(path: string, size: number): Uint8Array {
+export function readBounded(path: string, size: number): Uint8Array {
   if (size > LIMITS.fileBytes) throw new RegistryError(`it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`);
   return fs.readFileSync(path);
 }

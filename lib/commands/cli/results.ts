@@ -5,6 +5,7 @@ import { bold, dim, figure, fit, green, widthOf, wrap, yellow } from './style.ts
 export function resultLines({ agent, score, state }: Verdict, position: number, terminal: Terminal): string[] {
   const head = `${position}. ${bold(agent.id)} ${(state === 'credible' ? green : yellow)(`(${score.toFixed(2)})`)}`;
   const notes = [
+    agent.kind === 'skill' && 'skill',
     agent.name !== agent.id && agent.name,
     state !== 'credible' && state,
     agent.status !== 'active' && agent.status,

@@ -1,10 +1,20 @@
+import { KIND_CHOICES } from '../../agent/record.ts';
 import { STATUSES, TIER_NAMES, TIERS } from '../../agent/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { type Invocation, oneOf, UsageError } from './command.ts';
 
+export const KIND_OPTION = {
+  kind: {
+    value: 'KIND',
+    help: 'agent (the default), skill or all; a slash command is a skill',
+    parse: oneOf(KIND_CHOICES, (kind) => [kind, `${kind}s`]),
+  },
+};
+
 export const FILTER_OPTIONS = {
+  ...KIND_OPTION,
   domain: { value: 'NAME', help: 'Only this domain' },
   tier: {
     value: 'TIER',
@@ -16,8 +26,8 @@ export const FILTER_OPTIONS = {
 };
 
 export function filterFrom({ flags }: Invocation<typeof FILTER_OPTIONS>): Filter {
-  const { domain, tier, capability, status } = flags;
-  return { domain, tier, capability, status };
+  const { kind, domain, tier, capability, status } = flags;
+  return { kind, domain, tier, capability, status };
 }
 
 /** The index as the files are now, with whatever the user should hear on stderr. */

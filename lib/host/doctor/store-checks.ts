@@ -15,7 +15,7 @@ export function checkIndex(context: Context): Diagnosis[] {
   }
   const { warnings, partial } = index.header;
   return [
-    { check: 'index', status: 'ok', message: `The index is up to date, with ${count(index.search.size, 'agent')}` },
+    { check: 'index', status: 'ok', message: `The index is up to date, with ${count(index.count(), 'agent')}` },
     ...[...new Set([...warnings, ...partial])].map(
       (message): Diagnosis => ({
         check: 'index',

@@ -1,6 +1,6 @@
 import { Directory } from '../../agent/directory.ts';
 import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
-import type { Listed } from '../../agent/record.ts';
+import { isShadowed, type Listed } from '../../agent/record.ts';
 import { describeError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { digest } from '../../platform/paths.ts';
@@ -76,14 +76,15 @@ function settleListing({ members, reserved }: Fleet, pins: Map<string, Listed>):
 let lastBuilt: { key: string; bytes: Uint8Array } | undefined;
 
 function indexOf(fleet: Fleet, header: IndexHeader): Uint8Array {
+  const members = [...fleet.members, ...fleet.skills];
   const attachments = {
     header: JSON.stringify(header),
-    payloads: fleet.members.map(({ agent }) => JSON.stringify(agent)),
+    payloads: members.map(({ agent }) => JSON.stringify(agent)),
   };
   const key = digest(attachments.header + attachments.payloads.map(digest).join(''));
   if (lastBuilt?.key !== key) {
-    const documents = fleet.members.map(({ agent, definition, metadata }) =>
-      agent.excluded ? UNFINDABLE : searchDocument(definition, metadata),
+    const documents = members.map(({ agent, definition, metadata }) =>
+      agent.excluded || isShadowed(agent) ? UNFINDABLE : searchDocument(definition, metadata),
     );
     lastBuilt = { key, bytes: buildIndex(documents, attachments) };
   }
@@ -114,13 +115,15 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   settleListing(fleet, pins);
   if (!transaction.dryRun) recordSyncs(transaction);
 
-  const { threshold, suggestions, catalog_budget, enforce, enforce_allow } = transaction.settings;
+  const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills } = transaction.settings;
   const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) =>
     message ? `${message}; its agents are served as last synced` : [],
   );
   const bytes = indexOf(fleet, {
     version: RECORDS_VERSION,
-    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow },
+    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills },
+    agentCount: fleet.members.length,
+    skippedSkills: fleet.skippedSkills.slice(0, 50),
     reserved: [...fleet.reserved.keys()],
     warnings: transaction.warnings,
     partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent, Kind, KindChoice } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
@@ -7,11 +7,15 @@ import { type ByteSource, openIndex, type SearchIndex } from '../../search/query
 import type { Settings } from '../settings/settings.ts';
 
 /** Raise it when a record or the header changes shape. */
-export const RECORDS_VERSION = 1;
+export const RECORDS_VERSION = 2;
 
 export interface IndexHeader {
   version: number;
-  settings: Pick<Settings, 'threshold' | 'suggestions' | 'catalog_budget' | 'enforce' | 'enforce_allow'>;
+  settings: Pick<Settings, 'threshold' | 'suggestions' | 'catalog_budget' | 'enforce' | 'enforce_allow' | 'skills'>;
+  /** How many of the documents are agents. They come first, and the rest are skills. */
+  agentCount: number;
+  /** Skill files that could not be read, each with its cause. */
+  skippedSkills: string[];
   /** The names of agents that Claude Code loads and we do not manage. */
   reserved: string[];
   /** Faults in the settings. */
@@ -22,11 +26,11 @@ export interface IndexHeader {
   startersOnly: boolean;
 }
 
-/** All that shows from one folder, in one file: the search index, with each agent's record and the settings. */
+/** All that shows from one folder, in one file: the search index, with each agent's and skill's record and the settings. */
 export class RegistryIndex {
   readonly search: SearchIndex;
   readonly header: IndexHeader;
-  private all?: IndexedAgent[];
+  private readonly records: IndexedAgent[] = [];
 
   constructor(bytes: ByteSource) {
     this.search = openIndex(bytes);
@@ -34,20 +38,35 @@ export class RegistryIndex {
     if (this.header.version !== RECORDS_VERSION) throw new Error('the index is of another version');
   }
 
-  /** The agent with exactly this id, without parsing the others. */
-  byId(id: string): IndexedAgent | undefined {
+  /** The documents of a kind: the first, and the one after the last. */
+  private range(kind: KindChoice): [number, number] {
+    const { agentCount } = this.header;
+    return [kind === 'skill' ? agentCount : 0, kind === 'agent' ? agentCount : this.search.size];
+  }
+
+  private record(doc: number): IndexedAgent {
+    this.records[doc] ??= JSON.parse(this.search.payload(doc)) as IndexedAgent;
+    return this.records[doc];
+  }
+
+  count(kind: KindChoice = 'agent'): number {
+    const [start, end] = this.range(kind);
+    return end - start;
+  }
+
+  /** The one with exactly this id, without parsing the others. */
+  byId(id: string, kind: Kind = 'agent'): IndexedAgent | undefined {
     const mark = `"id":${JSON.stringify(id)}`;
-    for (let doc = 0; doc < this.search.size; doc++) {
-      const text = this.search.payload(doc);
-      const agent: IndexedAgent | undefined = text.includes(mark) ? JSON.parse(text) : undefined;
-      if (agent?.id === id) return agent;
+    const [start, end] = this.range(kind);
+    for (let doc = start; doc < end; doc++) {
+      if (this.search.payload(doc).includes(mark) && this.record(doc).id === id) return this.record(doc);
     }
     return undefined;
   }
 
-  agents(): IndexedAgent[] {
-    this.all ??= Array.from({ length: this.search.size }, (_, doc) => JSON.parse(this.search.payload(doc)));
-    return this.all;
+  agents(kind: KindChoice = 'agent'): IndexedAgent[] {
+    const [start, end] = this.range(kind);
+    return Array.from({ length: end - start }, (_, at) => this.record(start + at));
   }
 }
 

@@ -57,7 +57,9 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
     if (pinned.length === 0) strays.push(`the pin "${name}"`);
   }
   for (const [id, team] of Object.entries(settings.teams)) {
-    for (const agent of team.members.flatMap(({ name }) => directory.exact(name))) agent.team ??= id;
+    for (const agent of team.members.flatMap(({ name }) => directory.exact(name))) {
+      if (agent.kind === 'agent') agent.team ??= id;
+    }
   }
 
   const isExcluded = nameMatcher(settings.exclude);
@@ -69,6 +71,7 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
       agent.verified_at = probe.at;
     agent.internal.stale = staleness(agent, probe, settings.max_age_days);
     agent.excluded = isExcluded([agent.id, agent.declared_name], agent.category);
+    if (agent.kind === 'skill') continue;
     if (denied.size > 0 && ruleNames(agent).some((name) => denied.has(name))) agent.internal.denied = true;
     if (isTrusted(agent.source, agent.scope, settings)) agent.internal.trusted = true;
   }

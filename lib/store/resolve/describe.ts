@@ -8,6 +8,7 @@ import { estimateTokens, plainLine } from '../../platform/text.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Upstream } from '../../sources/upstream.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
+import { listingLine, requestBytes } from './listing-entry.ts';
 
 export const NO_CATEGORY = 'general';
 
@@ -30,22 +31,16 @@ export function defaultCategory(upstream: Upstream | undefined): string {
   return plainLine(upstream.namespace ?? upstream.id.replace(/^project-|-agent$/g, ''));
 }
 
-/** The line that Claude Code sends for an agent with every request. */
-export function listingLine(name: string, { description, run }: AgentDefinition): string {
-  const except = run.disallowedTools?.length ? ` except ${run.disallowedTools.join(', ')}` : '';
-  return `- ${name}: ${description} (Tools: ${run.tools ? run.tools.join(', ') || 'None' : `All tools${except}`})\n`;
-}
-
-/** The size of a text inside a request, which is JSON. */
-export function requestBytes(text: string): number {
-  return Buffer.byteLength(JSON.stringify(text)) - 2;
-}
+export { listingLine, requestBytes };
 
 /** How Claude Code lists a file of this source, if it reads that source at all. */
 export function listedAs(upstream: Upstream, key: string, definition: AgentDefinition): Listed | undefined {
   if (upstream.isAgentsFolder) return { name: definition.name, source: `${upstream.scope}Settings` };
   if (!upstream.namespace) return undefined;
-  return { name: [upstream.namespace, ...key.split('/').slice(1, -1), definition.name].join(':'), source: 'plugin' };
+  return {
+    name: [upstream.namespace, ...(upstream.foldersOf?.(key) ?? []), definition.name].join(':'),
+    source: 'plugin',
+  };
 }
 
 export function uidOf(home: string, path: string): string {
@@ -68,7 +63,8 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
   const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
-  const line = listingLine(listed?.name ?? definition.name, definition);
+  const { text } = decode(bytes);
+  const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
   return {
     id: slug,
     kind: 'agent',
@@ -84,7 +80,7 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
     mode: entry.mode,
     format: entry.format,
     path: join(folder, entry.path),
-    token_estimate: estimateFileTokens(bytes),
+    token_estimate: estimateTokens(text),
     listing_token_estimate: estimateTokens(line),
     content_hash: entry.hash,
     tools: definition.run.tools,
@@ -114,11 +110,12 @@ export function estimateFileTokens(bytes: Uint8Array): number {
 
 /** What the index sees. `avoid` and `limitations` are left out, so that their words can never raise a score. */
 export function searchDocument(definition: AgentDefinition, metadata = definition.metadata): SearchDocument {
-  const { routing } = metadata;
+  const { routing, triggers } = metadata;
   const declared = [
     ...[metadata.specialization, metadata.domain, metadata.secondary_domains, metadata.capabilities],
     ...[routing?.primary_domains, routing?.preferred_work, metadata.services, metadata.channels, metadata.providers],
   ].flatMap((value) => value ?? []);
   const description = [definition.purpose, definition.label ?? [], declared].flat().join('\n');
-  return { name: definition.name, description, examples: definition.examples, body: definition.body };
+  const { name, examples, body } = definition;
+  return { name, description, examples, body, kind: 'kind' in definition ? 'skill' : 'agent', triggers };
 }

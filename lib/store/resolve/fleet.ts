@@ -13,14 +13,18 @@ import { applySettings } from './apply-settings.ts';
 import { BUNDLED_SOURCE, bundledAgents, bundledDir } from './bundled.ts';
 import { describe, listedAs, rankOf, searchDocument, uidOf } from './describe.ts';
 import { assignNames, type Reserved } from './naming.ts';
-
 import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
+import { resolveSkills } from './skills.ts';
 
 /** The agents that show from one folder: the user's, the project's, enabled plugins' and the bundled ones. */
 export interface Fleet {
   members: ResolvedAgent[];
   /** Those of them that a home holds. */
   stored: StoredAgent[];
+  /** The skills and slash commands that show there. They are no members. */
+  skills: ResolvedAgent[];
+  /** Skill files that could not be read, each with its cause. */
+  skippedSkills: string[];
   reserved: Reserved;
   /** Settings that name no agent, and files in a home that no longer read as agents. */
   strays: string[];
@@ -116,5 +120,7 @@ export function assembleFleet(transaction: Transaction): Fleet {
   const reserved = reservedNames(transaction.sources);
   assignNames(members, reserved);
   members.sort((a, b) => a.agent.internal.rank - b.agent.internal.rank || compareText(a.agent.id, b.agent.id));
-  return { members, stored, reserved, strays: applySettings(members, transaction), unreadable };
+  const { skills, skipped: skippedSkills } = resolveSkills(transaction);
+  const strays = applySettings([...members, ...skills], transaction);
+  return { members, stored, skills, skippedSkills, reserved, strays, unreadable };
 }

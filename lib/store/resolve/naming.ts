@@ -18,6 +18,17 @@ function isReserved(name: string, agent: IndexedAgent, reserved: Reserved): bool
   );
 }
 
+/** Gives each of these agents, which lost one name, the first qualified id that fits no other of them. */
+export function qualify(agents: IndexedAgent[], taken: Set<string>): void {
+  const options = agents.map(qualifiedIds);
+  const demand = Map.groupBy(options.flat(), (option) => option);
+  for (const [at, agent] of agents.entries()) {
+    const free = options[at]?.find((option) => demand.get(option)?.length === 1 && !taken.has(option));
+    agent.id = free ?? `${agent.internal.uid}:${agent.internal.slug}`;
+    taken.add(agent.id);
+  }
+}
+
 /**
  * Gives each agent a unique `id` and `name`. The best-ranked agent of a name gets it; where several rank alike none
  * does, so that the bare name lists the choices instead of picking one by luck.
@@ -34,13 +45,10 @@ export function assignNames(members: ResolvedAgent[], reserved: Reserved): void 
     );
     const losers = group.filter((member) => member !== winner || isReserved(id, member.agent, reserved));
     if (winner) winner.agent.id = id;
-    const options = losers.map(({ agent }) => qualifiedIds(agent));
-    const demand = Map.groupBy(options.flat(), (option) => option);
-    for (const [at, { agent }] of losers.entries()) {
-      const free = options[at]?.find((option) => demand.get(option)?.length === 1 && !taken.has(option));
-      agent.id = free ?? `${agent.internal.uid}:${agent.internal.slug}`;
-      taken.add(agent.id);
-    }
+    qualify(
+      losers.map(({ agent }) => agent),
+      taken,
+    );
   }
 
   for (const { agent } of members) agent.name = agent.id;

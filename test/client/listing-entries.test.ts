@@ -1,0 +1,128 @@
+import { expect, test } from 'bun:test';
+import { currentIndex } from '../../lib/store/index/current.ts';
+import { listingEntry } from '../../lib/store/resolve/listing-entry.ts';
+import { ask, claude } from '../support/client.ts';
+import { useTool } from '../support/mock-api.ts';
+import { pluginAmongSkills, skillFile } from '../support/skills.ts';
+import { useWorlds } from '../support/world.ts';
+
+const world = useWorlds();
+const [U, P] = ['~/.claude', '.claude'];
+
+/** Each file's description is `FILE <its path>`, so the request shows which files the client listed. */
+function files(w, headers) {
+  for (const [path, header] of Object.entries(headers)) w.write(path, skillFile(`FILE ${path}`, header));
+}
+
+/** Holds our entries of a kind against the client's own listing, both ways round. */
+async function compare(w, kind, options = {}) {
+  const { first, last } = await ask(w, 'hi', options);
+  const { index } = await currentIndex(w.context(options));
+  const listed = index.agents(kind).filter(({ internal }) => internal.listed && internal.listingBytes > 0);
+  const entries = listed.map((agent) => JSON.stringify(`\n${listingEntry(agent)}\n`).slice(1, -1));
+  expect(entries.filter((entry) => !first.raw.includes(entry))).toEqual([]);
+  const marks = (text) => (text.match(/FILE [^\\]*?\.md/g) ?? []).sort();
+  expect(marks(entries.join(''))).toEqual(marks(first.raw));
+  for (const [at, agent] of listed.entries())
+    expect(agent.internal.listingBytes).toBe(Buffer.byteLength(entries[at]) - 2);
+  return { index, listed, last };
+}
+
+test("skills and commands get the client's own names and entries", async () => {
+  const w = world();
+  const plugin = pluginAmongSkills(w, 'kit');
+  const custom = pluginAmongSkills(w, 'custom', { skills: ['./more', './one/solo'], commands: ['./cmds', './x/y.md'] });
+  const mapped = pluginAmongSkills(w, 'mapped', {
+    commands: {
+      about: { source: './c/a.md', description: 'Given' },
+      inline: { content: 'Text', description: 'Inline' },
+    },
+  });
+  const off = pluginAmongSkills(w, 'off', { defaultEnabled: false });
+  files(w, {
+    [`${U}/skills/folder/SKILL.md`]: 'name: alias',
+    [`${U}/skills/Spaced Name/SKILL.md`]: 'name: A Label',
+    [`${U}/skills/taken/SKILL.md`]: 'name: folder',
+    [`${U}/skills/group/nested/SKILL.md`]: '',
+    [`${U}/skills/when/SKILL.md`]: 'when_to_use: |\n  On <b> tags\n  & more',
+    [`${U}/skills/manual/SKILL.md`]: 'disable-model-invocation: yes',
+    [`${U}/skills/model-only/SKILL.md`]: 'user-invocable: false',
+    [`${U}/skills/later/SKILL.md`]: 'paths: "src/**"',
+    [`${U}/skills/off-one/SKILL.md`]: '',
+    [`${U}/skills/bare/SKILL.md`]: '',
+    [`${U}/skills/clash/SKILL.md`]: '',
+    [`${U}/commands/both.md`]: '',
+    [`${P}/skills/clash/SKILL.md`]: '',
+    [`${P}/skills/manual/SKILL.md`]: '',
+    [`${P}/skills/both/SKILL.md`]: '',
+    [`${P}/skills/near/SKILL.md`]: '',
+    [`${P}/commands/a/b/deep.md`]: 'name: ignored\nargument-hint: [a] [b]',
+    [`${P}/commands/dir/SKILL.md`]: '',
+    [`${P}/commands/dir/notes.md`]: '',
+    [`app/${P}/skills/near/SKILL.md`]: '',
+    [`../${P}/skills/outside/SKILL.md`]: '',
+    [`${plugin}/SKILL.md`]: '',
+    [`${plugin}/skills/f/SKILL.md`]: 'name: other',
+    [`${plugin}/skills/same/SKILL.md`]: '',
+    [`${plugin}/commands/same.md`]: '',
+    [`${plugin}/commands/n/c.md`]: 'name: z',
+    [`${custom}/skills/usual/SKILL.md`]: '',
+    [`${custom}/more/m/SKILL.md`]: '',
+    [`${custom}/one/solo/SKILL.md`]: 'name: named',
+    [`${custom}/commands/replaced.md`]: '',
+    [`${custom}/cmds/q/r.md`]: '',
+    [`${custom}/x/y.md`]: '',
+    [`${mapped}/c/a.md`]: '',
+    [`${off}/skills/k/SKILL.md`]: '',
+  });
+  w.write(`${U}/skills/headless/SKILL.md`, '\n# A heading\n\nText');
+  w.write(`${U}/skills/broken/SKILL.md`, skillFile('one\ntwo three', '', `First ${'word '.repeat(40)}`));
+  w.write(`${U}/skills/long/SKILL.md`, skillFile('abcd <e> '.repeat(300)));
+  w.write(`${U}/skills/windows/SKILL.md`, `\ufeff${skillFile('Fixes #12').replaceAll('\n', '\r\n')}`);
+  w.write(`${U}/commands/empty.md`, '');
+  w.write(`${plugin}/commands/silent.md`, 'No description');
+  w.link(`${U}/skills/a-link`, w.at(`${U}/skills/when`));
+  w.write(`${U}/settings.json`, {
+    skillListingBudgetFraction: 0.5,
+    skillOverrides: { 'off-one': 'off', bare: 'name-only', 'kit:f': 'off' },
+    permissions: { allow: ['Skill'], deny: ['Skill(alias)', 'Skill(custom:*)', 'Skill(cla*)', 'Skill(/bare)'] },
+  });
+
+  const calls = ['folder', 'custom:m', 'bare', 'clash', 'kit:silent', 'a:b:deep', 'manual'];
+  const main = [calls.map((skill) => useTool('Skill', { skill }))];
+  const { index, listed, last } = await compare(w, 'skill', { cwd: w.at('app'), main });
+  expect(listed.length).toBe(28);
+  const refused = last.results.map((result) => result.startsWith('ERROR'));
+  expect(refused).toEqual([true, true, true, false, false, false, false]);
+  expect(calls.map((id) => index.byId(id, 'skill').internal.denied === true)).toEqual(refused);
+});
+
+test("what a marketplace's entry declares is found under the client's names", async () => {
+  const w = world();
+  const parts = { agents: ['./odd/a.md'], commands: ['./odd/c.md'], skills: ['./odd/s'] };
+  const plugins = [
+    { name: 'loose', source: './loose', strict: false, ...parts },
+    { name: 'shared', source: './', strict: false, skills: ['./skills/one'] },
+    { name: 'single', source: './single' },
+  ];
+  w.write('../market/.claude-plugin/marketplace.json', { name: 'market', owner: { name: 'Test' }, plugins });
+  files(w, {
+    '../market/loose/odd/a.md': 'name: a',
+    '../market/loose/odd/c.md': '',
+    '../market/loose/odd/s/SKILL.md': '',
+    '../market/loose/agents/usual.md': 'name: usual',
+    '../market/skills/one/SKILL.md': '',
+    '../market/skills/two/SKILL.md': '',
+    '../market/single/SKILL.md': 'name: root',
+  });
+  await claude(w, 'plugin', 'marketplace', 'add', w.at('../market'));
+  for (const { name } of plugins) await claude(w, 'plugin', 'install', `${name}@market`);
+  await w.json('init --all --yes');
+  const { listed } = await compare(w, 'all');
+  expect(
+    listed
+      .map(({ id }) => id)
+      .sort()
+      .join(' '),
+  ).toBe('loose:a loose:c loose:s loose:usual shared:one single:root');
+});
