@@ -23,10 +23,11 @@ const KNOWN_KEYS = new Set(
     .split(/\s+/)
     .map(fieldKey),
 );
-/** Other tools' keys end it too, but only in this spelling: a description may well have a line `Steps:`. */
+/** Rarer keys, and other tools', end it too, but only in this spelling: a description may well have a line `Steps:`. */
 const FOREIGN_KEYS = new Set(
   `permissions excludedTools toolsSettings resources agents disable hidden steps maxSteps top_p prompt kind display_name
-  agent_card_url timeout_mins is_background includeMcpJson metadata`.split(/\s+/),
+  agent_card_url timeout_mins is_background includeMcpJson metadata agent context observer observerMessage
+  observeSubagents experimental`.split(/\s+/),
 );
 /** YAML would cut these at ` #`, or turn `007` and `1.10` into numbers. */
 const LITERAL_KEYS = ['name', 'callsign', 'description', 'version'];

@@ -67,12 +67,15 @@ export const command = defineCommand({
         `There is no terminal to ask on. ${answers.select ? 'Add --yes to confirm the move.' : 'Give --all --yes, or --select GLOB --yes.'}`,
       );
     }
-    const report = change(invocation, (transaction) =>
-      migrate(transaction, {
-        ...answers,
-        move: answers.move ?? false,
-        selection: answers.select?.(transaction) ?? 'all',
-      }),
+    const report = change(
+      invocation,
+      (transaction) =>
+        migrate(transaction, {
+          ...answers,
+          move: answers.move ?? false,
+          selection: answers.select?.(transaction) ?? 'all',
+        }),
+      { undoProjectMoves: true },
     );
     for (const warning of migrationWarnings(report, context)) invocation.warn(warning);
     return {

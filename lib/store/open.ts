@@ -7,6 +7,7 @@ import { Home } from './home/home.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
 import { finishMoves } from './migrate/move.ts';
 import { finishRestores } from './migrate/restore-file.ts';
+import { undoHarmfulMoves } from './migrate/undo-moves.ts';
 import { loadSettings, mergeSettings } from './settings/settings.ts';
 import { upstreamOf } from './sync/added-sources.ts';
 import { reconcile } from './sync/reconcile.ts';
@@ -19,6 +20,8 @@ export interface TransactionOptions {
   dryRun?: boolean;
   /** Remote sources that were just fetched. Any other remote source is left as it is mirrored. */
   fetched?: Upstream[];
+  /** Also put back the project's moved agents that work only as files. The user's own always are. */
+  undoProjectMoves?: boolean;
 }
 
 function openHome(transaction: Transaction, scope: HomeScope): void {
@@ -61,7 +64,7 @@ function dropProject(transaction: Transaction, error: unknown): void {
 /** Opens the homes, syncs them with their sources and saves that. Unless it is a dry run, the caller holds the lock. */
 export function openTransaction(
   context: Context,
-  { dryRun = false, fetched = [] }: TransactionOptions = {},
+  { dryRun = false, fetched = [], undoProjectMoves = false }: TransactionOptions = {},
 ): Transaction {
   const transaction = new Transaction(context, dryRun);
   openHome(transaction, 'user');
@@ -71,6 +74,7 @@ export function openTransaction(
     dropProject(transaction, error);
   }
   transaction.settings = mergeSettings(transaction.homeSettings);
+  undoHarmfulMoves(transaction, ({ scope }) => scope === 'user' || undoProjectMoves);
   for (const home of transaction.homes) syncHome(transaction, home, fetched);
   for (const home of dryRun ? [] : transaction.homes) {
     try {

@@ -17,9 +17,6 @@ export function migrationWarnings(report: MigrationReport, context: Context): st
     ...report.skipped.map(({ path, cause }) => `skipped ${path}: ${cause}`),
     ...report.failed.map(named),
     ...atMost(report.warnings.map(named), MOST_WARNINGS),
-    ...report.mentions.map(
-      ({ path, names }) => `${path} names ${names.join(', ')}, which will run only through the registry once moved`,
-    ),
     ...(isAdrift
       ? ['The skill is not installed, so Claude Code cannot reach moved agents until you run ./install.sh']
       : []),

@@ -73,8 +73,10 @@ export async function runWizard(invocation: Invocation, answers: Answers): Promi
 
   const bar = progressBar(steps, terminal);
   const notices: string[] = [];
-  const report = change({ ...invocation, warn: (notice) => notices.push(notice) }, (live) =>
-    migrate(live, request, bar.advance),
+  const report = change(
+    { ...invocation, warn: (notice) => notices.push(notice) },
+    (live) => migrate(live, request, bar.advance),
+    { undoProjectMoves: true },
   );
   bar.clear();
   const trouble = [...notices, ...report.failed.map(({ path, cause }) => `${path}: ${cause}`)];

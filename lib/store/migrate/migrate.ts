@@ -4,7 +4,6 @@ import type { ManifestEntry } from '../home/manifest.ts';
 import { sum } from '../resolve/totals.ts';
 import { mirror } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
-import { findMentions, type Mention } from './mentions.ts';
 import { beginMove, finishMoves } from './move.ts';
 import { moveObjections } from './move-rules.ts';
 import { type SurveyedFile, type SurveyScope, survey } from './survey.ts';
@@ -31,7 +30,8 @@ export interface MigrationReport {
   /** Files that are no agents, such as READMEs. */
   ignored: string[];
   warnings: { path: string; cause: string }[];
-  mentions: Mention[];
+  /** The files that name agents which were asked to move, and so stayed copies. */
+  mentions: { path: string; names: string[] }[];
   failed: { path: string; cause: string }[];
   /** Estimated, for those of the chosen agents that Claude Code lists. */
   listing_tokens: number;
@@ -90,12 +90,12 @@ function move(
   report: MigrationReport,
   onFile?: () => void,
 ): void {
-  const objection = moveObjections(transaction, force);
+  const objections = moveObjections(transaction, [...entries.keys()], force);
   const moving = new Map<ManifestEntry, string>();
   for (const [candidate, entry] of entries) {
     const { name, parsed, source } = candidate;
     const { path } = parsed.file;
-    const reason = objection(candidate);
+    const reason = objections.get(candidate)?.reason;
     if (reason) {
       report.kept.push({ name, path, reason });
       continue;
@@ -115,7 +115,13 @@ function move(
     report.failed.push({ path, cause });
   }
   report.moved = [...moving.values()];
-  report.mentions = findMentions(transaction.context, report.moved);
+  const mentions = [...objections].flatMap(([{ name }, { references }]) =>
+    references.map(({ path }) => ({ name, path })),
+  );
+  report.mentions = [...Map.groupBy(mentions, ({ path }) => path)].map(([path, group]) => ({
+    path,
+    names: [...new Set(group.map(({ name }) => name))],
+  }));
 }
 
 /** Takes the chosen agents into their homes. Every copy is saved before any original is touched. */

@@ -16,7 +16,8 @@ test('a move takes the agents, copied ones too, and leaves folders and other fil
   w.write('~/.claude/commands/ship.md', 'Ask the fresh agent.');
   const { err, status } = await w.cli('init --all --move --yes');
   expect(status).toBe(0);
-  expect(err).toMatch(/commands\/ship\.md names fresh[\s\S]*skill is not installed/);
+  expect(err).toContain('skill is not installed');
+  expect(err).not.toContain('ship.md');
   expect(Object.keys(tree(w.at(AGENTS)))).toEqual(['README.md']);
   expect(w.exists(`${AGENTS}/ops`)).toBe(true);
 

@@ -1,0 +1,21 @@
+import type { AgentDefinition } from '../../agent/definition.ts';
+import { fieldKey } from '../../agent/header.ts';
+import { headerFields, ruleTargets } from '../references/fields.ts';
+
+/** Front matter that Claude Code reads from a file, and that a mod has no way to give it. */
+const FILE_ONLY_FIELDS = ['observer', 'observerMessage', 'observeSubagents', 'experimental'];
+const FILE_ONLY_CLUE = new RegExp(`(${FILE_ONLY_FIELDS.join('|')})["']?\\s*:`);
+
+/** Why an agent's own front matter works only while Claude Code loads its file, if it does. */
+export function lostByMoving({ run, privileged }: AgentDefinition, bytes: Uint8Array): string | undefined {
+  const fields = headerFields(bytes, FILE_ONLY_CLUE);
+  const lost = [
+    ...Object.keys(privileged),
+    // The memory folder is named after the agent's type, which gains a prefix in the store.
+    ...(run.memory ? ['memory'] : []),
+    ...FILE_ONLY_FIELDS.filter((name) => fields.has(fieldKey(name))).map((name) => `"${name}" field`),
+  ];
+  if (lost.length > 0) return `it would lose its ${lost.join(' and ')}`;
+  const forMainAgent = run.initialPrompt ? 'initialPrompt' : ruleTargets(run.tools).length > 0 && 'Agent(…) list';
+  return forMainAgent ? `its ${forMainAgent} is for "claude --agent", which needs the file` : undefined;
+}

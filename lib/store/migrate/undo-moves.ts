@@ -1,0 +1,95 @@
+import { dirname } from 'node:path';
+import { canWrite } from '../../platform/files.ts';
+import { someOf } from '../../platform/text.ts';
+import { claudeAgentsDir } from '../../sources/claude.ts';
+import { contentAt } from '../home/archive.ts';
+import type { Content, Home } from '../home/home.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import { definitionOf } from '../home/parse-file.ts';
+import { readReferences } from '../references/files.ts';
+import { describeReference, referenceFinder } from '../references/find.ts';
+import type { Transaction } from '../transaction.ts';
+import { originOf } from './move.ts';
+import { lostByMoving } from './move-losses.ts';
+import { finishRestores, restoreKey } from './restore-file.ts';
+
+interface MovedAgent {
+  name: string;
+  entry: ManifestEntry;
+  home: Home;
+  /** Why Claude Code must load its file. */
+  reason?: string;
+}
+
+function definitionIn(content: Content | undefined, { key, format }: ManifestEntry) {
+  const result = content && definitionOf(content, key, format, true);
+  return result?.ok ? result.agent : undefined;
+}
+
+/** Those that were moved out of one of Claude Code's agents folders. It never loaded any other. */
+function movedAgents(home: Home): MovedAgent[] {
+  const entries = home.live().filter(({ mode, original, pending }) => mode === 'move' && !original?.folder && !pending);
+  return entries.flatMap((entry) => {
+    const content = home.contents.get(entry.path);
+    const definition = definitionIn(content, entry);
+    if (!content || !definition) return [];
+    return { name: definition.name, entry, home, reason: lostByMoving(definition, content.bytes) };
+  });
+}
+
+/** The moved agents that lose something by it, each with the reason. */
+function harmedAgents({ homes, context, fingerprint }: Transaction): MovedAgent[] {
+  const moved = homes.flatMap(movedAgents);
+  if (moved.length === 0) return [];
+  const referencesTo = referenceFinder(readReferences(context, fingerprint));
+  for (const agent of moved) agent.reason ??= referencesTo(agent.name).map(describeReference)[0];
+  // A file that comes back takes the name from every moved agent, so its namesakes come back with it.
+  const names = new Set(moved.filter(({ reason }) => reason).map(({ name }) => name));
+  // An updater may have written the agent to its old path again. That file is newer, and is already loaded.
+  const isBack = ({ name, entry, home }: MovedAgent): boolean =>
+    definitionIn(contentAt(originOf(entry, home, context)), entry)?.name === name;
+  return moved
+    .filter((agent) => names.has(agent.name) && !isBack(agent))
+    .map((agent) => ({ ...agent, reason: agent.reason ?? 'another agent of its name needs its file' }));
+}
+
+function messages(agents: MovedAgent[], sentence: (names: string, reason: string) => string): string[] {
+  return [...Map.groupBy(agents, ({ reason = '' }) => reason)].map(([reason, group]) =>
+    sentence(someOf(group.map(({ name }) => name)), reason),
+  );
+}
+
+function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): void {
+  const claimed = new Set<string>();
+  for (const { entry } of agents)
+    Object.assign(entry, { key: restoreKey(entry, home, transaction, claimed), pending: 'restore' });
+  home.commit();
+  const failures = finishRestores(home, transaction);
+  transaction.changed = true;
+  transaction.warnings.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
+  const folder = claudeAgentsDir(transaction.context, home.scope);
+  transaction.notices.push(
+    ...messages(
+      agents.filter(({ entry }) => entry.mode === 'copy'),
+      (names, reason) => `Put ${names} back in ${folder}, still unlisted. It cannot stay moved: ${reason}.`,
+    ),
+  );
+}
+
+/**
+ * Puts back the moved agents that work only as files, such as one that a skill has named since the move. They stay
+ * registered, as copies. In a home that `mayWrite` refuses, the user is given the command instead.
+ */
+export function undoHarmfulMoves(transaction: Transaction, mayWrite: (home: Home) => boolean): void {
+  for (const [home, agents] of Map.groupBy(harmedAgents(transaction), (agent) => agent.home)) {
+    const isWritable = agents.every(({ entry }) => canWrite(dirname(originOf(entry, home, transaction.context))));
+    const remedy = isWritable
+      ? '"agent-registry rebuild" puts it back, still unlisted'
+      : `Make ${claudeAgentsDir(transaction.context, home.scope)} writable, and run "agent-registry rebuild"`;
+    if (isWritable && mayWrite(home) && !transaction.dryRun) putBack(agents, home, transaction);
+    else
+      transaction.warnings.push(
+        ...messages(agents, (names, reason) => `${names} does not work as before its move: ${reason}. ${remedy}.`),
+      );
+  }
+}
