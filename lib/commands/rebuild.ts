@@ -20,7 +20,7 @@ async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boo
     import('../store/index/build.ts'),
     import('../store/resolve/totals.ts'),
   ]);
-  const transaction = change(invocation, (opened) => opened);
+  const transaction = change(invocation, (opened) => opened, { undoProjectMoves: true });
   const index = (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction);
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);

@@ -136,7 +136,7 @@ test("a project's agent is put back by rebuild, and never by a look-up or a dry 
   expect((await w.cli('list')).err).toMatch(/audit\.md names it.*"agent-registry rebuild"/);
   await w.json('rebuild --dry-run');
   expect(tree(w.project)).toEqual(before);
-  expect((await w.cli('init --all --yes')).err).toContain('Put rev back');
+  expect((await w.cli('rebuild')).err).toContain('Put rev back');
   expect(w.read('.claude/agents/rev.md')).toBe(agentFile('rev'));
   expect((await w.cli('list')).err).toBe('');
 });
