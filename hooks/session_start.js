@@ -1,3 +1,3 @@
 import { loadCompiled } from '../lib/host/compiled/load.ts';
 
-await (loadCompiled('session-hook') ?? require('../lib/host/hooks/start-main.ts')).main();
+await ((await loadCompiled('session-hook')) ?? require('../lib/host/hooks/start-main.ts')).main();

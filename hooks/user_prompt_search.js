@@ -1,15 +1,16 @@
-// Finds the bytecode as lib/host/compiled/load.ts does. Importing that module would add a tenth to every prompt.
-function compiled() {
+// This repeats how lib/host/compiled/load.ts finds the bytecode, because importing any module here, however small,
+// makes every prompt's hook 5% slower. test/host/compiled.test.ts holds the two together.
+async function compiled() {
   const config = process.env.CLAUDE_CONFIG_DIR || `${process.env.HOME}/.claude`;
-  const key = Bun.hash(`${import.meta.dir.slice(0, -'/hooks'.length)}/lib/host/compiled${Bun.version}`).toString(16);
+  const key = Bun.hash(`${import.meta.dir.slice(0, -'/hooks'.length)}/lib/host/compiled${Bun.revision}`).toString(16);
   const folder = `${config}/agent-registry/cache/v1/code/${key}`;
   const file = `${folder}/prompt-hook.cjs`;
   try {
     const isWhole = config[0] === '/' && Bun.file(file).lastModified === Bun.file(`${file}.jsc`).lastModified;
-    return isWhole && require(file).isCurrent(folder, 'prompt-hook') && require(file);
+    return isWhole && (await require(file).isCurrent(folder, 'prompt-hook')) && require(file);
   } catch {
     return false;
   }
 }
 
-await (compiled() || require('../lib/host/hooks/prompt-main.ts')).main();
+await ((await compiled()) || require('../lib/host/hooks/prompt-main.ts')).main();

@@ -4,8 +4,8 @@ import { loadCompiled } from '../host/compiled/load.ts';
 const LOOKUPS = ['search', 'search-paged', 'get', 'list'];
 
 /** Runs a command line from its compiled form where it has one, and otherwise from source. */
-export function start(argv: string[]): Promise<never> {
-  const compiled = LOOKUPS.includes(argv[0] ?? '') ? loadCompiled('lookup') : undefined;
+export async function start(argv: string[]): Promise<never> {
+  const compiled = LOOKUPS.includes(argv[0] ?? '') ? await loadCompiled('lookup') : undefined;
   if (compiled) return compiled.main(argv);
   const { main }: typeof import('./launch.ts') = require('./launch.ts');
   const writesNothing = argv.some((word) => ['--dry-run', '--help', '-h'].includes(word));

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { configDir } from './config-dir.ts';
+import { exists } from './without-fs.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -20,28 +20,27 @@ export interface Context {
 
 export function realOrSelf(path: string): string {
   try {
-    return realpathSync(path);
+    // Loaded on demand, since the prompt hook has this module too.
+    return require('node:fs').realpathSync(path);
   } catch {
     return path;
   }
 }
 
 /** The user's home folder is no project, though it holds a `.claude`; nor is any other that holds the config. */
-export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 'config'>): boolean {
-  return (
-    realOrSelf(folder) !== realOrSelf(context.userDir) &&
-    realOrSelf(join(folder, '.claude')) !== realOrSelf(context.config)
-  );
+export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 'config'>, real = realOrSelf): boolean {
+  return real(folder) !== real(context.userDir) && real(join(folder, '.claude')) !== real(context.config);
 }
 
-export function locate(env: Env, cwd: string): Context {
+/** Finds the config and the project for a folder. `real` resolves the links in a folder's path. */
+export function locate(env: Env, cwd: string, real = realOrSelf): Context {
   const userDir = resolve(env.HOME || env.USERPROFILE || require('node:os').homedir());
   const config = resolve(cwd, configDir({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR, HOME: userDir }));
   const packageRoot = dirname(dirname(import.meta.dir));
   const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
-  for (let folder = realOrSelf(cwd); ; folder = dirname(folder)) {
-    const marked = existsSync(join(folder, '.claude')) || existsSync(join(folder, '.git'));
-    if (marked && canBeProject(folder, context)) return { ...context, project: folder };
+  for (let folder = real(cwd); ; folder = dirname(folder)) {
+    const marked = exists(join(folder, '.claude')) || exists(join(folder, '.git'));
+    if (marked && canBeProject(folder, context, real)) return { ...context, project: folder };
     if (folder === dirname(folder)) return context;
   }
 }

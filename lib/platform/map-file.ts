@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-
 /** Only the pages that are touched are read. Our files are only ever replaced, never changed in place. */
 export function mapFile(path: string): Uint8Array {
   try {
     return Bun.mmap(path, { shared: false });
   } catch {
-    return readFileSync(path);
+    // Some disks cannot be mapped. The prompt hook loads node:fs only then.
+    return require('node:fs').readFileSync(path);
   }
 }

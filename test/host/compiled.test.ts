@@ -1,9 +1,8 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
-import { existsSync } from '../../lib/host/compiled/lean-fs.ts';
-import * as lean from '../../lib/host/compiled/lean-path.ts';
+import { runInThisContext } from 'node:vm';
+import { exists, realFolder } from '../../lib/platform/without-fs.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
 import { agentFile, ROOT, useWorlds } from '../support/world.ts';
 
@@ -54,7 +53,7 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   const { mtime } = fs.statSync(source);
   const edit = (from, to) => fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace(from, to));
 
-  // An edit that keeps the file's time is the one kind that goes unseen, which shows that the source is not being read.
+  // An edit that keeps the file's size and time is the one kind that goes unseen, which shows that the source is not being read.
   fs.utimesSync(source, mtime, mtime);
   await w.hook('session_start', { source: 'startup' }, { root });
   edit('Installed agents', 'INSTALLED agents');
@@ -71,22 +70,55 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   }
 });
 
-test('the stand-ins agree with the modules that they stand in for', () => {
-  const part = fc
-    .array(fc.constantFrom('/', '/', 'a', '.', '..', '.b', 'é '), { maxLength: 6 })
-    .map((parts) => parts.join(''));
-  fc.assert(
-    fc.property(part, part, (a, b) => {
-      expect([lean.join(a, b), lean.resolve(a, b), lean.dirname(a)]).toEqual([
-        path.join(a, b),
-        path.resolve(a, b),
-        path.dirname(a),
-      ]);
-    }),
-    { seed: 1, numRuns: 5000 },
+test('an upgrade that unpacks files of the same size and date runs the new hook at once', async () => {
+  const w = world();
+  w.env.CLAUDE_CONFIG_DIR = w.at('~/config');
+  w.write(
+    '~/config/agents/a.md',
+    agentFile('terraform-engineer', 'Writes Terraform modules with remote state locking'),
   );
+  await w.install('--yes');
+  const root = w.at('~/config/skills/agent-registry');
+  const source = path.join(root, 'lib/host/hooks/prompt-main.ts');
+  const tail = "export { isCurrent } from '../compiled/load.ts';";
+  const pack = async (release) => {
+    fs.writeFileSync(source, `export const main = () => console.log('"${release}"');\n${tail}`);
+    await w.spawn(['tar', '-cf', w.at(`../${release}.tar`), '--mtime=1985-10-26', '--exclude=node_modules', '.'], {
+      cwd: root,
+    });
+  };
+  const unpack = (release) => w.spawn(['tar', '-xf', w.at(`../${release}.tar`)], { cwd: root });
+  await pack('old');
+  await pack('new');
+  await unpack('old');
+  await w.hook('session_start', { source: 'startup' }, { root });
+  // The source alone, changed with its size and date kept, goes unseen: so it is the bytecode that runs.
+  await w.spawn(['tar', '-xf', w.at('../new.tar'), './lib'], { cwd: root });
+  expect(await w.hook('user_prompt_search', {}, { root })).toBe('old');
+  await unpack('new');
+  expect(await w.hook('user_prompt_search', {}, { root })).toBe('new');
+});
+
+test('the compiled prompt hook loads no slow built-in module on its usual path', async () => {
+  const w = world();
+  addSpecialists(w);
+  await w.spawn([CLI, 'init', '--all', '--yes']);
+  const code = fs.readFileSync(compiledFile(w, 'prompt-hook.cjs'), 'utf8');
+  const loaded = [];
+  const module = { exports: {} };
+  runInThisContext(code)(module.exports, (name) => loaded.push(name) && require(name), module);
+  expect(module.exports.main).toBeFunction();
+  // If this fails, use lib/platform/without-fs.ts or Bun.file, or require the module where a rare branch needs it.
+  expect(loaded.filter((name) => !/^(node:)?path$/.test(name))).toEqual([]);
+});
+
+test('exists and realFolder agree with node:fs', () => {
   const w = world();
   w.link('broken', 'nowhere');
+  w.link('door', w.home);
   const paths = [w.project, w.write('empty', ''), w.at('absent'), w.at('broken'), w.at('empty/below')];
-  expect(paths.map(existsSync)).toEqual([true, true, false, false, false]);
+  expect(paths.map(exists)).toEqual([true, true, false, false, false]);
+  const cwd = process.cwd();
+  expect([w.at('door'), w.at('absent')].map(realFolder)).toEqual([w.home, w.at('absent')]);
+  expect(process.cwd()).toBe(cwd);
 });

@@ -4,88 +4,83 @@ import type { BunPlugin } from 'bun';
 import type { Context } from '../../platform/context.ts';
 import { canWrite, flush } from '../../platform/files.ts';
 import { cachePath } from '../../platform/paths.ts';
-import { compiledDir, type Fingerprints, fingerprint, isCurrent, type Program } from './load.ts';
+import { changeTime, compiledDir, fileState, isCurrent, type Origin, type Program } from './load.ts';
 
 interface Recipe {
   /** Below `lib/`. */
   entry: string;
-  /** Built-in modules, and what stands in for each. */
-  standIns?: Record<string, string>;
-  /** The modules that are loaded on demand and compiled in all the same. The others stay source. */
+  /** Of the modules that are loaded on demand, those to compile in. The others stay source. */
   alsoTakes?: RegExp;
 }
 
 const RECIPES: Record<Program, Recipe> = {
-  'prompt-hook': {
-    entry: 'host/hooks/prompt-main.ts',
-    standIns: { 'node:fs': 'host/compiled/lean-fs.ts', 'node:path': 'host/compiled/lean-path.ts' },
-    alsoTakes: /./,
-  },
+  'prompt-hook': { entry: 'host/hooks/prompt-main.ts', alsoTakes: /./ },
   'session-hook': { entry: 'host/hooks/start-main.ts' },
   lookup: { entry: 'commands/launch.ts', alsoTakes: /\/(search|search-paged|get|list|contradiction)\.ts$/ },
 };
 const PROGRAMS = Object.keys(RECIPES) as Program[];
 
-function resolver({ standIns = {}, alsoTakes }: Recipe, lib: string, sources: Fingerprints): BunPlugin {
+/** Decides which of our files go into a program, and notes each one's state before the bundler reads it. */
+function sourcePicker({ alsoTakes }: Recipe, lib: string, files: Origin['files']): BunPlugin {
   return {
-    name: 'recipe',
+    name: 'sources',
     setup(build) {
       build.onResolve({ filter: /^\./ }, ({ path, importer, kind }) => {
+        if (!importer.startsWith(lib)) return undefined;
         const file = resolve(dirname(importer), path);
-        return { path: file, external: kind !== 'import-statement' && !alsoTakes?.test(file) };
-      });
-      build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        sources[path] = fingerprint(path);
-        // The bundler asks no plugin about a built-in module, so the import itself is changed.
-        const contents = fs
-          .readFileSync(path, 'utf8')
-          .replace(/(?<=^import .* from )'(node:\w+)'/gm, (whole, name) =>
-            standIns[name] ? JSON.stringify(join(lib, standIns[name])) : whole,
-          );
-        return { contents, loader: 'ts' };
+        const external = kind !== 'import-statement' && !alsoTakes?.test(file);
+        if (!external) files[file] ??= fileState(file);
+        return { path: file, external };
       });
     },
   };
 }
 
-/** Each file is put in place whole, and the list of fingerprints last. */
+/** Each file is put in place whole, and the record of their origin last. */
 async function compile(program: Program, lib: string, folder: string): Promise<void> {
-  const fingerprints: Fingerprints = {};
+  const entry = join(lib, RECIPES[program].entry);
+  const manifest = join(lib, '../package.json');
+  const origin: Origin = { files: { [entry]: fileState(entry) }, manifest: [manifest, await changeTime(manifest)] };
+  const work = join(folder, String(process.pid));
   const { outputs } = await Bun.build({
-    entrypoints: [join(lib, RECIPES[program].entry)],
-    outdir: join(folder, String(process.pid)),
+    entrypoints: [entry],
+    outdir: work,
     naming: `${program}.cjs`,
     target: 'bun',
     bytecode: true,
     minify: true,
-    plugins: [resolver(RECIPES[program], lib, fingerprints)],
+    plugins: [sourcePicker(RECIPES[program], lib, origin.files)],
   });
   // With one time for both files, the prompt hook can tell that the bytecode is untouched before it runs any.
   const time = new Date();
   for (const { path } of outputs) {
     fs.utimesSync(path, time, time);
-    flush(path);
     const target = join(folder, basename(path));
+    flush(path);
     fs.renameSync(path, target);
-    fingerprints[target] = fingerprint(target);
+    origin.files[target] = fileState(target);
   }
-  const list = join(folder, String(process.pid), 'list');
-  fs.writeFileSync(list, JSON.stringify(fingerprints));
-  fs.renameSync(list, join(folder, `${program}.json`));
+  fs.writeFileSync(join(work, 'origin'), JSON.stringify(origin));
+  fs.renameSync(join(work, 'origin'), join(folder, `${program}.json`));
+  fs.rmdirSync(work);
+}
+
+/** Removes the programs of other installs that have gone or changed. */
+async function removeOutdated(code: string): Promise<void> {
+  for (const folder of fs.readdirSync(code).map((name) => join(code, name))) {
+    if (!(await isCurrent(folder, 'prompt-hook'))) fs.rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** Compiles what runs most often, if its source has changed. Without it all works the same, a little slower. */
 export async function keepCompiled(context: Context): Promise<void> {
   const folder = compiledDir(context.env);
-  const due = folder ? PROGRAMS.filter((program) => !isCurrent(folder, program)) : [];
-  if (!folder || due.length === 0 || !fs.existsSync(cachePath(context)) || !canWrite(folder)) return;
+  if (!folder || !fs.existsSync(cachePath(context))) return;
   try {
-    fs.mkdirSync(folder, { recursive: true });
-    for (const program of due) await compile(program, join(context.packageRoot, 'lib'), folder);
-    fs.rmSync(join(folder, String(process.pid)), { recursive: true });
-    // Those of installs that have gone or changed.
-    for (const other of fs.readdirSync(dirname(folder)).map((name) => join(dirname(folder), name))) {
-      if (!isCurrent(other, 'prompt-hook')) fs.rmSync(other, { recursive: true, force: true });
+    for (const program of PROGRAMS) {
+      if ((await isCurrent(folder, program)) || !canWrite(folder)) continue;
+      await compile(program, join(context.packageRoot, 'lib'), folder);
+      if (program === 'prompt-hook') await removeOutdated(dirname(folder));
     }
   } catch (error) {
     if (context.env.AGENT_REGISTRY_DEBUG) console.error(error);

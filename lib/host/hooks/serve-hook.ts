@@ -1,5 +1,6 @@
 import { type Context, locate } from '../../platform/context.ts';
 import { LIMITS } from '../../platform/limits.ts';
+import { realFolder } from '../../platform/without-fs.ts';
 
 export type HookInput = Record<string, unknown>;
 export type Hook = (input: HookInput, context: Context) => object | undefined | Promise<object | undefined>;
@@ -35,7 +36,7 @@ export async function serveHook(load: () => Hook): Promise<never> {
     clearTimeout(timer);
     if (input) {
       const cwd = typeof input.cwd === 'string' && input.cwd ? input.cwd : process.env.AGENT_REGISTRY_CWD;
-      const output = await load()(input, locate(process.env, cwd ?? process.cwd()));
+      const output = await load()(input, locate(process.env, cwd ?? process.cwd(), realFolder));
       if (output) await Bun.write(Bun.stdout, `${JSON.stringify(output)}\n`);
     }
   } catch (error) {

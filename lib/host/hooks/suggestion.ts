@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import type { Context } from '../../platform/context.ts';
 import { conversationPath } from '../../platform/paths.ts';
 import { cliCommand } from '../../platform/shell.ts';
 import { clip } from '../../platform/text.ts';
+import { exists } from '../../platform/without-fs.ts';
 import type { Verdict } from '../../search/query/judgement.ts';
 import type { UsageEvent } from '../../store/state/usage.ts';
 
@@ -27,7 +27,7 @@ export async function announce(
 ): Promise<string | undefined> {
   if (typeof conversation !== 'string') return suggestionText(chosen, context);
   const path = conversationPath(context, conversation, 'suggested');
-  const earlier = existsSync(path)
+  const earlier = exists(path)
     ? await Bun.file(path)
         .text()
         .catch(() => '')

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import type { IndexedAgent, Kind, KindChoice } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
+import { exists } from '../../platform/without-fs.ts';
 import { type ByteSource, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -72,7 +72,7 @@ export class RegistryIndex {
 
 /** A project with no `.claude` has no home, settings or agents of its own, and shares the user's index. */
 export function indexContext(context: Context): Context {
-  return context.project && !existsSync(`${context.project}/.claude`) ? { ...context, project: undefined } : context;
+  return context.project && !exists(`${context.project}/.claude`) ? { ...context, project: undefined } : context;
 }
 
 export function indexPath(context: Context, file: 'index.bin' | 'stamp.json'): string {
@@ -90,7 +90,7 @@ export function readIndex(context: Context): RegistryIndex | undefined {
 
 /** The project's index, or failing that the user's. */
 function savedContext(context: Context): Context {
-  return context.project && existsSync(indexPath(context, 'index.bin'))
+  return context.project && exists(indexPath(context, 'index.bin'))
     ? indexContext(context)
     : { ...context, project: undefined };
 }
