@@ -4,7 +4,7 @@ import { clip, plainLine, stripControls } from '../platform/text.ts';
 import type { AgentDefinition } from './definition.ts';
 import { firstParagraph, splitDescription, summarize } from './description.ts';
 import { fieldKey, type HeaderFields } from './header.ts';
-import { readMetadata } from './metadata.ts';
+import { flag, readMetadata } from './metadata.ts';
 
 /** What a format's reader finds. The rest of a definition follows from it. */
 export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privileged' | 'manualOnly' | 'warnings'>> {
@@ -21,6 +21,12 @@ export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privi
 export function textField(fields: HeaderFields | undefined, name: string): string | undefined {
   const value = fields?.get(fieldKey(name));
   return typeof value === 'string' && stripControls(value).trim() ? value.trim() : undefined;
+}
+
+/** A field as a switch, or undefined when it is missing or neither on nor off. */
+export function flagField(fields: HeaderFields, name: string): boolean | undefined {
+  const value = fields.get(fieldKey(name));
+  return value === undefined ? undefined : flag.safeParse(value).data;
 }
 
 export function assemble(parts: AgentParts): AgentDefinition {

@@ -55,5 +55,11 @@ export interface AgentDefinition {
 
 export type ParseResult =
   | { ok: true; agent: AgentDefinition }
-  /** `bystander`: a README or notes, which is no fault of the file's. */
-  | { ok: false; cause: string; bystander: boolean };
+  | {
+      ok: false;
+      cause: string;
+      /** It is a README or notes, and was never meant as an agent. */
+      bystander: boolean;
+      /** It is an agent that its owner has disabled in the tool that it belongs to. */
+      switchedOff?: true;
+    };

@@ -1,6 +1,7 @@
 import matter from 'gray-matter';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
+import { nearName } from './near-name.ts';
 
 export type HeaderFields = Map<string, unknown>;
 
@@ -18,14 +19,14 @@ const KNOWN_KEYS = new Set(
   `name call_sign description tools disallowedTools allowed-tools model permissionMode maxTurns skills mcpServers hooks
   memory background effort isolation color initialPrompt omitClaudeMd autoCompactWindow disable-model-invocation
   tier domain secondary_domains specialization capabilities status dependencies safety_critical isolated version routing
-  limitations services channels providers requires verified_at max_age_days freshness
+  limitations triggers services channels providers requires verified_at max_age_days freshness
   author category tags emoji mode permission readonly temperature argument-hint handoffs user-invocable infer target`
     .split(/\s+/)
     .map(fieldKey),
 );
 /** Rarer keys, and other tools', end it too, but only in this spelling: a description may well have a line `Steps:`. */
 const FOREIGN_KEYS = new Set(
-  `permissions excludedTools toolsSettings resources agents disable hidden steps maxSteps top_p prompt kind display_name
+  `permissions excludedTools toolsSettings resources agents disable disabled enabled system hidden steps maxSteps top_p prompt kind display_name
   agent_card_url timeout_mins is_background includeMcpJson metadata agent context observer observerMessage
   observeSubagents experimental`.split(/\s+/),
 );
@@ -52,8 +53,16 @@ function parseYaml(yaml: string): Record<string, unknown> | undefined {
   }
 }
 
+const RESTRICTIVE_KEY = /permis|sandbox|restrict|polic(y|ies)$|tools$|^(deny|denied|(dis)?allow|blocked|forbid)/;
+
+/** Whether a key may limit what an agent does: a newer version's, another tool's, or a misspelt one. */
+export function soundsRestrictive(key: string): boolean {
+  return RESTRICTIVE_KEY.test(fieldKey(key)) || nearName(key, ['tools', 'readonly', 'permission']) !== undefined;
+}
+
 function isKnownKey(written: string): boolean {
-  return KNOWN_KEYS.has(fieldKey(written)) || FOREIGN_KEYS.has(written);
+  if (KNOWN_KEYS.has(fieldKey(written)) || FOREIGN_KEYS.has(written)) return true;
+  return /^[a-z]/.test(written) && soundsRestrictive(written);
 }
 
 /** The header's top-level fields as raw text, by the key as written. */

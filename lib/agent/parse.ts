@@ -12,6 +12,7 @@ import { readKiro } from './formats/kiro.ts';
 import { readWorkspace } from './formats/openclaw.ts';
 import { readOpenCode } from './formats/opencode.ts';
 import type { FormatReader } from './formats/reader.ts';
+import { SwitchedOff } from './formats/restrictions.ts';
 
 const READERS: Record<AgentFormat, FormatReader> = {
   claude: readClaude,
@@ -45,6 +46,11 @@ export function parseAgent(bytes: Uint8Array, key: string, options: ParseOptions
     if (encoding.startsWith('utf-16')) parts.clientFault = 'it is saved as UTF-16';
     return { ok: true, agent: assemble(parts) };
   } catch (error) {
-    return { ok: false, cause: causeOf(error), bystander: false };
+    return {
+      ok: false,
+      cause: causeOf(error),
+      bystander: false,
+      ...(error instanceof SwitchedOff && { switchedOff: true }),
+    };
   }
 }

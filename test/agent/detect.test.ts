@@ -42,6 +42,19 @@ test.each([
 });
 
 test.each([
+  ['permissions:\n  - {action: edit, resource: "*", effect: deny}', 'opencode'],
+  ['permission:\n  edit: deny', 'opencode'],
+  ['tools:\n  write: false', 'opencode'],
+  ['mode: subagent', 'opencode'],
+  ['readonly: true', 'cursor'],
+  ['tools: [read]\npermissions: [{capability: shell, effect: deny}]', 'kiro'],
+  ['mode: subagent\ntools: Read', 'claude'],
+  ['permissions: [view reports]', 'claude'],
+])('a loose a.md with %j is %s', (lines, format) => {
+  expect(detect('a.md', markdown(`description: Hoots\n${lines}`))).toBe(format);
+});
+
+test.each([
   ['package.json', '{"name": "shop", "description": "A shop", "scripts": {"prompt": "node ask.js"}}'],
   ['tsconfig.json', '{ // strict\n "compilerOptions": {}, }'],
   ['cases.json', '[{"name": "one", "prompt": "Hello"}]'],

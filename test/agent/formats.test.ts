@@ -19,6 +19,7 @@ describe('Copilot', () => {
     ['tools: []', []],
     ['tools:', []],
     ['tools: {read: true}', []],
+    ['tools: [search, edit]', ['Read', 'Grep', 'Glob', ...EDITS]],
     ['tools: READ, search', ['Read', 'Grep', 'Glob']],
     ['tools: [edit, execute, web, todo]', allBut('Read', 'Grep', 'Glob')],
     ['tools: [search/codebase, edit/editFiles, web/fetch]', ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'WebFetch']],
@@ -72,6 +73,19 @@ describe('OpenCode', () => {
     ['permission: {bash: nope}', allBut('Bash')],
     ['permission: {task: deny}', ALL],
     ['tools: {"tracker_*": false}', ALL],
+    ['permissions: [{action: edit, resource: "*", effect: deny}]', allBut(...EDITS)],
+    ['permissions: [{action: shell, resource: "git push *", effect: deny}]', allBut('Bash')],
+    ['permissions: [{action: bash, resource: "*", effect: ask}]', allBut('Bash')],
+    [
+      'permissions: [{action: "*", resource: "*", effect: deny}, {action: read, resource: "*", effect: allow}]',
+      ['Read'],
+    ],
+    ['permissions: [{action: shell, resource: "*", effect: allow}]', undefined],
+    ['permissions: [{action: subagent, resource: "*", effect: deny}]', ALL],
+    ['permissions: [{action: edit, effect: deny}]', allBut(...EDITS)],
+    ['permission: {edit: deny}\npermissions: [{action: "*", resource: "*", effect: allow}]', allBut(...EDITS)],
+    ['permissions: [{tool: edit}]', []],
+    ['permissions: {edit: deny}', []],
   ]);
 
   const options = { format: 'opencode' };
@@ -137,6 +151,10 @@ describe('Codex', () => {
     ['sandbox_mode = 3', allBut(...EDITS, 'Bash', 'WebFetch')],
     ['default_permissions = "audit"', allBut(...EDITS, 'Bash', 'WebFetch')],
     ['web_search = "disabled"', allBut('WebFetch', 'WebSearch')],
+    ['web_search = "never"', allBut('WebFetch', 'WebSearch')],
+    ['web_search = "live"\napproval_policy = "never"', undefined],
+    ['approval_policy = "untrusted"', allBut(...EDITS, 'Bash')],
+    ['[permissions.audit]\nnetwork = false', ['Read', 'Grep', 'Glob']],
     ['[features]\nshell_tool = false', allBut('Bash')],
     ['[tools]\nview_image = true', undefined],
   ])('%j', (lines, tools) => {

@@ -4,7 +4,7 @@ import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
 import { readDataFile } from './data-file.ts';
 import { foreignAgent } from './foreign.ts';
 import { declaredName, type FormatReader } from './reader.ts';
-import { CLAUDE_TOOLS } from './tool-grants.ts';
+import { CLAUDE_TOOLS, MUTATING_TOOLS } from './tool-grants.ts';
 
 const TOML = {
   language: 'TOML',
@@ -19,6 +19,10 @@ const WRITABLE: Record<string, RegExp> = {
   default_permissions: /^:(workspace|danger-[a-z-]+)$/,
 };
 
+/** Those after the first two say where tools reach or when Codex asks, which Claude Code's own settings decide. */
+const OWN_FIELDS = `sandbox_mode default_permissions approval_policy sandbox_workspace_write shell_environment_policy
+  allow_login_shell`.split(/\s+/);
+
 function isReadOnly(fields: HeaderFields): boolean {
   return Object.entries(WRITABLE).some(
     ([field, writable]) => fields.has(fieldKey(field)) && !writable.test(textField(fields, field) ?? ''),
@@ -28,11 +32,12 @@ function isReadOnly(fields: HeaderFields): boolean {
 function deniedTools(fields: HeaderFields): string[] {
   const isOff = (table: string, key: string): boolean => {
     const settings = fields.get(table);
-    return isRecord(settings) && settings[key] === false;
+    return isRecord(settings) && settings[key] !== undefined && settings[key] !== true && !isRecord(settings[key]);
   };
-  const search = fields.get(fieldKey('web_search'));
+  const search = fields.get(fieldKey('web_search')) ?? true;
+  const maySearch = search === true || /^(live|cached|indexed)$/.test(textField(fields, 'web_search') ?? '');
   return [
-    ...(search === 'disabled' || search === false || isOff('tools', 'web_search') ? ['WebSearch', 'WebFetch'] : []),
+    ...(!maySearch || isOff('tools', 'web_search') ? ['WebSearch', 'WebFetch'] : []),
     ...(isOff('features', 'shell_tool') ? ['Bash'] : []),
     ...(isOff('features', 'multi_agent') ? ['Agent'] : []),
     // The read-only sandbox has no network either.
@@ -55,7 +60,10 @@ export const readCodex: FormatReader = (file) => {
       table: CLAUDE_TOOLS,
       // Codex's `tools` is a table of settings. A list is left over from a converted agent, and still restricts.
       listed: isRecord(tools) ? undefined : tools,
+      ownFields: OWN_FIELDS,
       denied: deniedTools(fields),
+      // Under this policy Codex asks before any command or edit that it does not know to be safe.
+      limited: fields.get(fieldKey('approval_policy')) === 'untrusted' ? [...MUTATING_TOOLS] : [],
       readOnly: isReadOnly(fields),
     },
   );

@@ -1,16 +1,17 @@
-import { textField } from '../assemble.ts';
-import { flagField, foreignAgent, readMarkdown } from './foreign.ts';
+import { flagField, textField } from '../assemble.ts';
+import { foreignAgent, readMarkdown } from './foreign.ts';
 import { type FormatReader, fileStem } from './reader.ts';
 import { toolNames, toolTable } from './tool-grants.ts';
 
-const CODEBASE = 'codebase search/codebase';
+/** `codebase` returns the text of files. VS Code's `search` set includes it. */
+const CODEBASE = 'search codebase search/codebase';
 const EDIT_FILES = 'edit editFiles edit/editFiles';
 
 /** GitHub's aliases, then VS Code's tool ids with and without their tool set. */
 export const COPILOT_TOOLS = toolTable({
-  Read: `read view NotebookRead readFile read/readFile ${CODEBASE}`,
-  Grep: `search Grep textSearch search/textSearch ${CODEBASE}`,
-  Glob: `search Glob fileSearch search/fileSearch listDirectory search/listDirectory ${CODEBASE}`,
+  Read: `read view NotebookRead readFile read/readFile search/readFile ${CODEBASE}`,
+  Grep: `Grep textSearch search/textSearch ${CODEBASE}`,
+  Glob: `Glob fileSearch search/fileSearch listDirectory search/listDirectory ${CODEBASE}`,
   Edit: `MultiEdit ${EDIT_FILES}`,
   Write: `Write ${EDIT_FILES}`,
   NotebookEdit: 'edit NotebookEdit editNotebook edit/editNotebook',

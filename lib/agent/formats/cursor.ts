@@ -1,4 +1,5 @@
-import { flagField, foreignAgent, readMarkdown } from './foreign.ts';
+import { flagField } from '../assemble.ts';
+import { foreignAgent, readMarkdown } from './foreign.ts';
 import { declaredName, type FormatReader } from './reader.ts';
 import { CLAUDE_TOOLS } from './tool-grants.ts';
 
@@ -11,7 +12,6 @@ export const readCursor: FormatReader = (file) => {
     // Cursor has no tool list, but files copied from Claude Code keep theirs, and it shows what the author meant.
     table: CLAUDE_TOOLS,
     listed: fields.get('tools'),
-    readOnly: fields.has('readonly') && flagField(fields, 'readonly') !== false,
     background: flagField(fields, 'is_background'),
   });
 };

@@ -1,9 +1,9 @@
 import { decode } from '../../platform/decode.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { textField } from '../assemble.ts';
+import { flagField, textField } from '../assemble.ts';
 import type { AgentFormat } from '../definition.ts';
 import { splitFrontMatter } from '../front-matter.ts';
-import { fieldKey, type HeaderFields } from '../header.ts';
+import { fieldKey, type HeaderFields, isRecord } from '../header.ts';
 import { COPILOT_TOOLS } from './copilot.ts';
 import { toolNames } from './tool-grants.ts';
 
@@ -44,14 +44,33 @@ function isCopilotHeader(fields: HeaderFields, header: string): boolean {
   );
 }
 
-function hasCopilotHeader(bytes: Uint8Array): boolean {
+/** The keys by which `formatOfRestrictions` tells. Few files have one, so few headers are parsed for it. */
+const FOREIGN_RESTRICTION =
+  /^[ "']{0,8}(?:(?:permissions?|readonly|toolsSettings|mode)["']?:|tools["']?: *(?:\{|\n +[^-\s]))/m;
+
+/** Read as a Claude Code file, an agent restricted in another tool's way would get every tool. */
+function formatOfRestrictions(fields: HeaderFields): AgentFormat | undefined {
+  const [tools, permission, permissions] = ['tools', 'permission', 'permissions'].map((key) => fields.get(key));
+  const rules = [isRecord(permissions) ? permissions.rules : permissions].flat().filter(isRecord);
+  if (fields.has(fieldKey('toolsSettings')) || rules.some((rule) => 'capability' in rule)) return 'kiro';
+  if (typeof tools === 'string' || Array.isArray(tools)) return undefined;
+  const hasMode = /^(subagent|primary|all)$/.test(textField(fields, 'mode') ?? '');
+  if (hasMode || permission || isRecord(tools) || rules.some((rule) => 'effect' in rule)) return 'opencode';
+  return flagField(fields, 'readonly') ? 'cursor' : undefined;
+}
+
+function formatOfHeader(path: string, bytes: Uint8Array): AgentFormat | undefined {
   try {
-    const { text } = decode(bytes.subarray(0, LIMITS.fileBytes));
-    const { fields, body } = splitFrontMatter(text);
-    return fields !== undefined && isCopilotHeader(fields, text.slice(0, text.length - body.length));
+    if (bytes.length > LIMITS.fileBytes) return undefined;
+    const { text } = decode(bytes);
+    const mayBeCopilot = /\.agent\.md$/i.test(path);
+    if (!mayBeCopilot && !FOREIGN_RESTRICTION.test(text.slice(0, LIMITS.headerChars))) return undefined;
+    const { fields = new Map(), body } = splitFrontMatter(text);
+    if (mayBeCopilot && isCopilotHeader(fields, text.slice(0, text.length - body.length))) return 'copilot';
+    return formatOfRestrictions(fields);
   } catch {
     // The reader will name what is wrong with the file.
-    return false;
+    return undefined;
   }
 }
 
@@ -66,5 +85,5 @@ export function detectFormat(path: string, bytes: Uint8Array): AgentFormat {
     if (format) return format;
   }
   if (/\.chatmode\.md$/i.test(path)) return 'copilot';
-  return /\.agent\.md$/i.test(path) && hasCopilotHeader(bytes) ? 'copilot' : 'claude';
+  return formatOfHeader(path, bytes) ?? 'claude';
 }

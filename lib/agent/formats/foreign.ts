@@ -1,55 +1,50 @@
 import { RegistryError } from '../../platform/errors.ts';
-import { type AgentParts, textField } from '../assemble.ts';
+import { type AgentParts, flagField, textField } from '../assemble.ts';
 import type { RunFields } from '../definition.ts';
 import { splitFrontMatter } from '../front-matter.ts';
-import { fieldKey, type HeaderFields } from '../header.ts';
-import { flag } from '../metadata.ts';
+import type { HeaderFields } from '../header.ts';
 import { claudeFamily } from './model.ts';
 import { type AgentText, readsAsAgent } from './reader.ts';
-import { grantTools, type ToolRules, type ToolTable, toolNames } from './tool-grants.ts';
+import { refuseIfSwitchedOff, withSharedRestrictions } from './restrictions.ts';
+import { grantTools, type ToolRules, type ToolTable } from './tool-grants.ts';
 
-/** Another tool's agent file, parted into settings and prompt. */
+/** Another tool's agent file, split into settings and prompt. */
 export interface ForeignFile {
   fields: HeaderFields;
   body: string;
 }
 
+/** What a format's reader made of the fields that are particular to that format. */
 interface Reading extends ToolRules, Pick<AgentParts, 'name' | 'label' | 'description' | 'manualOnly' | 'warnings'> {
   table: ToolTable;
+  /** The fields about tools or permissions, other than `tools`, that the reader has taken into account. */
+  ownFields?: string[];
   maxTurns?: unknown;
   background?: boolean;
 }
 
-export function flagField(fields: HeaderFields, name: string): boolean | undefined {
-  const value = fields.get(fieldKey(name));
-  return value === undefined ? undefined : flag.safeParse(value).data;
-}
+const AGENT_KEYS = ['name', 'description', 'tools', 'model', 'mode', 'permission', 'permissions'];
 
 /** Undefined for a README or notes among the agents. */
 export function readMarkdown(file: AgentText): ForeignFile | undefined {
   const { fields = new Map(), body } = splitFrontMatter(file.text);
-  const hasSettings = ['name', 'description', 'tools', 'model', 'mode', 'permission'].some((key) => fields.has(key));
+  const hasSettings = AGENT_KEYS.some((key) => fields.has(key));
   const isPage = fields.has('title') && !fields.has('name') && !fields.has('tools');
   return (hasSettings && !isPage) || readsAsAgent(file, body) ? { fields, body } : undefined;
 }
 
+/** Sources put a prompt file's text in place of its reference. One that is still there could not be followed. */
 export function refuseOtherFile(): never {
-  throw new RegistryError('its prompt is in another file, which is never read; put the text in this one');
+  throw new RegistryError("its prompt is in another file, which is not a text file within that tool's folder");
 }
 
 /** What all other tools' formats share. Nothing privileged is ever carried over from one. */
 export function foreignAgent({ fields, body }: ForeignFile, reading: Reading): AgentParts {
+  refuseIfSwitchedOff(fields);
   const description = reading.description ?? textField(fields, 'description');
   if (!body && !description) throw new RegistryError('it has neither a prompt nor a description');
 
-  // Files that serve several tools carry each one's list of denials, and all of them count.
-  const rules = { ...reading };
-  for (const field of ['disallowedTools', 'excludedTools']) {
-    const names = toolNames(fields.get(fieldKey(field)) ?? []);
-    if (names) rules.denied = [...(rules.denied ?? []), ...names];
-    else rules.unreadable = field;
-  }
-  const { tools, warnings } = grantTools(reading.table, rules);
+  const { tools, warnings } = grantTools(reading.table, withSharedRestrictions(reading, fields, reading.ownFields));
   const model = claudeFamily(fields.get('model'));
   const { maxTurns } = reading;
   const run: RunFields = {

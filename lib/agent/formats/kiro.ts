@@ -40,8 +40,8 @@ function readJson(file: AgentText): ForeignFile | undefined {
   return file.known || signs.filter(Boolean).length > 1 ? { fields, body } : undefined;
 }
 
-/** A list of what a shell or an editor may do unasked is its author's fence, though Kiro only prompts outside it. */
-function isFenced(name: string): boolean {
+/** For such a tool we take a list of allowed commands or paths as a limit, though Kiro only asks outside it. */
+function changesThings(name: string): boolean {
   return KIRO_TOOLS.get(name.toLowerCase())?.some((tool) => MUTATING_TOOLS.includes(tool)) ?? false;
 }
 
@@ -49,8 +49,8 @@ function isLimitedBySettings([name, settings]: [string, unknown]): boolean {
   if (!isRecord(settings)) return settings !== null;
   return Object.entries(settings).some(([key, value]) => {
     const isSet = Array.isArray(value) ? value.length > 0 : Boolean(value);
-    const fences = /^allowed/.test(key) && isFenced(name) && !coversAll(value);
-    return isSet && (fences || /^(deny|denied|blocked|available)/.test(key));
+    const isAllowList = /^allowed/.test(key) && changesThings(name) && !coversAll(value);
+    return isSet && (isAllowList || /^(deny|denied|blocked|available)/.test(key));
   });
 }
 
@@ -72,7 +72,7 @@ function toolRules(fields: HeaderFields): ToolRules {
   for (const { capability, effect, match, exclude } of rules) {
     if (typeof capability !== 'string') return { unreadable: 'permissions' };
     const isWhole = coversAll(match) && !exclude;
-    if (effect === 'allow' && (isWhole || !isFenced(capability))) continue;
+    if (effect === 'allow' && (isWhole || !changesThings(capability))) continue;
     const isKnown = KIRO_TOOLS.has(capability) || OTHER_CAPABILITIES.includes(capability);
     (effect === 'deny' && isWhole ? denied : limited).push(isKnown ? capability : '*');
   }
@@ -89,6 +89,12 @@ export const readKiro: FormatReader = (file) => {
   if (toolNames(fields.get('resources') ?? [])?.length !== 0) warnings.push('its resources are not loaded');
   return foreignAgent(
     { fields, body },
-    { name: declaredName(fields, file), table: KIRO_TOOLS, ...toolRules(fields), warnings },
+    {
+      name: declaredName(fields, file),
+      table: KIRO_TOOLS,
+      ownFields: [...OWN_KEYS, 'permissions'],
+      ...toolRules(fields),
+      warnings,
+    },
   );
 };

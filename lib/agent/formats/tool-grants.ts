@@ -4,7 +4,7 @@ import { clip, plainLine, someOf } from '../../platform/text.ts';
  * All that a restricted agent can be given. Agent and Skill are missing on purpose: either can start a subagent with
  * tools of its own, which would be a way round the restriction.
  */
-const GRANTABLE = [
+export const GRANTABLE = [
   'Read',
   'Grep',
   'Glob',
@@ -18,6 +18,7 @@ const GRANTABLE = [
 ] as const;
 
 export type ClaudeTool = (typeof GRANTABLE)[number];
+const READING_TOOLS: readonly ClaudeTool[] = ['Read', 'Grep', 'Glob'];
 export const MUTATING_TOOLS: readonly ClaudeTool[] = ['Edit', 'Write', 'NotebookEdit', 'Bash'];
 
 /** Claude Code's tools by another product's name for them, in lower case. */
@@ -47,9 +48,11 @@ export interface ToolRules {
   readOnly?: boolean;
   /** A field that restricts tools and could not be read. */
   unreadable?: string;
+  /** Fields that we do not know, and that may restrict tools. */
+  unknown?: string[];
 }
 
-/** A list, or one line with commas, as entries. Spaces part nothing: `Web Search` is not `web` and `search`. */
+/** A list, or one line with commas, as entries. Spaces do not separate: `Web Search` is not `web` and `search`. */
 export function toolNames(value: unknown): string[] | undefined {
   const items = typeof value === 'string' ? (value.match(/(?:[^,(]+|\([^)]*\)?)+/g) ?? []) : value;
   if (!Array.isArray(items) || !items.every((item) => typeof item === 'string')) return undefined;
@@ -85,24 +88,28 @@ function some(names: string[]): string {
  * gives a closed list, since a list of denials would let in MCP tools and whatever Claude Code adds next.
  */
 export function grantTools(table: ToolTable, rules: ToolRules): { tools?: string[]; warnings: string[] } {
-  const { denied = [], limited = [], readOnly = false } = rules;
+  const { denied = [], limited = [], unknown = [], readOnly = false } = rules;
   const listed = rules.listed === undefined ? ['*'] : toolNames(rules.listed);
   if (!listed || rules.unreadable) {
     const field = rules.unreadable ?? 'tools';
     return { tools: [], warnings: [`its ${field} field cannot be read, so it runs with no tools`] };
   }
   const hasAll = listed.includes('*');
-  if (hasAll && !readOnly && denied.length + limited.length === 0) return { warnings: [] };
+  if (hasAll && !readOnly && denied.length + limited.length + unknown.length === 0) return { warnings: [] };
 
   const offered = new Set(hasAll ? GRANTABLE : listed.flatMap((name) => table.get(name.toLowerCase()) ?? []));
   const refused = toolsNamedBy(readOnly ? [...denied, ...MUTATING_TOOLS] : denied, table);
   const partial = toolsNamedBy(limited, table);
-  const allowed = GRANTABLE.filter((tool) => offered.has(tool) && !refused.has(tool));
+  const allowed = (unknown.length > 0 ? READING_TOOLS : GRANTABLE).filter(
+    (tool) => offered.has(tool) && !refused.has(tool),
+  );
   const withheld = allowed.filter((tool) => partial.has(tool));
-  const unknown = hasAll ? [] : [...new Set(listed)].filter((name) => !table.has(name.toLowerCase()));
+  const unmatched = hasAll ? [] : [...new Set(listed)].filter((name) => !table.has(name.toLowerCase()));
 
   const warnings: string[] = [];
-  if (unknown.length > 0) warnings.push(`it runs without ${some(unknown)}: Claude Code has no safe equivalent`);
+  if (unknown.length > 0)
+    warnings.push(`it may only read: ${some(unknown)} looks like a restriction that is not known`);
+  if (unmatched.length > 0) warnings.push(`it runs without ${some(unmatched)}: Claude Code has no safe equivalent`);
   if (withheld.length > 0) warnings.push(`it runs without ${some(withheld)}: its limits on them cannot be enforced`);
   return { tools: allowed.filter((tool) => !partial.has(tool)), warnings };
 }

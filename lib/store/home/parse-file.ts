@@ -1,5 +1,6 @@
 import type { AgentDefinition, AgentFormat, ParseResult } from '../../agent/definition.ts';
 import { detectFormat } from '../../agent/formats/detect.ts';
+import { SwitchedOff } from '../../agent/formats/restrictions.ts';
 import { parseAgent } from '../../agent/parse.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { LIMITS } from '../../platform/limits.ts';
@@ -17,6 +18,8 @@ export interface ParsedFile extends Content {
 export interface SkippedFile extends Skipped {
   /** It is no agent, and nothing is wrong with it. */
   bystander?: boolean;
+  /** Its owner has disabled it in the tool that it belongs to. */
+  switchedOff?: boolean;
 }
 
 /** One run meets the same bytes as an original, as a copy and again for the index. */
@@ -43,9 +46,20 @@ export function parseFile(file: UpstreamFile, known = false): ParsedFile | Skipp
     const isMeant = file.format !== undefined && /\.(json|toml)$/i.test(file.key);
     const result = definitionOf(content, file.key, format, known || isMeant);
     if (result.ok) return { ...content, file, format, definition: result.agent };
-    return { key: file.key, path: file.path, cause: result.cause, bystander: result.bystander };
+    return {
+      key: file.key,
+      path: file.path,
+      cause: result.cause,
+      bystander: result.bystander,
+      switchedOff: result.switchedOff,
+    };
   } catch (error) {
-    return { key: file.key, path: file.path, cause: causeOf(error) };
+    return {
+      key: file.key,
+      path: file.path,
+      cause: causeOf(error),
+      ...(error instanceof SwitchedOff && { switchedOff: true }),
+    };
   }
 }
 

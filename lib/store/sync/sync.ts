@@ -86,7 +86,9 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, transacti
     copies.delete(file.key);
     if (!isParsed(parsed)) {
       state.passed.push(parsed);
-      if (copy) transaction.partial.push(`${file.path}: ${parsed.cause}; the last good copy is in use`);
+      // One that was switched off counts as gone, so it comes back when it is switched on again.
+      if (copy && parsed.switchedOff) copies.set(file.key, copy);
+      else if (copy) transaction.partial.push(`${file.path}: ${parsed.cause}; the last good copy is in use`);
     } else if (copy) {
       update(state, copy, parsed, transaction);
       if (away?.hash === parsed.hash) {
