@@ -31,6 +31,8 @@ export interface ParseOptions {
   format?: AgentFormat;
   /** The file is known to be an agent, whether or not it reads as one. */
   known?: boolean;
+  /** Detected when absent. */
+  encoding?: string;
 }
 
 /** Reads one agent from its bytes and its path below its source. It never throws. */
@@ -39,7 +41,7 @@ export function parseAgent(bytes: Uint8Array, key: string, options: ParseOptions
   const bystander = !options.known && /\.(json|toml)$/i.test(key);
   if (bytes.length > LIMITS.fileBytes) return { ok: false, cause: TOO_LARGE, bystander };
   try {
-    const { text, encoding } = decode(bytes);
+    const { text, encoding } = decode(bytes, options.encoding);
     if (!text.trim()) return { ok: false, cause: 'it is empty', bystander };
     const parts = READERS[options.format ?? 'claude']({ text, key, known: options.known ?? false });
     if (!parts) return { ok: false, cause: 'it does not read as an agent', bystander: true };

@@ -78,6 +78,8 @@ export interface Internals {
   denied?: true;
   /** The time, in milliseconds, from which it is stale, and why. */
   stale?: { from: number; reason: string };
+  /** Its file's text encoding, kept so that a look-up need not detect it again. */
+  encoding?: string;
   faults?: string[];
   clientFault?: string;
 }

@@ -63,7 +63,7 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
   const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
-  const { text } = decode(bytes);
+  const { text, encoding } = decode(bytes);
   const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
   return {
     id: slug,
@@ -98,6 +98,7 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
       slug,
       aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
       listingBytes: listed && !definition.clientFault ? requestBytes(line) : 0,
+      encoding,
       faults: definition.faults.length > 0 ? definition.faults : undefined,
       clientFault: listed && definition.clientFault,
     },

@@ -8,7 +8,8 @@ import { RegistryError } from '../../platform/errors.ts';
 /** An agent's definition, read from the registry's copy as it is now. */
 export function loadDefinition(agent: IndexedAgent): AgentDefinition {
   if (agent.kind === 'skill') return readSkill(readFileSync(agent.path), agent.declared_name);
-  const result = parseAgent(readFileSync(agent.path), agent.internal.key, { format: agent.format, known: true });
+  const { key, encoding } = agent.internal;
+  const result = parseAgent(readFileSync(agent.path), key, { format: agent.format, known: true, encoding });
   if (!result.ok) throw new RegistryError(`${agent.path}: ${result.cause}`);
   return result.agent;
 }
