@@ -21,6 +21,7 @@ export interface WalkOptions {
 }
 
 export const IN_LINKED_FOLDER = 'it is in a linked folder, whose target a move would empty';
+export const TOO_MANY_FILES = `it holds more than the limit of ${LIMITS.agents} agent files; choose a narrower folder`;
 const NEVER_ENTERED = ['node_modules', '.git'];
 /** Entries of any kind, so that pointing at a whole disk ends quickly. */
 const MAX_ENTRIES = LIMITS.agents * 4;
@@ -107,7 +108,7 @@ export function walk(root: string, options: WalkOptions, fingerprint: Fingerprin
   enter('', realRoot, fs.lstatSync(root).isSymbolicLink() ? IN_LINKED_FOLDER : undefined);
   for (const { key, tied } of links) attempt(key, () => follow(key, tied));
   if (entries > MAX_ENTRIES || listing.files.length > LIMITS.agents) {
-    throw new RegistryError(`it holds more than the limit of ${LIMITS.agents} agent files; choose a narrower folder`);
+    throw new RegistryError(TOO_MANY_FILES);
   }
   return listing;
 }

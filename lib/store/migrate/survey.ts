@@ -7,6 +7,7 @@ import { Fingerprint } from '../../platform/fingerprint.ts';
 import { digest, type HomeScope } from '../../platform/paths.ts';
 import { estimateTokens } from '../../platform/text.ts';
 import { collectionFolder } from '../../sources/folder.ts';
+import { TOO_MANY_FILES } from '../../sources/walk.ts';
 import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
@@ -145,8 +146,7 @@ function surveyFolder(transaction: Transaction, root: string, scope: HomeScope):
   return { candidates: [...listed.candidates, ...imported.candidates], passed: [...listed.passed, ...imported.passed] };
 }
 
-/** Finds what `init` could take, registered or not. It changes nothing. */
-export function survey(transaction: Transaction, { project, from }: SurveyScope): Survey {
+function findFiles(transaction: Transaction, { project, from }: SurveyScope): Survey {
   const wellKnown = transaction.sources.filter(({ upstream }) => !upstream.isAdded);
   if (project) transaction.home('project');
   if (from === undefined) return surveySources(wellKnown.filter(({ home }) => !project || home.scope === 'project'));
@@ -157,4 +157,12 @@ export function survey(transaction: Transaction, { project, from }: SurveyScope)
   } catch (error) {
     throw new RegistryError(`${from}: ${causeOf(error)}`);
   }
+}
+
+/** Finds what `init` could take, registered or not. It changes nothing, and refuses a folder past the limit. */
+export function survey(transaction: Transaction, scope: SurveyScope): Survey {
+  const found = findFiles(transaction, scope);
+  const crowded = found.passed.find(({ cause }) => cause === TOO_MANY_FILES);
+  if (crowded) throw new RegistryError(`${crowded.path}: ${crowded.cause}`);
+  return found;
 }

@@ -1,11 +1,16 @@
-import { dirname, join, relative, resolve } from 'node:path';
-import { type Context, canBeProject } from '../../platform/context.ts';
-import { type Fingerprint, statOrMissing } from '../../platform/fingerprint.ts';
+import { join, resolve } from 'node:path';
+import type { Context } from '../../platform/context.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
-import { activePlugins } from '../../sources/plugins.ts';
-import { type WalkOptions, walk } from '../../sources/walk.ts';
+import { pluginAgents } from '../../sources/plugin-files.ts';
+import { loadedPlugins, type Plugin } from '../../sources/plugins.ts';
+import { projectFolders } from '../../sources/project-folders.ts';
+import { fileAt } from '../../sources/skill-files.ts';
+import { skillSources } from '../../sources/skills.ts';
+import type { UpstreamFile } from '../../sources/upstream.ts';
+import { walk } from '../../sources/walk.ts';
 import { type FieldValue, inHooks, inMarkdown, inSettings, inWorkflow } from './fields.ts';
 
 /** A field of one of Claude Code's files that names agents. */
@@ -13,27 +18,13 @@ export interface Reference extends FieldValue {
   path: string;
 }
 
-interface FolderReader {
-  options(root: string): WalkOptions;
-  read(bytes: Uint8Array): FieldValue[];
-}
+/** The files to look in, by path, each with the way to read it. A file that several projects share is read once. */
+type Readers = Map<string, () => FieldValue[]>;
 
-/** By the folder's name, which is also the key under which a plugin's manifest lists further places. */
-const FOLDERS: Record<string, FolderReader> = {
-  agents: { options: () => ({ match: MARKDOWN }), read: (bytes) => inMarkdown(bytes, 'agent') },
-  commands: { options: () => ({ match: MARKDOWN }), read: (bytes) => inMarkdown(bytes, 'skill') },
-  skills: {
-    // A skill's other files, which can be thousands, are not visited.
-    options: (root) => ({ match: /^SKILL\.md$/, narrow: (names, at) => (relative(root, at) ? ['SKILL.md'] : names) }),
-    read: (bytes) => inMarkdown(bytes, 'skill'),
-  },
-  workflows: { options: () => ({ match: /\.js$/ }), read: inWorkflow },
-};
-
-const inFile = (path: string, values: FieldValue[]): Reference[] => values.map((value) => ({ ...value, path }));
+const WORKFLOW = /\.js$/;
 
 /** What is missing or cannot be read names nothing, for Claude Code as for us. */
-function orNone(read: () => Reference[]): Reference[] {
+function orNone<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch {
@@ -41,44 +32,52 @@ function orNone(read: () => Reference[]): Reference[] {
   }
 }
 
-/** `place` is a folder, or one file that a plugin's manifest names. */
-function inPlace(place: string, reader: FolderReader, fingerprint: Fingerprint): Reference[] {
-  return orNone(() => {
-    const isFile = fingerprint.add(place)?.isFile();
-    const root = isFile ? dirname(place) : place;
-    const options = { ...reader.options(root), ...(isFile && { narrow: () => [relative(root, place)] }) };
-    const { files } = walk(root, options, fingerprint);
-    return files.flatMap(({ path, read }) => orNone(() => inFile(path, reader.read(read()))));
-  });
+/** The paths that a plugin's manifest and marketplace entry give for one kind of part, and the usual one. */
+function pluginPaths({ path, manifest, entry }: Plugin, part: string, usual: string): string[] {
+  const declared = [usual, manifest[part], entry[part]].flat().filter((item) => typeof item === 'string');
+  return declared.map((item) => resolve(path, item));
 }
 
-function inPlugin(root: string, fingerprint: Fingerprint): Reference[] {
-  const manifestPath = join(root, '.claude-plugin/plugin.json');
-  const manifest = readObject(manifestPath, fingerprint);
-  const placesOf = (key: string, usual: string): string[] => {
-    const places = [usual, manifest[key]].flat().filter((place) => typeof place === 'string');
-    return [...new Set(places.map((place) => resolve(root, place)))];
+function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint): void {
+  const addFiles = (list: () => UpstreamFile[], fieldsIn: (bytes: Uint8Array) => FieldValue[]): void => {
+    for (const { path, read } of orNone(list)) readers.set(path, readers.get(path) ?? (() => fieldsIn(read())));
   };
-  const inHookConfig = (config: unknown): FieldValue[] => inHooks(asObject(config).hooks ?? config);
-  const settingsPath = join(root, 'settings.json');
-  return [
-    ...Object.entries(FOLDERS).flatMap(([name, reader]) =>
-      placesOf(name, name).flatMap((place) => inPlace(place, reader, fingerprint)),
-    ),
-    ...inPlace(join(root, 'SKILL.md'), FOLDERS.commands as FolderReader, fingerprint),
-    ...placesOf('hooks', 'hooks/hooks.json').flatMap((path) =>
-      inFile(path, inHookConfig(readObject(path, fingerprint))),
-    ),
-    ...inFile(manifestPath, [manifest.hooks].flat().flatMap(inHookConfig)),
-    ...inFile(settingsPath, inSettings(readObject(settingsPath, fingerprint))),
+  const addJson = (path: string, fieldsIn: (data: Record<string, unknown>) => FieldValue[]): void =>
+    void readers.set(path, () => fieldsIn(readObject(path, fingerprint)));
+  const folders = (name: string): string[] => [
+    join(context.config, name),
+    ...projectFolders(context, name, fingerprint),
   ];
-}
+  const inAgent = (bytes: Uint8Array): FieldValue[] => inMarkdown(bytes, 'agent');
+  const inHookConfig = (config: unknown): FieldValue[] => inHooks(asObject(config).hooks ?? config);
+  const plugins = loadedPlugins(context, fingerprint);
 
-/** The project and the folders above it, up to the root of its repository. */
-function projectFolders(folder: string | undefined, context: Context): string[] {
-  if (!folder || !canBeProject(folder, context)) return [];
-  const isTop = folder === dirname(folder) || statOrMissing(join(folder, '.git'));
-  return [folder, ...(isTop ? [] : projectFolders(dirname(folder), context))];
+  const above = ['settings.json', 'settings.local.json'].flatMap((name) => projectFolders(context, name, fingerprint));
+  for (const path of [...claudeSettingsFiles(context), ...above]) addJson(path, inSettings);
+  for (const plugin of plugins) {
+    const inline = [plugin.manifest.hooks, plugin.entry.hooks].flat();
+    readers.set(join(plugin.path, '.claude-plugin/plugin.json'), () => inline.flatMap(inHookConfig));
+    for (const path of pluginPaths(plugin, 'hooks', 'hooks/hooks.json')) addJson(path, inHookConfig);
+    addJson(join(plugin.path, 'settings.json'), inSettings);
+    addFiles(() => pluginAgents(plugin, fingerprint).files, inAgent);
+  }
+  for (const folder of folders('agents')) addFiles(() => walk(folder, { match: MARKDOWN }, fingerprint).files, inAgent);
+  for (const source of skillSources(context, fingerprint)) {
+    addFiles(
+      () => source.list(fingerprint).files,
+      (bytes) => inMarkdown(bytes, 'skill'),
+    );
+  }
+  for (const path of [
+    ...folders('workflows'),
+    ...plugins.flatMap((each) => pluginPaths(each, 'workflows', 'workflows')),
+  ]) {
+    addFiles(
+      () =>
+        WORKFLOW.test(path) ? fileAt(path, '', '', fingerprint) : walk(path, { match: WORKFLOW }, fingerprint).files,
+      inWorkflow,
+    );
+  }
 }
 
 /** The references in the user's files, and in those that Claude Code reads in each of `projects`. */
@@ -87,16 +86,7 @@ export function readReferences(
   fingerprint: Fingerprint,
   projects: (string | undefined)[] = [context.project],
 ): Reference[] {
-  const folders = new Set(projects.flatMap((project) => projectFolders(project, context)));
-  const contexts = [context, ...[...folders].map((project) => ({ ...context, project }))];
-  const configs = [context.config, ...[...folders].map((folder) => join(folder, '.claude'))];
-  const settings = new Set(contexts.flatMap((each) => claudeSettingsFiles(each)));
-  const plugins = new Set(contexts.flatMap((each) => activePlugins(each, fingerprint).map(({ path }) => path)));
-  return [
-    ...[...settings].flatMap((path) => inFile(path, inSettings(readObject(path, fingerprint)))),
-    ...configs.flatMap((config) =>
-      Object.entries(FOLDERS).flatMap(([name, reader]) => inPlace(join(config, name), reader, fingerprint)),
-    ),
-    ...[...plugins].flatMap((root) => inPlugin(root, fingerprint)),
-  ];
+  const readers: Readers = new Map();
+  for (const project of new Set(projects)) addReaders(readers, { ...context, project }, fingerprint);
+  return [...readers].flatMap(([path, read]) => orNone(read).map((value) => ({ ...value, path })));
 }

@@ -163,5 +163,11 @@ describe('limits', () => {
     ]) {
       expect(await capped(w, ...args)).toMatchObject({ status: 1, err: expect.stringContaining('the limit of') });
     }
+    fs.mkdirSync(w.at('~/.claude'), { recursive: true });
+    fs.renameSync(w.at('many'), w.at('~/.claude/agents'));
+    expect(await capped(w, 'init', '--all', '--yes')).toMatchObject({
+      status: 1,
+      err: expect.stringMatching(/\.claude\/agents: .*the limit of/),
+    });
   });
 });

@@ -111,7 +111,7 @@ test('real SIGKILLs during moves and restores end with an identical tree', async
 test('a dead process cannot hold the lock, and a live one makes others wait', async () => {
   const w = world();
   w.agent('one');
-  const code = `import { withLock } from '${ROOT}/lib/platform/lock.ts'; import { locate } from '${ROOT}/lib/sources/place.ts';
+  const code = `import { withLock } from '${ROOT}/lib/platform/lock.ts'; import { locate } from '${ROOT}/lib/platform/context.ts';
     withLock(locate(process.env, '/'), () => { console.log('held'); Bun.sleepSync(200000); });`;
   const holder = Bun.spawn([process.execPath, '-e', code], { env: w.env, cwd: w.root });
   await holder.stdout.getReader().read();
