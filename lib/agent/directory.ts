@@ -46,20 +46,22 @@ export class Directory {
     return this.firstMatch(EXACT, name, false);
   }
 
-  /** As a person types it: exact, then in any case, then a part of a name. */
-  loose(name: string): IndexedAgent[] {
+  /** Those that go by this whole name: exactly, or failing that in any case. */
+  whole(name: string): IndexedAgent[] {
     const exact = this.exact(name);
-    if (exact.length > 0) return exact;
-    const wanted = fold(name.trim());
-    const anyCase = this.firstMatch(LOOSE, wanted, true);
-    if (anyCase.length > 0 || !wanted) return anyCase;
+    return exact.length > 0 ? exact : this.firstMatch(LOOSE, fold(name.trim()), true);
+  }
+
+  /** As a person types it: a whole name, or failing that a part of one. */
+  loose(name: string): IndexedAgent[] {
+    const [whole, wanted] = [this.whole(name), fold(name.trim())];
+    if (whole.length > 0 || !wanted) return whole;
     return this.agents.filter((agent) => fold(agent.id).includes(wanted) || fold(agent.name).includes(wanted));
   }
 
   /** What a name means: one agent, one skill, or one of each. With `whole`, a fragment cannot hit by luck. */
   meant(name: string, match: 'whole' | 'part'): [IndexedAgent, ...IndexedAgent[]] {
-    const exact = this.exact(name);
-    const found = exact.length ? exact : match === 'part' ? this.loose(name) : this.firstMatch(LOOSE, fold(name), true);
+    const found = match === 'part' ? this.loose(name) : this.whole(name);
     const [first, second, third] = found;
     if (third || (first && first.kind === second?.kind))
       throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { asProject } from '../host/install/locations.ts';
 import { migrate } from '../store/migrate/migrate.ts';
 import { type SurveyScope, survey } from '../store/migrate/survey.ts';
-import { nameMatcher } from '../store/resolve/apply-settings.ts';
+import { nameMatcher } from '../store/resolve/exclusion.ts';
 import { change, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
 import type { Answers } from './wizard/answers.ts';

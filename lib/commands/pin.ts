@@ -1,10 +1,26 @@
 import { Directory } from '../agent/directory.ts';
-import { readObject } from '../platform/json.ts';
-import { storedByName } from '../store/migrate/remove.ts';
+import { type IndexedAgent, isOfKind, type KindChoice } from '../agent/record.ts';
+import { RegistryError } from '../platform/errors.ts';
+import { shellQuote } from '../platform/shell.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
-import { editSetting } from '../store/settings/edit-settings.ts';
+import { entriesFor, type Meaning, readList, saveList, withoutAgents } from '../store/settings/name-lists.ts';
+import type { Transaction } from '../store/transaction.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, type Invocation, isDryRun, type Result } from './cli/command.ts';
+import { EITHER_KIND_OPTION } from './cli/shared.ts';
+
+const OPTIONS = { ...EITHER_KIND_OPTION, ...DRY_RUN };
+
+/** The agents and skills that the names mean, and what each entry of `pins` means. */
+function lookUp(transaction: Transaction, names: string[], kind: KindChoice = 'all'): [IndexedAgent[], Meaning] {
+  const { members, skills } = assembleFleet(transaction);
+  const all = new Directory(agentsOf([...members, ...skills]));
+  const ofKind = new Directory(
+    all.agents.filter((agent) => isOfKind(agent, kind)),
+    kind,
+  );
+  return [[...new Set(names.flatMap((name) => ofKind.meant(name, 'whole')))], (entry) => all.exact(entry)];
+}
 
 function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: string[]): Result {
   const verb =
@@ -19,47 +35,46 @@ function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: strin
 export const pin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
-  details: 'A pinned agent costs its line in every request, and runs without the mod.',
-  options: DRY_RUN,
+  details: 'A pinned agent or skill costs its line in every request. A pinned agent runs without the mod.',
+  options: OPTIONS,
   run(invocation) {
-    const ids = change(invocation, (transaction) => {
-      const stored = storedByName(transaction, invocation.args);
-      for (const [{ scope }, group] of Map.groupBy(stored, ({ home }) => home)) {
-        // As written, so that a list with a fault in it is refused rather than replaced.
-        const pins = [readObject(transaction.home(scope).at('settings.json')).pins ?? []].flat();
-        editSetting(transaction, scope, ['pins'], [...new Set([...pins, ...group.map(({ agent }) => agent.id)])]);
+    const pinned = change(invocation, (transaction) => {
+      const [agents, meaning] = lookUp(transaction, invocation.args, invocation.flags.kind);
+      const bundled = agents.find(({ mode }) => mode === 'bundled');
+      if (bundled) throw new RegistryError(`"${bundled.id}" ships with the skill and is not in the registry.`);
+      for (const [scope, group] of Map.groupBy(agents, (agent) => (agent.scope === 'project' ? 'project' : 'user'))) {
+        saveList(transaction, scope, 'pins', [...readList(transaction, scope, 'pins'), ...entriesFor(group, meaning)]);
       }
-      return stored.map(({ agent }) => agent.id);
+      return agents;
     });
-    return result(invocation, 'pinned', ids);
+    for (const { id } of pinned.filter(({ excluded }) => excluded))
+      invocation.warn(`"${id}" is disabled, and stays unlisted until: agent-registry enable ${shellQuote(id)}`);
+    return result(invocation, 'pinned', [...new Set(pinned.map(({ id }) => id))]);
   },
 });
 
 export const unpin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
-  options: DRY_RUN,
+  options: OPTIONS,
   run(invocation) {
-    const ids = change(invocation, (transaction) => {
-      const directory = new Directory(agentsOf(assembleFleet(transaction).members));
+    const { args, flags } = invocation;
+    const entries = change(invocation, (transaction) => {
       // A pin may outlive its agent, and must still be removable.
-      const agents = invocation.args
-        .filter((name) => !transaction.settings.pins.includes(name))
-        .map((name) => directory.one(name, 'whole'));
-      const isMeant = (name: string): boolean =>
-        invocation.args.includes(name) || directory.exact(name).some((agent) => agents.includes(agent));
+      const asWritten = flags.kind ? [] : args.filter((name) => transaction.settings.pins.includes(name));
+      const [agents, meaning] = lookUp(
+        transaction,
+        args.filter((name) => !asWritten.includes(name)),
+        flags.kind,
+      );
+      const meant = [...agents, ...asWritten.flatMap(meaning)];
       return transaction.homes.flatMap(({ scope }) => {
         const pins = transaction.homeSettings[scope]?.values.pins ?? [];
-        if (pins.some(isMeant))
-          editSetting(
-            transaction,
-            scope,
-            ['pins'],
-            pins.filter((name) => !isMeant(name)),
-          );
-        return pins.filter(isMeant);
+        const left = withoutAgents(pins, meant, meaning).filter((entry) => !asWritten.includes(entry));
+        if (pins.length > 0) saveList(transaction, scope, 'pins', left);
+        return pins.filter((entry) => !left.includes(entry));
       });
     });
-    return result(invocation, 'unpinned', ids);
+    return result(invocation, 'unpinned', entries);
   },
 });

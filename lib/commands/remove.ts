@@ -1,19 +1,43 @@
+import { Directory } from '../agent/directory.ts';
+import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { removeAgent, storedByName } from '../store/migrate/remove.ts';
+import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
+import type { Transaction } from '../store/transaction.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
+
+const disableHint = (name: string): string => `To turn it off: agent-registry disable ${shellQuote(name)}`;
+
+function refuseSkills(transaction: Transaction, names: string[]): void {
+  const { members, skills } = assembleFleet(transaction);
+  const directory = new Directory(agentsOf([...members, ...skills]));
+  // Where an agent has the name too, it comes first.
+  const skill = names.map((name) => directory.whole(name)[0]).find((found) => found?.kind === 'skill');
+  if (!skill) return;
+  throw new RegistryError(
+    `"${skill.id}" is a skill. The registry holds no copy of it, and only reads ${skill.path}. ${disableHint(skill.id)}`,
+  );
+}
 
 export const command = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
-  details: 'An original is never touched. The registry\'s copy goes to the archive, and "restore NAME" brings it back.',
+  details:
+    'An original is never touched, so Claude Code lists it again; "disable NAME" turns it off instead. The registry\'s copy goes to the archive, and "restore NAME" brings it back.',
   options: { yes: { short: 'y', help: 'Accepted; nothing is asked, as nothing is lost' }, ...DRY_RUN },
   run(invocation) {
-    const removed = change(invocation, (transaction) => storedByName(transaction, invocation.args).map(removeAgent));
-    const lines = removed.flatMap(({ id, restore_as, original, archived_as }) => [
+    const outcomes = change(invocation, (transaction) => {
+      refuseSkills(transaction, invocation.args);
+      const stored = storedByName(transaction, invocation.args);
+      return stored.map((item) => ({ removal: removeAgent(item), listed: item.agent.internal.listed }));
+    });
+    const lines = outcomes.flatMap(({ removal: { id, restore_as, original, archived_as }, listed }) => [
       `${did(isDryRun(invocation), 'Removed', 'remove')} ${id}. "agent-registry restore ${shellQuote(restore_as)}" brings it back.`,
       original ? `  Its original stays at ${original}` : `  Its copy is kept as ${archived_as}`,
+      ...(listed ? [`  It goes back into Claude Code's listing. ${disableHint(listed.name)}`] : []),
     ]);
+    const removed = outcomes.map(({ removal }) => removal);
     return { json: { removed }, count: removed.length, lines: () => [...lines, ...dryRunNote(invocation)] };
   },
 });

@@ -13,6 +13,11 @@ export const KIND_OPTION = {
   },
 };
 
+/** For commands that take both kinds. */
+export const EITHER_KIND_OPTION = {
+  kind: { ...KIND_OPTION.kind, help: 'agent or skill, where one of each has the name' },
+};
+
 export const FILTER_OPTIONS = {
   ...KIND_OPTION,
   domain: { value: 'NAME', help: 'Only this domain' },

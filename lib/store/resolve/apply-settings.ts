@@ -6,17 +6,8 @@ import { deniedAgents } from '../../sources/claude-settings.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';
 import { readProbes, staleness } from '../state/probes.ts';
 import type { Transaction } from '../transaction.ts';
+import { Exclusion } from './exclusion.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';
-
-/** Whether any pattern matches an agent's id, name, category or `category/name`, in any case. */
-export function nameMatcher(patterns: string[]): (names: string[], category: string) => boolean {
-  const globs = patterns.map((pattern) => new Bun.Glob(pattern.toLowerCase()));
-  return (names, category) =>
-    globs.length > 0 &&
-    [category, ...names, ...names.map((name) => `${category}/${name}`)].some((text) =>
-      globs.some((glob) => glob.match(text.toLowerCase())),
-    );
-}
 
 /** Lays the user's metadata over the files'. Returns the names that match no agent. */
 export function applyOverrides(members: ResolvedAgent[], overrides: Settings['overrides']): string[] {
@@ -50,10 +41,14 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
   const strays = [homeSettings.user, homeSettings.project]
     .flatMap((home) => applyOverrides(members, home?.values.overrides ?? {}))
     .map((name) => `the override for "${name}"`);
-  const directory = new Directory(members.map(({ agent }) => agent));
+  const exclusion = new Exclusion(members.map(({ agent }) => agent));
+  const { directory } = exclusion;
+  for (const home of [homeSettings.user, homeSettings.project]) {
+    for (const agent of exclusion.disabledBy(home?.values)) agent.excluded = true;
+  }
   for (const name of settings.pins) {
     const pinned = directory.exact(name);
-    for (const agent of pinned) agent.pinned = true;
+    for (const agent of pinned) agent.pinned = !agent.excluded;
     if (pinned.length === 0) strays.push(`the pin "${name}"`);
   }
   for (const [id, team] of Object.entries(settings.teams)) {
@@ -62,7 +57,6 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
     }
   }
 
-  const isExcluded = nameMatcher(settings.exclude);
   const denied = new Set(deniedAgents(context, fingerprint));
   const probes = readProbes(context, fingerprint);
   for (const { agent } of members) {
@@ -70,7 +64,6 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
     if (probe?.missing.length === 0 && !(Date.parse(agent.verified_at ?? '') > Date.parse(probe.at)))
       agent.verified_at = probe.at;
     agent.internal.stale = staleness(agent, probe, settings.max_age_days);
-    agent.excluded = isExcluded([agent.id, agent.declared_name], agent.category);
     if (agent.kind === 'skill') continue;
     if (denied.size > 0 && ruleNames(agent).some((name) => denied.has(name))) agent.internal.denied = true;
     if (isTrusted(agent.source, agent.scope, settings)) agent.internal.trusted = true;

@@ -35,14 +35,18 @@ export const settingsSchema = z.object({
   skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
   start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),
   suggestion_note: flag.default(true).describe('Show a note when something is suggested'),
-  pins: names.default([]).describe("Agents that stay in Claude Code's own listing"),
-  exclude: names.default([]).describe('Patterns of agents never to suggest or find'),
+  pins: names.default([]).describe("Agents and skills that stay in Claude Code's own listing"),
+  exclude: names.default([]).describe('Disabled agents and skills, by name or glob'),
+  include: names.default([]).describe("Names that this file's exclude leaves enabled"),
   trusted_sources: names.default([]).describe('Sources that keep hooks, mcpServers and permissionMode'),
   enforce: flag.default(false).describe('Deny agents that are neither registered nor built in'),
   enforce_allow: names.default([]).describe('Agent types that enforcement lets through all the same'),
   domains: names.default([]).describe('The domains that check accepts; empty accepts any'),
   max_age_days: z.number().positive().default(90).describe('Days until a verified agent is stale'),
-  overrides: z.record(z.string(), z.record(z.string(), z.unknown())).default({}).describe('Metadata by agent name'),
+  overrides: z
+    .record(z.string(), z.record(z.string(), z.unknown()))
+    .default({})
+    .describe('Metadata by agent or skill name'),
   teams: z.record(z.string(), team).default({}).describe('Rosters by team id'),
 });
 
@@ -100,6 +104,7 @@ export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): 
     ...project,
     pins: [...user.pins, ...(project.pins ?? [])],
     exclude: [...user.exclude, ...(project.exclude ?? [])],
+    include: [...user.include, ...(project.include ?? [])],
     skills: user.skills && project.skills !== false,
     enforce: user.enforce || project.enforce === true,
     enforce_allow: [...user.enforce_allow, ...(user.enforce ? [] : (project.enforce_allow ?? []))],
