@@ -1,6 +1,7 @@
 import { RegistryError } from '../platform/errors.ts';
 import { someOf } from '../platform/text.ts';
-import { addressOf, qualifiedIds, stemOf, typeName } from './ids.ts';
+import { addressOf, qualifiedIds, stemOf, typeName, uniqueName } from './ids.ts';
+import { nearest } from './near-names.ts';
 import { type IndexedAgent, type Kind, type KindChoice, nounFor } from './record.ts';
 
 type Names = (agent: IndexedAgent) => string[];
@@ -12,18 +13,21 @@ const fold = (text: string): string => text.toLowerCase().normalize('NFC');
 const EXACT: Names[] = [
   (agent) => [agent.id],
   (agent) => [agent.name],
+  (agent) => (agent.scope === 'plugin' && agent.internal.listed ? [agent.internal.listed.name] : []),
   (agent) => [agent.declared_name, agent.internal.slug],
-  (agent) => [...(agent.internal.aliases ?? []), ...qualifiedIds(agent), typeName(agent), addressOf(agent)],
+  (agent) => [
+    ...(agent.internal.aliases ?? []),
+    ...qualifiedIds(agent),
+    typeName(agent),
+    addressOf(agent),
+    uniqueName(agent),
+  ],
 ];
 const LOOSE: Names[] = [...EXACT, (agent) => [stemOf(agent.internal.key)]];
 
 function bestRanked(agents: IndexedAgent[]): IndexedAgent[] {
   const best = agents.reduce((rank, agent) => Math.min(rank, agent.internal.rank), Number.POSITIVE_INFINITY);
   return agents.filter((agent) => agent.internal.rank === best);
-}
-
-function pairsOf(text: string): Set<string> {
-  return new Set(Array.from({ length: text.length + 1 }, (_, at) => ` ${text} `.slice(at, at + 2)));
 }
 
 export function listIds(agents: IndexedAgent[]): string {
@@ -66,7 +70,7 @@ export class Directory {
     if (third || (first && first.kind === second?.kind))
       throw new RegistryError(`"${name}" could be any of: ${listIds(found)}. Give one of these.`);
     if (first) return second ? [first, second] : [first];
-    const near = this.near(name);
+    const near = nearest(name, this.agents, (agent) => [agent.internal.slug, agent.declared_name]);
     const hint = near.length > 0 ? `Near names: ${listIds(near)}.` : 'Try "agent-registry search" or "list".';
     throw new RegistryError(`No ${nounFor(this.kind)} is named "${name}". ${hint}`);
   }
@@ -78,20 +82,6 @@ export class Directory {
     if ((first.id === name) !== (second.id === name)) return first.id === name ? first : second;
     const both = `the ${first.kind} ${first.id} or the ${second.kind} ${second.id}`;
     throw new RegistryError(`"${name}" could be ${both}. Choose with --kind.`);
-  }
-
-  private near(name: string): IndexedAgent[] {
-    const wanted = pairsOf(fold(name).slice(0, 200));
-    const likeness = (text: string): number => {
-      const pairs = pairsOf(fold(text));
-      return (2 * pairs.intersection(wanted).size) / (pairs.size + wanted.size);
-    };
-    return this.agents
-      .map((agent) => ({ agent, score: Math.max(likeness(agent.internal.slug), likeness(agent.declared_name)) }))
-      .filter(({ score }) => score >= 0.4)
-      .sort((a, b) => b.score - a.score)
-      .slice(0, 5)
-      .map(({ agent }) => agent);
   }
 
   private firstMatch(steps: Names[], name: string, folded: boolean): IndexedAgent[] {

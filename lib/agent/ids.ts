@@ -2,7 +2,7 @@ import type { IndexedAgent } from './record.ts';
 
 const SAFE_ID = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
-/** The agent types that Claude Code ships. No agent of ours takes one of these ids from it. */
+/** The agent types that Claude Code ships. Only a file that it loads takes one of these names from it. */
 export const BUILT_IN_AGENTS = [
   'general-purpose',
   'Explore',
@@ -27,14 +27,19 @@ export function stemOf(key: string): string {
   return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent)?\.[A-Za-z]+$/i, '');
 }
 
-/** Longer names that always reach an agent, most readable first. The last is unique. */
+/** Longer names that reach an agent whatever its id, most readable first. */
 export function qualifiedIds(agent: IndexedAgent): string[] {
-  const { slug, key, uid } = agent.internal;
+  const { slug, key } = agent.internal;
   const [top = '', ...below] = key.split('/');
   const origin = agent.source.slice(agent.source.indexOf(':') + 1).replace('@', '-');
   const folders = agent.kind === 'agent' && below.length > 0 ? [agent.category, top] : [];
-  const qualifiers = [...folders, origin, agent.scope, stemOf(key), uid].map(slugify);
+  const qualifiers = [...folders, origin, agent.scope, stemOf(key)].map(slugify);
   return [...new Set(qualifiers)].filter((part) => part && part !== slug).map((part) => `${part}:${slug}`);
+}
+
+/** A name that no other agent can have. It is never shown, but settings may hold one. */
+export function uniqueName({ internal }: IndexedAgent): string {
+  return `${internal.uid}:${internal.slug}`;
 }
 
 /** The source and the path in it. Unlike an id, it stays with one file whatever else is installed. */

@@ -68,6 +68,12 @@ export interface Internals {
   listed?: Listed;
   /** A skill's entry in the listing, if the client lists it at all. */
   entry?: string;
+  /** How many lines an agent's entry in the listing has, if more than one. */
+  lines?: number;
+  /** The agent type that runs a skill with `context: fork`, if it names one. */
+  runsAs?: string;
+  /** The folder of its plugin. */
+  pluginRoot?: string;
   /** A skill with `paths`: the client loads it only once Claude has touched such a file. */
   conditional?: true;
   /** Claude Code runs that file as written when called by the listed name. */
@@ -90,6 +96,11 @@ export interface IndexedAgent extends Agent {
 
 export function publicAgent({ internal: _, ...agent }: IndexedAgent): Agent {
   return agent;
+}
+
+/** Fills in the folder of a plugin, as Claude Code does in the text of that plugin's agents and skills. */
+export function withPluginRoot(text: string, { internal: { pluginRoot } }: IndexedAgent): string {
+  return pluginRoot ? text.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => pluginRoot) : text;
 }
 
 export function nounFor(kind: KindChoice = 'agent'): string {

@@ -15,6 +15,8 @@ export interface SkillDefinition extends AgentDefinition {
   /** What the client lists in its place: the first line of the body. */
   firstLine?: string;
   whenToUse?: string;
+  /** The agent type that runs it, for a skill with `context: fork`. */
+  runsAs?: string;
   /** It has `paths`, so the client loads it only once Claude has touched such a file. */
   conditional: boolean;
 }
@@ -66,6 +68,7 @@ export function readSkill(bytes: Uint8Array, name: string, givenDescription?: st
     listedDescription: givenDescription ?? clientText(client.fields.description)?.trim(),
     firstLine: firstLineOf(client.body),
     whenToUse: clientText(client.fields.when_to_use),
+    runsAs: client.fields.context === 'fork' ? clientText(client.fields.agent) : undefined,
     conditional: hasPaths(client.fields.paths),
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Directory } from '../agent/directory.ts';
-import { publicAgent } from '../agent/record.ts';
+import { publicAgent, withPluginRoot } from '../agent/record.ts';
 import { decode } from '../platform/decode.ts';
 import { recordUsage } from '../store/state/usage.ts';
 import { ANY, defineCommand, UsageError } from './cli/command.ts';
@@ -23,7 +23,7 @@ export const command = defineCommand({
 
     recordUsage(context, [{ event: 'read', agent: agent.internal.uid }]);
     if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
-    const content = decode(bytes, agent.internal.encoding).text;
+    const content = withPluginRoot(decode(bytes, agent.internal.encoding).text, agent);
     const facts = `${agent.scope}${agent.kind === 'skill' ? ' skill' : ''} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
     return {
       count: 1,

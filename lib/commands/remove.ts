@@ -1,16 +1,15 @@
 import { Directory } from '../agent/directory.ts';
+import { addressOf } from '../agent/ids.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { removeAgent, storedByName } from '../store/migrate/remove.ts';
-import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
-import type { Transaction } from '../store/transaction.ts';
+import { agentsOf, assembleFleet, type Fleet } from '../store/resolve/fleet.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 
 const disableHint = (name: string): string => `To turn it off: agent-registry disable ${shellQuote(name)}`;
 
-function refuseSkills(transaction: Transaction, names: string[]): void {
-  const { members, skills } = assembleFleet(transaction);
+function refuseSkills({ members, skills }: Fleet, names: string[]): void {
   const directory = new Directory(agentsOf([...members, ...skills]));
   // Where an agent has the name too, it comes first.
   const skill = names.map((name) => directory.whole(name)[0]).find((found) => found?.kind === 'skill');
@@ -28,9 +27,15 @@ export const command = defineCommand({
   options: { yes: { short: 'y', help: 'Accepted; nothing is asked, as nothing is lost' }, ...DRY_RUN },
   run(invocation) {
     const outcomes = change(invocation, (transaction) => {
-      refuseSkills(transaction, invocation.args);
-      const stored = storedByName(transaction, invocation.args);
-      return stored.map((item) => ({ removal: removeAgent(item), listed: item.agent.internal.listed }));
+      const fleet = assembleFleet(transaction);
+      refuseSkills(fleet, invocation.args);
+      const byName = Map.groupBy(agentsOf(fleet.stored), (agent) => agent.declared_name);
+      return storedByName(transaction, invocation.args).map((item) => {
+        const removal = removeAgent(item);
+        // In the archive it has no id, and its name alone would not tell it from its namesakes.
+        if (byName.get(item.agent.declared_name)?.[1]) removal.restore_as = addressOf(item.agent);
+        return { removal, listed: item.agent.internal.listed };
+      });
     });
     const lines = outcomes.flatMap(({ removal: { id, restore_as, original, archived_as }, listed }) => [
       `${did(isDryRun(invocation), 'Removed', 'remove')} ${id}. "agent-registry restore ${shellQuote(restore_as)}" brings it back.`,

@@ -70,7 +70,7 @@ describe('with the mod', () => {
       'night-owl': 'owl',
       translator: 'translator',
       'a:reviewer': 'a',
-      'b:reviewer': 'b',
+      reviewer: 'b',
       shared: 'project',
       'user:shared': 'user',
       dropped: 'dropped',

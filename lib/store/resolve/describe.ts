@@ -65,6 +65,7 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
   const listed = upstream && listedAs(upstream, entry.key, definition);
   const { text, encoding } = decode(bytes);
   const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
+  const lines = line.split('\n').length - 1;
   return {
     id: slug,
     kind: 'agent',
@@ -98,6 +99,8 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
       slug,
       aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
       listingBytes: listed && !definition.clientFault ? requestBytes(line) : 0,
+      lines: listed && lines > 1 ? lines : undefined,
+      pluginRoot: upstream?.namespace && upstream.root,
       encoding,
       faults: definition.faults.length > 0 ? definition.faults : undefined,
       clientFault: listed && definition.clientFault,

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import type { AgentDefinition } from '../../agent/definition.ts';
 import { parseAgent } from '../../agent/parse.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { type IndexedAgent, withPluginRoot } from '../../agent/record.ts';
 import { readSkill } from '../../agent/skill.ts';
 import { RegistryError } from '../../platform/errors.ts';
 
-/** An agent's definition, read from the registry's copy as it is now. */
+/** An agent's definition, ready to run, read from its file as it is now. */
 export function loadDefinition(agent: IndexedAgent): AgentDefinition {
   if (agent.kind === 'skill') return readSkill(readFileSync(agent.path), agent.declared_name);
   const { key, encoding } = agent.internal;
   const result = parseAgent(readFileSync(agent.path), key, { format: agent.format, known: true, encoding });
   if (!result.ok) throw new RegistryError(`${agent.path}: ${result.cause}`);
-  return result.agent;
+  return { ...result.agent, body: withPluginRoot(result.agent.body, agent) };
 }

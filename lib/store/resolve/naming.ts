@@ -1,60 +1,122 @@
-import { BUILT_IN_AGENTS, qualifiedIds } from '../../agent/ids.ts';
+import { BUILT_IN_AGENTS, qualifiedIds, slugify } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
-import type { ResolvedAgent } from './resolved-agent.ts';
+import { compareText } from '../../platform/text.ts';
+import type { ManifestEntry } from '../home/manifest.ts';
+import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
 
 /** Names in use outside the registry, with the rank of whoever has them. */
 export type Reserved = Map<string, number>;
 
-function soleBest<T>(group: T[], rank: (item: T) => number): T | undefined {
-  const [first, second] = group.toSorted((a, b) => rank(a) - rank(b));
-  return first !== undefined && (second === undefined || rank(first) < rank(second)) ? first : undefined;
+type Member = ResolvedAgent & Partial<StoredAgent>;
+
+const byNumbers = new Intl.Collator('en', { numeric: true }).compare;
+
+/** Orders versions that were moved from one path, newest first. A later one is stored as `x-2.md`, then `x-3.md`. */
+export function newestFirst(a: ManifestEntry, b: ManifestEntry): number {
+  const byTime = (b.original?.modified_ms ?? 0) - (a.original?.modified_ms ?? 0);
+  return byTime || b.path.length - a.path.length || byNumbers(b.path, a.path);
 }
 
-/** An unregistered agent keeps its name, unless Claude Code itself would give that name to ours. */
-function isReserved(name: string, agent: IndexedAgent, reserved: Reserved): boolean {
-  const rank = reserved.get(name);
+/** Whether Claude Code would load its file under this name, were the file in its place and alone. */
+function loadsAs({ agent: { internal, declared_name } }: Member, name: string): boolean {
+  return internal.listingBytes > 0 && (internal.listed?.name ?? declared_name) === name;
+}
+
+/**
+ * Claude Code's rule for files of one name: the higher scope wins, and within a folder the last path. A file that is
+ * there comes before a moved one, as the client cannot see that.
+ */
+function clientOrder({ agent: a, entry: first }: Member, { agent: b, entry: second }: Member): number {
   return (
-    BUILT_IN_AGENTS.includes(name) || (rank !== undefined && (rank <= agent.internal.rank || !agent.internal.listed))
+    Number(!a.internal.listed) - Number(!b.internal.listed) ||
+    a.internal.rank - b.internal.rank ||
+    compareText(b.internal.key, a.internal.key) ||
+    (first && second ? newestFirst(first, second) : 0)
   );
 }
 
-/** Gives each of these agents, which lost one name, the first qualified id that fits no other of them. */
-export function qualify(agents: IndexedAgent[], taken: Set<string>): void {
-  const options = agents.map(qualifiedIds);
+/** The best-ranked, unless several rank alike. One that is really called `code-reviewer` beats a `Code Reviewer`. */
+function soleBest(group: Member[]): Member | undefined {
+  const rank = ({ agent }: Member): number =>
+    agent.internal.rank + (agent.declared_name === agent.internal.slug ? 0 : 2 ** -20);
+  const [first, second] = group.toSorted((a, b) => rank(a) - rank(b));
+  return first && (!second || rank(first) < rank(second)) ? first : undefined;
+}
+
+/** Who has a name: the one that the client would run, or where it would run none, the sole best. */
+function holderOf(name: string, group: Member[]): Member | undefined {
+  return group.filter((member) => loadsAs(member, name)).sort(clientOrder)[0] ?? soleBest(group);
+}
+
+/** Whether the name is that of a built-in or an unregistered agent, which Claude Code would run in place of ours. */
+function isReserved(name: string, member: Member, reserved: Reserved): boolean {
+  const { rank, listed } = member.agent.internal;
+  if (!listed || !loadsAs(member, name)) return BUILT_IN_AGENTS.includes(name) || reserved.has(name);
+  return (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= rank;
+}
+
+/** Of the files in one source that share a name the client loads only one. The others neither are listed nor cost. */
+function dropUnloaded(members: Member[], reserved: Reserved): void {
+  const loadable = members.filter(({ agent }) => agent.internal.listingBytes > 0);
+  const placeOf = ({ agent: { source, declared_name, internal } }: Member): string =>
+    `${source} ${internal.rank} ${internal.listed?.name ?? declared_name}`;
+  for (const group of Map.groupBy(loadable, placeOf).values()) {
+    const [loaded, ...others] = group.sort(clientOrder);
+    for (const { agent } of others) Object.assign(agent.internal, { listed: undefined, listingBytes: 0 });
+    const { listed, rank, key = '' } = loaded?.agent.internal ?? {};
+    if (!listed || reserved.get(listed.name) !== rank) continue;
+    // An unregistered file of the same source has the name too, and it also loses to a later path.
+    const rivals = loaded?.source?.unregistered.filter(({ definition }) => definition.name === loaded.definition.name);
+    if (rivals?.length && rivals.every(({ file }) => file.key < key)) reserved.delete(listed.name);
+  }
+}
+
+/** Ids for agents that no single word tells apart. */
+function longerIds(agent: IndexedAgent): string[] {
+  const { key, slug } = agent.internal;
+  const path = key.replace(/\.\w+$/, '');
+  const qualifiers = [agent.mode === 'move' ? 'moved' : '', path, `${agent.source}/${path}`].map(slugify);
+  return qualifiers.filter((part) => part && part !== slug).map((part) => `${part}:${slug}`);
+}
+
+/**
+ * Gives each of these agents, which lost one name, the first qualified id that fits no other of them, nor a `rival`.
+ * Where there is none, the scope is numbered.
+ */
+export function qualify(agents: IndexedAgent[], taken: Set<string>, rivals: IndexedAgent[] = []): void {
+  const options = [...agents, ...rivals].map((agent) => [...new Set([...qualifiedIds(agent), ...longerIds(agent)])]);
   const demand = Map.groupBy(options.flat(), (option) => option);
+  let number = 1;
   for (const [at, agent] of agents.entries()) {
-    const free = options[at]?.find((option) => demand.get(option)?.length === 1 && !taken.has(option));
-    agent.id = free ?? `${agent.internal.uid}:${agent.internal.slug}`;
-    taken.add(agent.id);
+    let id = options[at]?.find((option) => demand.get(option)?.length === 1 && !taken.has(option));
+    while (!id || taken.has(id)) id = `${agent.scope}-${++number}:${agent.internal.slug}`;
+    agent.id = id;
+    taken.add(id);
   }
 }
 
 /**
- * Gives each agent a unique `id` and `name`. The best-ranked agent of a name gets it; where several rank alike none
- * does, so that the bare name lists the choices instead of picking one by luck.
+ * Gives each agent a unique `id` and `name`. The bare name goes to the agent that Claude Code would run. Among agents
+ * that it would not load and that rank alike none gets it, so that it lists the choices instead of picking one by luck.
+ * A name that turns out to be ours is taken out of `reserved`.
  */
-export function assignNames(members: ResolvedAgent[], reserved: Reserved): void {
-  const wanted = ({ agent, namespace }: ResolvedAgent): string =>
-    (namespace ? `${namespace}:` : '') + agent.internal.slug;
+export function assignNames(members: Member[], reserved: Reserved): void {
+  dropUnloaded(members, reserved);
+  const wanted = ({ agent, namespace }: Member): string => (namespace ? `${namespace}:` : '') + agent.internal.slug;
   const taken = new Set([...members.map(wanted), ...reserved.keys()]);
   for (const [id, group] of Map.groupBy(members, wanted)) {
-    // An agent that is really called `code-reviewer` has a better claim to it than one called `Code Reviewer`.
-    const winner = soleBest(
-      group,
-      ({ agent }) => agent.internal.rank * 2 + (agent.declared_name === agent.internal.slug ? 0 : 1),
-    );
-    const losers = group.filter((member) => member !== winner || isReserved(id, member.agent, reserved));
+    const holder = holderOf(id, group);
+    const winner = holder && !isReserved(id, holder, reserved) ? holder : undefined;
     if (winner) winner.agent.id = id;
-    qualify(
-      losers.map(({ agent }) => agent),
-      taken,
-    );
+    const losers = group.filter((member) => member !== winner).map(({ agent }) => agent);
+    // A qualifier that fits a winner of equal rank too would not tell the two apart.
+    if (losers.length > 0) qualify(losers, taken, winner && winner !== soleBest(group) ? [winner.agent] : []);
   }
 
   for (const { agent } of members) agent.name = agent.id;
-  const plain = members.filter(({ namespace }) => !namespace).map(({ agent }) => agent);
-  for (const [name, group] of Map.groupBy(plain, (agent) => agent.declared_name)) {
-    const winner = soleBest(group, (agent) => agent.internal.rank);
-    if (winner && !taken.has(name) && !isReserved(name, winner, reserved)) winner.name = name;
+  const plain = members.filter(({ namespace }) => !namespace);
+  for (const [name, group] of Map.groupBy(plain, ({ agent }) => agent.declared_name)) {
+    const holder = taken.has(name) ? undefined : holderOf(name, group);
+    if (holder && !isReserved(name, holder, reserved)) holder.agent.name = name;
   }
 }

@@ -61,6 +61,7 @@ function read(file: SkillFile, source: SkillSource, { context }: Transaction): S
   // In a plugin the `name` field replaces the last part of the name. A plain command's is ignored.
   const hasAlias = definition.label && /^\S+$/.test(definition.label) && (namespace || !file.isCommand);
   const alias = hasAlias ? (namespace ? name.replace(/[^:]*$/, '') : '') + definition.label : undefined;
+  Object.assign(agent.internal, { runsAs: definition.runsAs, pluginRoot: namespace && source.root });
   if (alias) agent.internal.aliases?.push(alias);
   return { agent, definition, metadata: definition.metadata, namespace, file, name, alias };
 }

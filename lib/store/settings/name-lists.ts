@@ -1,4 +1,4 @@
-import { addressOf } from '../../agent/ids.ts';
+import { addressOf, qualifiedIds, uniqueName } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readObject } from '../../platform/json.ts';
@@ -13,12 +13,18 @@ type ListName = 'pins' | 'exclude' | 'include';
 /** What one entry of such a list means. */
 export type Meaning = (entry: string) => IndexedAgent[];
 
+/** An id such as `moved:reviewer` is made up for one clash, and means nothing once that is over. */
+function hasLastingId(agent: IndexedAgent): boolean {
+  const { id, scope, internal } = agent;
+  return scope === 'plugin' || [internal.slug, internal.listed?.name, ...qualifiedIds(agent)].includes(id);
+}
+
 /** Entries that mean these agents and no others: the id, or where that means more, the file's address. */
 export function entriesFor(agents: IndexedAgent[], meaning: Meaning): string[] {
   const uids = new Set(agents.map(({ internal }) => internal.uid));
   const isPrecise = (entry: string): boolean => meaning(entry).every(({ internal }) => uids.has(internal.uid));
   const entryFor = (agent: IndexedAgent): string =>
-    [agent.id, addressOf(agent)].find(isPrecise) ?? `${agent.internal.uid}:${agent.internal.slug}`;
+    [...(hasLastingId(agent) ? [agent.id] : []), addressOf(agent)].find(isPrecise) ?? uniqueName(agent);
   return [...new Set(agents.map(entryFor))];
 }
 

@@ -7,7 +7,7 @@ const HOME = '~/.claude/agent-registry';
 const archive = (w) => Object.values(tree(w.at(`${HOME}/archive`))).join('');
 
 describe('names', () => {
-  test('every bearer of a name is kept and reachable, and a bare ambiguous name lists the choices', async () => {
+  test('every bearer of a name is kept and reachable, and the bare name is the one that the client runs', async () => {
     const w = world();
     w.agent('a/reviewer', 'One');
     w.agent('b/reviewer', 'Two');
@@ -20,10 +20,7 @@ describe('names', () => {
       expect(id).toMatch(/^[\w.:-]+$/);
       for (const word of [id, name]) expect((await w.json(['get', word])).summary).toBe(summary);
     }
-    expect(await w.cli('get reviewer')).toMatchObject({
-      status: 1,
-      err: expect.stringMatching(/a:reviewer.*other:reviewer/),
-    });
+    expect((await w.json('get reviewer')).summary).toBe('Two');
 
     w.delete('~/.claude/agents/b');
     expect((await w.json('get a:reviewer')).id).toBe('reviewer');
