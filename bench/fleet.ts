@@ -14,7 +14,7 @@ export function readFleet(folder: string): AgentFile[] {
   for (const key of fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
     const bytes = key.endsWith('.md') ? fs.readFileSync(join(folder, key)) : undefined;
     const result = bytes && parseAgent(bytes, key);
-    if (result?.ok && !result.agent.clientFault) byName.set(result.agent.name, { key, text: String(bytes) });
+    if (result?.ok && !result.agent.clientDrops) byName.set(result.agent.name, { key, text: String(bytes) });
   }
   return draw([...byName.values()], byName.size, randomFrom(1));
 }

@@ -7,14 +7,11 @@ import { fieldKey, type HeaderFields } from './header.ts';
 import { flag, readMetadata } from './metadata.ts';
 
 /** What a format's reader finds. The rest of a definition follows from it. */
-export interface AgentParts extends Partial<Pick<AgentDefinition, 'run' | 'privileged' | 'manualOnly' | 'warnings'>> {
+export interface AgentParts extends Partial<Omit<AgentDefinition, 'purpose' | 'summary' | 'metadata' | 'faults'>> {
   name: string;
-  label?: string;
-  description?: string;
   body: string;
   /** Where governance metadata is looked up. */
   fields?: HeaderFields;
-  clientFault?: string;
 }
 
 /** A field's text, or undefined when it is missing, blank or not text. */
@@ -46,7 +43,7 @@ export function assemble(parts: AgentParts): AgentDefinition {
     ...(label && label !== name && { label }),
     description,
     purpose,
-    examples,
+    examples: parts.examples ?? examples,
     summary: summarize(purpose) || summarize(firstParagraph(parts.body)) || summarize(name),
     body: parts.body,
     run: parts.run ?? {},
@@ -55,5 +52,6 @@ export function assemble(parts: AgentParts): AgentDefinition {
     ...readMetadata((field) => parts.fields?.get(fieldKey(field))),
     warnings: parts.warnings ?? [],
     clientFault: parts.clientFault,
+    clientDrops: parts.clientDrops ?? false,
   };
 }

@@ -18,6 +18,7 @@ export interface RunFields {
   background?: true;
   omitClaudeMd?: true;
   isolation?: 'worktree' | 'remote';
+  color?: string;
 }
 
 /** Fields that start programs or skip permission prompts. Only a trusted source's agents keep them. */
@@ -32,7 +33,7 @@ export interface AgentDefinition {
   name: string;
   /** A display name, in formats that keep one apart from the identity. */
   label?: string;
-  /** As written, example dialogues included. */
+  /** Whole, example dialogues included. Where there is no `clientFault`, it is the text that Claude Code lists. */
   description: string;
   /** The description without its example dialogues. */
   purpose: string;
@@ -51,6 +52,8 @@ export interface AgentDefinition {
   warnings: string[];
   /** Why Claude Code would drop or misread this file in an agents folder. */
   clientFault?: string;
+  /** The fault is one for which the client does not load the file at all. It loads a plugin's whatever they hold. */
+  clientDrops: boolean;
 }
 
 export type ParseResult =

@@ -5,9 +5,9 @@ const EXAMPLES_START = /<examples?>|(?:^|[\n.!?] *)(?:[-*] *)?(?:Context|[Uu]ser
 const EXAMPLES_LABEL = /(?:^|(?<=[.!?\n。]))[ \t*]*(?:[\w-]+ ){0,4}(?:examples?|specifically)\b[^.\n]{0,60}:[\s*-]*$/i;
 const USER_TURN = /\buser(?: says| asks)?:\s*([\s\S]*?)(?=\b(?:assistant|user):|<\/?(?:example|commentary)>|$)/gi;
 
-/** Parts a description into what the agent is for and what users say in its example dialogues. */
+/** Splits a description into what the agent is for and what users say in its example dialogues. */
 export function splitDescription(description: string): { purpose: string; examples: string } {
-  const text = description.replace(/\\{1,2}n/g, '\n');
+  const text = description.replace(/\\{1,2}n|\\\n/g, '\n');
   const start = EXAMPLES_START.exec(text);
   if (!start || !/<example|\buser: /i.test(text)) return { purpose: text.trim(), examples: '' };
 

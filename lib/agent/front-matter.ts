@@ -7,12 +7,12 @@ export interface FrontMatter {
   /** Undefined when the file has no front matter. Look a field up by `fieldKey(name)`. */
   fields?: HeaderFields;
   body: string;
-  /** Why Claude Code's own parser would drop or misread the header. */
-  clientFault?: string;
 }
 
 const OPENING = /^\s*---(?:[ \t]*([A-Za-z]+))?[ \t\u00a0]*\n/;
 const CLOSING = /^(?:-{3,}|\.\.\.)[ \t\u00a0]*$/m;
+/** Claude Code also accepts a `---` that shares its line. */
+const LOOSE_CLOSING = /^[ \t]{0,16}---(?!\S)|\b---$/m;
 
 /** A licence comment above the header, or the code fence of a chat answer, would hide the header and its tool list. */
 function unwrap(text: string): string {
@@ -27,7 +27,7 @@ function unwrap(text: string): string {
 export function splitFrontMatter(text: string): FrontMatter {
   const bare = unwrap(text);
   const opening = OPENING.exec(bare);
-  if (!opening) return { body: text.trim(), clientFault: 'it has no front matter' };
+  if (!opening) return { body: text.trim() };
   const language = (opening[1] ?? '').toLowerCase();
   if (!['', 'yaml', 'yml', 'json'].includes(language)) {
     throw new RegistryError(`its front matter is marked "---${language}", which is never evaluated; write it as YAML`);
@@ -37,7 +37,7 @@ export function splitFrontMatter(text: string): FrontMatter {
   const indent = opening[0].slice(0, opening[0].indexOf('---')).split('\n').at(-1) ?? '';
   const below = bare.slice(opening[0].length);
   const rest = indent ? `\n${below}`.replaceAll(`\n${indent}`, '\n').slice(1) : below;
-  const closing = CLOSING.exec(rest);
+  const closing = CLOSING.exec(rest) ?? LOOSE_CLOSING.exec(rest);
   if (!closing) throw new RegistryError('its front matter has no closing "---" line');
   if (closing.index > LIMITS.headerChars) {
     throw new RegistryError(`its front matter is longer than the limit of ${LIMITS.headerChars} characters`);
@@ -45,10 +45,5 @@ export function splitFrontMatter(text: string): FrontMatter {
 
   const header = rest.slice(0, closing.index);
   // A colour code or zero-width space in front of a key would hide the field.
-  const { fields, clientFault } = readHeader(stripControls(header));
-  const body = rest.slice(closing.index + closing[0].length).trim();
-  if (!text.startsWith('---') || language) return { fields, body, clientFault: 'its first line is not "---"' };
-  if (closing[0].trim() !== '---') return { fields, body, clientFault: 'its front matter does not end with "---"' };
-  if (header.includes('---')) return { fields, body, clientFault: 'the fields after a "---" in its header are lost' };
-  return { fields, body, clientFault };
+  return { fields: readHeader(stripControls(header)), body: rest.slice(closing.index + closing[0].length).trim() };
 }

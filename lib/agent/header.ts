@@ -26,16 +26,12 @@ const KNOWN_KEYS = new Set(
 );
 /** Rarer keys, and other tools', end it too, but only in this spelling: a description may well have a line `Steps:`. */
 const FOREIGN_KEYS = new Set(
-  `permissions excludedTools toolsSettings resources agents disable disabled enabled system hidden steps maxSteps top_p prompt kind display_name
-  agent_card_url timeout_mins is_background includeMcpJson metadata agent context observer observerMessage
-  observeSubagents experimental`.split(/\s+/),
+  `permissions excludedTools toolsSettings resources agents disable disabled enabled system hidden steps maxSteps top_p
+  prompt kind display_name agent_card_url timeout_mins is_background includeMcpJson metadata agent context observer
+  observerMessage observeSubagents experimental`.split(/\s+/),
 );
 /** YAML would cut these at ` #`, or turn `007` and `1.10` into numbers. */
 const LITERAL_KEYS = ['name', 'callsign', 'description', 'version'];
-/** The keys whose loss changes what an agent is or may do. Claude Code knows only these spellings. */
-const CLIENT_KEYS = new Map(
-  ['name', 'description', 'tools', 'disallowedTools', 'model'].map((key) => [fieldKey(key), key]),
-);
 const FIELD_START = /^["']?([A-Za-z][\w-]*)["']?[ \t]*[:：][ \t\u00a0\u3000]*/;
 
 /**
@@ -123,7 +119,7 @@ function tooDeep(): never {
 }
 
 /** Whether a value is of ordinary size once its aliases are expanded. */
-function isBounded(value: unknown): boolean {
+export function isBounded(value: unknown): boolean {
   let values = 0;
   let chars = 0;
   const visit = (item: unknown, depth: number): boolean => {
@@ -135,27 +131,11 @@ function isBounded(value: unknown): boolean {
   return visit(value, 1);
 }
 
-/** Stands in for a field that aliases blew up. It fails every schema, so a tool list of it grants nothing. */
+/** Replaces a value that YAML aliases made huge. No reader accepts it, so as a tool list it grants nothing. */
 const OVERSIZED = Symbol('oversized');
 
-function findClientFault(chunks: Map<string, string>, strict: Record<string, unknown> | undefined): string | undefined {
-  for (const written of strict ? Object.keys(strict) : chunks.keys()) {
-    const proper = CLIENT_KEYS.get(fieldKey(written));
-    if (proper && proper !== written) return `its key "${written}" must be spelt "${proper}"`;
-  }
-  // The client mends a one-line value by quoting it, and gives up on anything else.
-  const mendable = (raw: string): boolean => !raw.trim().includes('\n') || parseYaml(`value: ${raw}`) !== undefined;
-  if (!strict && ![...chunks.values()].every(mendable)) return 'an unquoted value in its header spans several lines';
-  for (const key of ['name', 'description']) {
-    const value = strict ? strict[key] : chunks.get(key)?.trim();
-    if (!value) return `it has no ${key}`;
-    if (typeof value !== 'string') return `its ${key} is not text; put it in quotes`;
-  }
-  return undefined;
-}
-
 /** Reads a header as YAML where it is valid, and field by field where it is not. */
-export function readHeader(header: string): { fields: HeaderFields; clientFault?: string } {
+export function readHeader(header: string): HeaderFields {
   checkNesting(header);
   const strict = parseYaml(header);
   const chunks = splitFields(header);
@@ -169,5 +149,5 @@ export function readHeader(header: string): { fields: HeaderFields; clientFault?
     const key = fieldKey(written);
     if (LITERAL_KEYS.includes(key)) fields.set(key, literalValue(key, raw, fields.get(key), hasStrayKeys));
   }
-  return { fields, clientFault: findClientFault(chunks, strict) };
+  return fields;
 }

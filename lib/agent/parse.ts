@@ -31,8 +31,6 @@ export interface ParseOptions {
   format?: AgentFormat;
   /** The file is known to be an agent, whether or not it reads as one. */
   known?: boolean;
-  /** Detected when absent. */
-  encoding?: string;
 }
 
 /** Reads one agent from its bytes and its path below its source. It never throws. */
@@ -41,11 +39,10 @@ export function parseAgent(bytes: Uint8Array, key: string, options: ParseOptions
   const bystander = !options.known && /\.(json|toml)$/i.test(key);
   if (bytes.length > LIMITS.fileBytes) return { ok: false, cause: TOO_LARGE, bystander };
   try {
-    const { text, encoding } = decode(bytes, options.encoding);
+    const { text, encoding } = decode(bytes);
     if (!text.trim()) return { ok: false, cause: 'it is empty', bystander };
-    const parts = READERS[options.format ?? 'claude']({ text, key, known: options.known ?? false });
+    const parts = READERS[options.format ?? 'claude']({ bytes, text, encoding, key, known: options.known ?? false });
     if (!parts) return { ok: false, cause: 'it does not read as an agent', bystander: true };
-    if (encoding.startsWith('utf-16')) parts.clientFault = 'it is saved as UTF-16';
     return { ok: true, agent: assemble(parts) };
   } catch (error) {
     return {

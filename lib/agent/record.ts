@@ -84,10 +84,11 @@ export interface Internals {
   denied?: true;
   /** The time, in milliseconds, from which it is stale, and why. */
   stale?: { from: number; reason: string };
-  /** Its file's text encoding, kept so that a look-up need not detect it again. */
-  encoding?: string;
   faults?: string[];
+  /** Why Claude Code drops or misreads its file, which lies where the client looks. */
   clientFault?: string;
+  /** The client does not load that file at all. */
+  clientDrops?: true;
 }
 
 export interface IndexedAgent extends Agent {

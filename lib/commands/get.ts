@@ -23,7 +23,7 @@ export const command = defineCommand({
 
     recordUsage(context, [{ event: 'read', agent: agent.internal.uid }]);
     if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
-    const content = withPluginRoot(decode(bytes, agent.internal.encoding).text, agent);
+    const content = withPluginRoot(decode(bytes).text, agent);
     const facts = `${agent.scope}${agent.kind === 'skill' ? ' skill' : ''} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
     return {
       count: 1,

@@ -1,29 +1,28 @@
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
 import { RegistryError } from './errors.ts';
 
 export interface Decoded {
   /** With `\n` line ends and no byte order mark. */
   text: string;
-  /** In lower case, such as `ascii`, `utf-8`, `utf-16-le` or `cp1252`. */
+  /** In lower case, such as `utf-8`, `utf-16le` or `cp1252`. */
   encoding: string;
 }
 
 /** What editors and shells save text as. With more to choose from, a short file is more often guessed wrong. */
-const ENCODINGS = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
-
-/** Detection takes about a millisecond a file, and one run reads the same bytes several times. */
-const detected = new WeakMap<Uint8Array, string>();
+const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
 function encodingOf(bytes: Uint8Array): string {
-  // Loaded on demand: it takes longer to load than a whole `get` takes to run.
+  // Nearly every file is valid UTF-8, and the detector takes longer to load than a whole command takes to run.
+  if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8';
   const { chardet }: typeof import('jschardet') = require('jschardet');
-  const options = { includeEncodings: ENCODINGS, compatNames: false, maxBytes: bytes.length + 1 };
-  return (chardet.detect(bytes, options).encoding ?? 'utf-8').replace('-sig', '');
+  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, compatNames: false });
+  return encoding?.replace('utf-16-', 'utf-16') ?? 'utf-8';
 }
 
-/** Text from a file as editors and shells save it. Pass the encoding where the index has recorded it. */
-export function decode(bytes: Uint8Array, encoding = detected.get(bytes) ?? encodingOf(bytes)): Decoded {
-  detected.set(bytes, encoding);
-  const iconv: typeof import('iconv-lite') = require('iconv-lite');
+/** Text from a file as editors and shells save it. */
+export function decode(bytes: Uint8Array): Decoded {
+  const encoding = encodingOf(bytes);
   const text = iconv.decode(bytes, encoding);
   if (text.slice(0, 1024).includes('\0')) throw new RegistryError('it is a binary file, not text');
   // DOS tools end a file with Ctrl-Z.

@@ -107,6 +107,19 @@ describe('what is no agent', () => {
     expect(agent.warnings[0]).toContain('named after its file');
   });
 
+  test('headings can stand in for front matter', () => {
+    const text =
+      '# Kites\n\n## Description\n\nBuilds box kites.\n\n### Example Tasks\n\n- Mend a torn sail\n\n## System Prompt\n\nUse spruce.';
+    expect(read(text, 'kite-maker.md')).toMatchObject({
+      name: 'kite-maker',
+      description: 'Builds box kites.',
+      examples: '- Mend a torn sail',
+      body: expect.stringContaining('Use spruce.'),
+    });
+    expect(parse(text, 'README.md').bystander).toBe(true);
+    expect(parse('## Description\n\nWhat this change does.\n\n## Checklist', 'pull.md').bystander).toBe(true);
+  });
+
   test('a file known to be an agent need not read as one', () => {
     expect(read('Buy more felt.', 'ideas.md', { known: true }).name).toBe('ideas');
   });
@@ -125,6 +138,18 @@ describe('run fields', () => {
     ['tools: "*"', undefined],
   ])('%j', (lines, tools) => {
     expect(withHeader(lines).run.tools).toEqual(tools);
+  });
+
+  test.each([
+    ['maxTurns: "1"\neffort: Low', { maxTurns: 1, effort: 'low' }],
+    ['maxTurns: 2 turns\neffort: MED\nmodel: " INHERIT "', { maxTurns: 2, effort: 'medium', model: 'inherit' }],
+    ['effort: "3"\nautoCompactWindow: "200000"\ncolor: red', { effort: 3, autoCompactWindow: 200_000, color: 'red' }],
+    ['background: "true"\nskills: [kite sail, 3]', { background: true, skills: ['kite', 'sail'] }],
+    ['maxTurns: 2.5\nbackground: yes\nmemory: User\nisolation: Worktree\ncolor: teal\nmodel: 3', {}],
+    ['max_turns: 3\nModel: haiku\npermissionMode: Plan\nmcpServers: {a: {command: b}}', {}],
+  ])('%j is read as Claude Code reads it', (lines, run) => {
+    const agent = withHeader(lines);
+    expect([agent.run, agent.privileged, agent.clientFault]).toEqual([run, {}, undefined]);
   });
 
   test('privileged fields are kept apart, and a bad value is left out', () => {

@@ -1,33 +1,47 @@
-import { textField } from '../assemble.ts';
+import { stripControls } from '../../platform/text.ts';
+import { flagField, textField } from '../assemble.ts';
+import { whyDropped, whyMisread } from '../claude/faults.ts';
+import { PRIVILEGED_READERS, RUN_READERS, readFields } from '../claude/run-fields.ts';
+import { clientToolLists, writtenToolLists } from '../claude/tool-lists.ts';
+import { readAsClient } from '../client-header.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey } from '../header.ts';
-import { flag } from '../metadata.ts';
-import { readRunFields } from '../run-fields.ts';
+import { readHeadings } from './headings.ts';
 import { type FormatReader, fileStem, readsAsAgent } from './reader.ts';
 
-function namingFault(key: string, name: string | undefined): string | undefined {
-  if (!key.endsWith('.md')) return 'its file name does not end in lower-case ".md"';
-  return name?.includes(':') ? 'its name has a ":", which is kept for plugins' : undefined;
-}
-
+/**
+ * Reads a file twice: as its author meant it, and as Claude Code does. Where the client loads the file, its reading
+ * counts, so that the agent runs the same from the store. The exceptions are a description or a limit on tools that
+ * the client would lose: those are kept, and `clientFault` tells of the difference.
+ */
 export const readClaude: FormatReader = (file) => {
-  const { fields = new Map(), body, clientFault } = splitFrontMatter(file.text);
+  const { fields = new Map(), body } = splitFrontMatter(file.text);
+  const headings = fields.size === 0 ? readHeadings(file, body) : undefined;
   const name = textField(fields, 'name') ?? textField(fields, 'call_sign');
-  const description = textField(fields, 'description');
+  const description = textField(fields, 'description') ?? headings?.description;
   const isPage = !name && fields.has('title');
   if ((isPage || !(name || description)) && !readsAsAgent(file, body)) return undefined;
-
-  const { run, privileged, warnings } = readRunFields(fields);
+  const { lists, warnings } = writtenToolLists(fields);
   if (!name) warnings.push(`it has no ${fields.size > 0 ? 'name' : 'front matter'}, so it is named after its file`);
+
+  // The client takes every file for UTF-8, and leaves its line ends alone.
+  const client = readAsClient(new TextDecoder().decode(file.bytes));
+  const dropped = file.encoding.startsWith('utf-16') ? 'it is saved as UTF-16' : whyDropped(file.key, client);
+  const misread = dropped ? undefined : whyMisread(file.bytes, client, { name, description, ...lists });
+  const lookUp = (field: string): unknown => (dropped ? fields.get(fieldKey(field)) : client.fields[field]);
+  const listed = dropped || misread ? '' : stripControls(String(client.fields.description)).replaceAll('\\n', '\n');
+  const clientName = dropped || file.encoding === 'cp1252' ? undefined : String(client.fields.name);
   return {
-    name: name ?? fileStem(file.key),
-    description: description ?? textField(fields, 'specialization'),
+    name: clientName ?? name ?? fileStem(file.key),
+    description: listed.trim() ? listed : (description ?? textField(fields, 'specialization')),
+    examples: headings?.examples,
     body,
     fields,
-    run,
-    privileged,
-    manualOnly: flag.safeParse(fields.get(fieldKey('disable-model-invocation'))).data,
+    run: { ...(misread && clientToolLists(client.fields)), ...lists, ...readFields(RUN_READERS, lookUp) },
+    privileged: readFields(PRIVILEGED_READERS, lookUp),
+    manualOnly: flagField(fields, 'disable-model-invocation'),
     warnings,
-    clientFault: namingFault(file.key, name) ?? clientFault,
+    clientFault: dropped ?? misread,
+    clientDrops: dropped !== undefined,
   };
 };

@@ -1,9 +1,9 @@
+import type { Decoded } from '../../platform/decode.ts';
 import { type AgentParts, textField } from '../assemble.ts';
 import type { HeaderFields } from '../header.ts';
 
-export interface AgentText {
-  /** Decoded, with `\n` line ends. */
-  text: string;
+export interface AgentText extends Decoded {
+  bytes: Uint8Array;
   /** The path below the source's folder, with `/`. */
   key: string;
   /** The file is known to be an agent, whether or not it reads as one. */
@@ -27,10 +27,15 @@ const PAPERWORK = /^(readme|changelog|changes|contributing|licen[cs]e|code_of_co
 const ADDRESSES_THE_MODEL =
   /^[*_> ]*(you are|you['’]re|your (role|job|task) is|act as)\b|^[*_> ]*(你是|あなたは|당신은)/im;
 
+/** A README, a changelog or the like, by its name. */
+export function isPaperwork(file: AgentText): boolean {
+  return PAPERWORK.test(fileStem(file.key));
+}
+
 /** Whether a Markdown file with neither name nor description is an agent all the same. */
 export function readsAsAgent(file: AgentText, body: string): boolean {
   if (file.known) return true;
   const opening = body.slice(0, 2000).split('\n');
   const prose = opening.filter((line) => line.trim() && !line.startsWith('#')).slice(0, 2);
-  return !PAPERWORK.test(fileStem(file.key)) && ADDRESSES_THE_MODEL.test(prose.join('\n'));
+  return !isPaperwork(file) && ADDRESSES_THE_MODEL.test(prose.join('\n'));
 }

@@ -37,7 +37,7 @@ export function checkFiles(context: Context): Diagnosis[] {
         const dropped = [...registered, ...unregistered].filter(({ definition }) => definition.clientFault);
         return [
           ...dropped.map((item) => ({
-            message: `Claude Code drops or misreads ${item.file.path}: ${item.definition.clientFault}`,
+            message: `Claude Code ${item.definition.clientDrops ? 'drops' : 'misreads'} ${item.file.path}: ${item.definition.clientFault}`,
             remedy: registered.has(item)
               ? 'It runs from the registry all the same. Mend the header to have it load without us.'
               : 'Mend the header, or register it with "agent-registry init".',

@@ -1,5 +1,8 @@
+import { clientToolLists, haveSameEffect } from '../../agent/claude/tool-lists.ts';
+import { readAsClient } from '../../agent/client-header.ts';
 import type { AgentDefinition } from '../../agent/definition.ts';
 import { fieldKey } from '../../agent/header.ts';
+import { decode } from '../../platform/decode.ts';
 import { headerFields, ruleTargets } from '../references/fields.ts';
 
 /** Front matter that Claude Code reads from a file, and that a mod has no way to give it. */
@@ -7,7 +10,10 @@ const FILE_ONLY_FIELDS = ['observer', 'observerMessage', 'observeSubagents', 'ex
 const FILE_ONLY_CLUE = new RegExp(`(${FILE_ONLY_FIELDS.join('|')})["']?\\s*:`);
 
 /** Why an agent's own front matter works only while Claude Code loads its file, if it does. */
-export function lostByMoving({ run, privileged }: AgentDefinition, bytes: Uint8Array): string | undefined {
+export function lostByMoving(definition: AgentDefinition, bytes: Uint8Array): string | undefined {
+  const { run, privileged, clientFault, clientDrops } = definition;
+  if (clientFault && !clientDrops && !haveSameEffect(clientToolLists(readAsClient(decode(bytes).text).fields), run))
+    return `it would run with other tools than Claude Code now gives it, because ${clientFault}`;
   const fields = headerFields(bytes, FILE_ONLY_CLUE);
   const lost = [
     ...Object.keys(privileged),

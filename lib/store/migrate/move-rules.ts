@@ -77,7 +77,7 @@ function namesakeRule({ sources }: Transaction, moving: SurveyedFile[]): Rule {
     .filter(({ upstream }) => upstream.isAgentsFolder)
     .flatMap(({ originals, unregistered, home }) =>
       [...originals.values(), ...unregistered]
-        .filter((parsed) => !leaving.has(parsed) && !parsed.definition.clientFault)
+        .filter((parsed) => !leaving.has(parsed) && !parsed.definition.clientDrops)
         .map(({ file, definition }) => ({ name: definition.name, path: file.path, scope: home.scope })),
     );
   const byName = Map.groupBy(staying, ({ name }) => name);

@@ -12,7 +12,14 @@ import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile, type SkippedFile } from '../home/parse-file.ts';
-import { categoryOf, defaultCategory, estimateFileTokens, listedAs, listingLine } from '../resolve/describe.ts';
+import {
+  categoryOf,
+  defaultCategory,
+  estimateFileTokens,
+  isDroppedFrom,
+  listedAs,
+  listingLine,
+} from '../resolve/describe.ts';
 import { emptyState, type SourceState } from '../sync/source-state.ts';
 import { tombstoneFinder } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
@@ -49,7 +56,7 @@ export interface Survey {
 function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntry): SurveyedFile {
   const { upstream } = source;
   const { key } = parsed.file;
-  const listed = parsed.definition.clientFault ? undefined : listedAs(upstream, key, parsed.definition);
+  const listed = isDroppedFrom(upstream, parsed.definition) ? undefined : listedAs(upstream, key, parsed.definition);
   return {
     ref: `${upstream.scope}/${upstream.id}/${key}`,
     name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,

@@ -43,6 +43,11 @@ export function listedAs(upstream: Upstream, key: string, definition: AgentDefin
   };
 }
 
+/** Whether Claude Code passes over this file of a source that it reads. It loads a plugin's whatever they hold. */
+export function isDroppedFrom(upstream: Upstream, definition: AgentDefinition): boolean {
+  return definition.clientDrops && !upstream.namespace;
+}
+
 export function uidOf(home: string, path: string): string {
   return digest(`${home}/${path}`).slice(0, 12);
 }
@@ -63,7 +68,8 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
   const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
-  const { text, encoding } = decode(bytes);
+  const { text } = decode(bytes);
+  const isDropped = listed && isDroppedFrom(upstream, definition);
   const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
   const lines = line.split('\n').length - 1;
   return {
@@ -98,12 +104,12 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
       rank: rankOf(scope, entry.source),
       slug,
       aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
-      listingBytes: listed && !definition.clientFault ? requestBytes(line) : 0,
+      listingBytes: listed && !isDropped ? requestBytes(line) : 0,
       lines: listed && lines > 1 ? lines : undefined,
       pluginRoot: upstream?.namespace && upstream.root,
-      encoding,
       faults: definition.faults.length > 0 ? definition.faults : undefined,
       clientFault: listed && definition.clientFault,
+      clientDrops: isDropped || undefined,
     },
   };
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { clientToolLists } from '../../agent/claude/tool-lists.ts';
 import { clientText, readAsClient } from '../../agent/client-header.ts';
 import type { AgentDefinition, RunFields } from '../../agent/definition.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
@@ -27,25 +28,26 @@ export function skillEntry(name: string, alias: string | undefined, text: string
 }
 
 function toolsText({ tools, disallowedTools = [], memory }: RunFields): string {
-  if (!tools?.length)
+  const granted = tools ? [...tools, ...(memory ? MEMORY_TOOLS.filter((tool) => !tools.includes(tool)) : [])] : [];
+  if (granted.length === 0)
     return disallowedTools.length > 0 ? `All tools except ${disallowedTools.join(', ')}` : 'All tools';
-  const granted = [...new Set([...tools, ...(memory ? MEMORY_TOOLS : [])])];
   return granted.filter((tool) => !disallowedTools.includes(tool)).join(', ') || 'None';
 }
 
 /** The description as the client reads it from the file's text, which can differ from ours: it stops at ` #`. */
-function listedDescription(name: string, definition: AgentDefinition, text: string, isPlugin: boolean): string {
-  const { fields } = readAsClient(text);
-  if (!isPlugin) return clientText(fields.description)?.replaceAll('\\n', '\n') ?? definition.description;
+function listedDescription(name: string, definition: AgentDefinition, fields: Record<string, unknown>): string {
+  // Only a plugin's agent is listed with a colon in its name.
+  if (!name.includes(':')) return clientText(fields.description)?.replaceAll('\\n', '\n') ?? definition.description;
   const written = clientText(fields.description) ?? clientText(fields.when_to_use);
   return written?.trim() ?? `Agent from ${name.replace(/:.*/s, '')} plugin`;
 }
 
 /** The line that Claude Code sends for an agent with every request. Given the file's text, it is exact. */
 export function listingLine(name: string, definition: AgentDefinition, text?: string): string {
-  // Only a plugin's agent is listed with a colon in its name.
-  const description = text ? listedDescription(name, definition, text, name.includes(':')) : definition.description;
-  return `- ${name}: ${description} (Tools: ${toolsText(definition.run)})\n`;
+  const fields = text ? readAsClient(text).fields : undefined;
+  const description = fields ? listedDescription(name, definition, fields) : definition.description;
+  const run = fields ? { memory: definition.run.memory, ...clientToolLists(fields) } : definition.run;
+  return `- ${name}: ${description} (Tools: ${toolsText(run)})\n`;
 }
 
 /**

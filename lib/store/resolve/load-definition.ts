@@ -8,8 +8,7 @@ import { RegistryError } from '../../platform/errors.ts';
 /** An agent's definition, ready to run, read from its file as it is now. */
 export function loadDefinition(agent: IndexedAgent): AgentDefinition {
   if (agent.kind === 'skill') return readSkill(readFileSync(agent.path), agent.declared_name);
-  const { key, encoding } = agent.internal;
-  const result = parseAgent(readFileSync(agent.path), key, { format: agent.format, known: true, encoding });
+  const result = parseAgent(readFileSync(agent.path), agent.internal.key, { format: agent.format, known: true });
   if (!result.ok) throw new RegistryError(`${agent.path}: ${result.cause}`);
   return { ...result.agent, body: withPluginRoot(result.agent.body, agent) };
 }
