@@ -1,4 +1,17 @@
-import { type Stats, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+
+/** What we use of Node's `Stats`. The library's declarations reach this file, and must not need Node's types. */
+export interface Stats {
+  ctimeMs: number;
+  mtimeMs: number;
+  size: number;
+  mode: number;
+  dev: number;
+  ino: number;
+  nlink: number;
+  isFile(): boolean;
+  isDirectory(): boolean;
+}
 
 /** 0 for a path that is missing. The change time also catches an edit that keeps size and modification time. */
 export function signatureOf(stats: Stats | undefined): number {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import manifest from '../../../package.json';
 import type { Env } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { DEPENDENCIES, hasDependencies } from './setup.ts';
@@ -29,39 +30,41 @@ function copyInstalled(source: string, target: string): boolean {
   return true;
 }
 
+const NPM_INSTALL = [
+  'install',
+  '--ignore-scripts',
+  '--no-audit',
+  '--no-fund',
+  '--no-update-notifier',
+  '--loglevel=error',
+];
+const BUN_INSTALL = ['install', '--ignore-scripts', '--no-save', '--backend=copyfile'];
+
+/** Works in a folder whose package.json names only what the product runs on. The lock file, if any, gives the versions. */
 function download(target: string, env: Env): void {
-  // The cache goes with the rest, so that nothing is left outside the skill.
-  const cache = join(target, '.download-cache');
-  const npm = Bun.which('npm', { PATH: env.PATH });
-  const verb = fs.existsSync(join(target, 'package-lock.json')) ? ['ci'] : ['install', '--no-package-lock'];
-  const command = npm
-    ? [
-        npm,
-        ...verb,
-        '--omit=dev',
-        '--ignore-scripts',
-        '--no-audit',
-        '--no-fund',
-        '--no-update-notifier',
-        '--loglevel=error',
-        '--cache',
-        cache,
-      ]
-    : [
-        process.execPath,
-        'install',
-        '--production',
-        '--ignore-scripts',
-        '--no-save',
-        '--backend=copyfile',
-        `--cache-dir=${cache}`,
-      ];
-  const { success, stderr } = Bun.spawnSync(command, { cwd: target, env });
-  fs.rmSync(cache, { recursive: true, force: true });
-  if (!success)
-    throw new RegistryError(
-      `The dependencies could not be installed in ${target}: ${stderr.toString().trim().slice(0, 600)}`,
-    );
+  const work = join(target, '.download');
+  fs.rmSync(work, { recursive: true, force: true });
+  fs.mkdirSync(work);
+  try {
+    fs.writeFileSync(join(work, 'package.json'), JSON.stringify({ dependencies: manifest.dependencies }));
+    const lock = join(target, 'package-lock.json');
+    const npm = Bun.which('npm', { PATH: env.PATH });
+    if (npm && fs.existsSync(lock)) fs.copyFileSync(lock, join(work, 'package-lock.json'));
+    const command = npm
+      ? [npm, ...NPM_INSTALL, '--cache=cache']
+      : [process.execPath, ...BUN_INSTALL, `--cache-dir=${work}/cache`];
+    const { success, stderr } = Bun.spawnSync(command, { cwd: work, env });
+    if (!success)
+      throw new RegistryError(
+        `The dependencies could not be installed in ${target}: ${stderr.toString().trim().slice(0, 600)}`,
+      );
+    fs.cpSync(join(work, 'node_modules'), join(target, 'node_modules'), {
+      recursive: true,
+      filter: (path) => !['.bin', '.package-lock.json'].includes(basename(path)),
+    });
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
 }
 
 /** Gives `target` the packages that the product runs on. */
@@ -69,4 +72,6 @@ export function installDependencies(source: string, target: string, env: Env, sa
   if (source === target ? hasDependencies(target) : copyInstalled(source, target)) return;
   say('Installing dependencies...');
   download(target, env);
+  // A skill manager's copy may have no .gitignore of its own.
+  fs.writeFileSync(join(target, 'node_modules/.gitignore'), '*\n');
 }

@@ -6,41 +6,42 @@ import { ask, claude } from '../../support/client.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
 import { callAgent } from '../../support/mock-api.ts';
 import { ROOT, useWorlds } from '../../support/world.ts';
+import { bareCopy, GIT, sh, withNpm } from './shell.ts';
 
 const world = useWorlds();
 const SKILL = '~/.claude/skills/agent-registry';
-
-/** npm and Node, with how they reach their registry and nothing else of the machine's. */
-function withNpm(w) {
-  for (const program of ['npm', 'node']) w.link(`../tools/${program}`, fs.realpathSync(Bun.which(program)));
-  const reach = Object.entries(process.env).filter(([name]) =>
-    /^(npm_config_(registry|cafile)|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i.test(name),
-  );
-  return {
-    ...Object.fromEntries(reach),
-    PATH: `${w.at('../tools')}:/usr/bin:/bin`,
-    npm_config_update_notifier: 'false',
-  };
-}
-
-/** The project's files with no dependencies, as a clone or a skill manager has them. */
-function bareCopy(target) {
-  const left = ['node_modules', '.git', 'test', 'bench', 'scripts'].map((name) => join(ROOT, name));
-  fs.cpSync(ROOT, target, { recursive: true, filter: (path) => !left.includes(path) });
-  return target;
-}
-
-async function sh(w, script, env) {
-  const outcome = await w.spawn(['bash', '-ec', script], { env });
-  if (outcome.status !== 0) throw new Error(`${script}: ${outcome.err}`);
-  return outcome.out;
-}
 
 async function expectMainJob(w) {
   const { first, subagents } = await ask(w, TERRAFORM_PROMPT, { main: [callAgent('terraform-engineer')] });
   expect(first.raw).toContain('- terraform-engineer (');
   expect(first.raw).not.toContain('Helm charts');
   expect(subagents[0].system).toContain('You are terraform-engineer.');
+}
+
+/** Node runs the core, and a strict consumer of both entries type-checks with no types of Bun's or Node's. */
+async function expectLibrary(w) {
+  const core = `import { createRanker } from 'agent-registry/core';
+    const tuner = { name: 'tuner', description: 'Tunes pianos' };
+    const [best] = createRanker([{ name: 'baker', description: 'Bakes bread' }, tuner]).search('tune my piano');
+    console.log(best?.document.name);`;
+  expect(await w.spawn([Bun.which('node'), w.write('../app/core.mjs', core)])).toMatchObject({
+    out: 'tuner\n',
+    err: '',
+  });
+  w.write(
+    '../app/consumer.mts',
+    `${core}
+    import { openRegistry } from 'agent-registry';
+    const [found] = await (await openRegistry()).search('helm');
+    // @ts-expect-error It is a number, and no \`any\`.
+    found.score satisfies string;
+    // @ts-expect-error
+    best.score satisfies string;`,
+  );
+  const compilerOptions = { module: 'nodenext', strict: true, skipLibCheck: false, types: [], noEmit: true };
+  const project = w.write('../app/tsconfig.json', { compilerOptions, files: ['consumer.mts'] });
+  const checked = await w.spawn([Bun.which('node'), join(ROOT, 'node_modules/.bin/tsc'), '--project', project]);
+  expect(checked).toMatchObject({ out: '', status: 0 });
 }
 
 /** The one message that an incomplete copy gives, having checked that prompts go through. Returns its command. */
@@ -56,14 +57,15 @@ test.each([
   ['npm pack', 'npm install --prefix ../app "../$(cd .. && npm pack --silent ./source)"'],
   [
     'a git+file URL',
-    'cd ../source; git init -q; git add -A; git -c user.name=t -c user.email=t@example.com commit -qm t; npm install --prefix ../app "git+file://$PWD"',
+    `cd ../source; git init -q; git add -A; ${GIT} commit -qm t; npm install --prefix ../app "git+file://$PWD"`,
   ],
-])('%s, then its installer', async (_, script) => {
+])('%s gives a library for Node and Bun, and an installer', async (_, script) => {
   const w = world();
   addSpecialists(w);
   bareCopy(w.at('../source'));
   await sh(w, script, withNpm(w));
   w.delete('../source');
+  await expectLibrary(w);
   await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', {
     PATH: `${dirname(process.execPath)}:${join(ROOT, 'node_modules/.bin')}:/usr/bin:/bin`,
   });
@@ -110,11 +112,16 @@ test('the bare folder in skills/ names one command, which completes it', async (
   await expectMainJob(w);
 });
 
-test('a marketplace install names one command, which completes it', async () => {
+test('a marketplace install downloads no development tool, and names one command, which completes it', async () => {
   const w = world();
   addSpecialists(w);
   await claude(w, 'plugin', 'marketplace', 'add', bareCopy(w.at('../source')));
+  // With npm at hand, the client would install all that the plugin's lock file lists.
+  const { PATH } = w.env;
+  Object.assign(w.env, withNpm(w));
   await claude(w, 'plugin', 'install', 'agent-registry@agent-registry');
+  w.env.PATH = PATH;
+  expect(await sh(w, 'find ~/.claude/plugins/cache -name node_modules -prune')).toBe('');
   const { out, first } = await ask(w, TERRAFORM_PROMPT, { args: ['--output-format', 'stream-json', '--verbose'] });
   expect(first.raw).toContain('Helm charts');
   const command = /To complete the set-up, run: (.*? --here)/.exec(out)[1];
