@@ -11,9 +11,10 @@ Usage: ./install.sh [options]
 Installs Agent Registry as a Claude Code skill, then offers to register your agents.
 
   -p, --project       Install into this project's .claude/skills instead of your own
-  -y, --yes           Register every agent, by copy, with no questions
+  -y, --yes           Register every agent, by copy, and include skills, with no questions
       --install-deps  Accepted; the dependencies are always installed
       --here          Complete a copy that is already in place (from a skill manager or a marketplace)
+      --join          Install into this project as a teammate: ask nothing, and change no file that git tracks
       --uninstall     Put moved agents back, then remove the skill
       --dry-run       Show what would happen, and change nothing
   -h, --help          Show this help
@@ -24,13 +25,21 @@ dry_run=
 uninstall=
 for option in ${1+"$@"}; do
   case $option in
-    -p | --project | -y | --yes | --install-deps | --here) ;;
+    -p | --project | -y | --yes | --install-deps | --here | --join) ;;
     --dry-run) dry_run=1 ;;
     --uninstall) uninstall=1 ;;
     -h | --help) usage; exit 0 ;;
     *) printf 'install.sh: unknown option %s\n\n' "$option" >&2; usage >&2; exit 2 ;;
   esac
 done
+
+case "${OSTYPE-} $(uname -s 2>/dev/null)" in
+  msys* | cygwin* | *MINGW* | *MSYS* | *CYGWIN*)
+    echo "Agent Registry does not run on native Windows (Git Bash, MSYS or Cygwin). Nothing was changed." >&2
+    echo "Run Claude Code and this installer inside WSL instead; \"wsl --install\" in PowerShell sets it up." >&2
+    exit 1
+    ;;
+esac
 
 self=$0
 while [ -h "$self" ]; do
@@ -40,11 +49,9 @@ done
 root=$(CDPATH='' cd -P -- "$(dirname "$self")" && pwd)
 . "$root/lib/host/find-bun.sh"
 
-# Whether $bun starts, and is no older than the version that the tests run on.
-bun_is_usable() {
-  local version
-  version=$(cd / && "$bun" --version 2>/dev/null) || return 1
-  [ "$(printf '%s\n%s\n' "$BUN_VERSION" "$version" | sort -t. -k1,1n -k2,2n | head -n 1)" = "$BUN_VERSION" ]
+# Whether $bun is no older than the version that the tests run on.
+bun_is_recent() {
+  [ "$(printf '%s\n%s\n' "$BUN_VERSION" "$bun_version" | sort -t. -k1,1n -k2,2n | head -n 1)" = "$BUN_VERSION" ]
 }
 
 fetch_bun() {
@@ -66,7 +73,7 @@ fetch_bun() {
   if (cd "$work" && npm install --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error \
     --cache "$work/cache" "bun@$BUN_VERSION" >/dev/null); then
     for bun in "$work"/node_modules/@oven/bun-*/bin/bun; do
-      if bun_is_usable; then
+      if bun_starts && bun_is_recent; then
         mv -f "$bun" "$registry_home/runtime/bun"
         rm -rf "$work"
         bun=$registry_home/runtime/bun
@@ -80,8 +87,8 @@ fetch_bun() {
   exit 1
 }
 
-if ! { find_bun && bun_is_usable; }; then
+if ! { find_bun && bun_is_recent; }; then
   [ -z "$uninstall" ] || echo "Putting your agents back needs Bun."
   fetch_bun
 fi
-exec_bun "$root/lib/host/install/main.ts" ${1+"$@"}
+run_bun exec "$root/lib/host/install/main.ts" ${1+"$@"}

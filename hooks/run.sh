@@ -11,8 +11,12 @@ fi
 # The prompt hook ends before compiling to machine code could pay off.
 [ "${1##*/}" = user_prompt_search.js ] && export BUN_JSC_useJIT=0
 
-if find_bun; then
-  exec_bun "$@"
+# Our scripts always exit 0, so a failure means that this Bun cannot run here. Asking it first would slow every prompt.
+bun=$registry_home/runtime/bun
+if [ -z "${AGENT_REGISTRY_DEBUG-}" ] && [ -s "$bun" ] && run_bun command "$@" 2>/dev/null; then
+  exit 0
+elif find_bun; then
+  run_bun exec "$@"
 elif [ "${1##*/}" = session_start.js ]; then
   printf '{"systemMessage":"%s"}\n' "$(missing_bun_message | sed 's/[\\"]/\\&/g')"
 fi

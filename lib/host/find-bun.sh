@@ -1,20 +1,28 @@
 # Shared by the launchers and install.sh, which set $root. Claude Code brings no Bun, and a hook's PATH is short.
-registry_home=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/agent-registry
+config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
+registry_home=$config/agent-registry
 
-# Sets $bun. Only absolute paths count: a relative entry in PATH would let a project supply the program.
+# Sets $bun to the first one that starts, and $bun_version: a home that is synced may hold another kind of machine's.
+# Only absolute paths count, since a relative entry in PATH would let a project supply the program.
 find_bun() {
-  bun=$registry_home/runtime/bun
-  [ -x "$bun" ] && return
-  for bun in "$(command -v bun)" "${BUN_INSTALL:-$HOME/.bun}/bin/bun" /opt/homebrew/bin/bun /usr/local/bin/bun \
-    "$root"/node_modules/@oven/bun-*/bin/bun "$root/node_modules/bun/bin/bun.exe"; do
-    case $bun in /*) [ -x "$bun" ] && return ;; esac
+  for bun in "$registry_home/runtime/bun" "$(command -v bun)" "${BUN_INSTALL:-$HOME/.bun}/bin/bun" \
+    /opt/homebrew/bin/bun /usr/local/bin/bun "$root"/node_modules/@oven/bun-*/bin/bun "$root/node_modules/bun/bin/bun.exe"; do
+    case $bun in /* | "$registry_home/runtime/bun") bun_starts && return ;; esac
   done
   return 1
 }
 
+bun_starts() {
+  [ -x "$bun" ] && bun_version=$(exec 2>/dev/null </dev/null && "$bun" --version) && [ -n "$bun_version" ]
+}
+
+# Usage: run_bun exec|command SCRIPT [ARGUMENT...]
 # --cwd keeps the project's bunfig.toml and .env out. The caller's folder travels in the environment instead.
-exec_bun() {
-  AGENT_REGISTRY_CWD=$PWD BUN_RUNTIME_TRANSPILER_CACHE_PATH=0 exec "$bun" --cwd="$root" --no-install --no-env-file "$@"
+run_bun() {
+  export AGENT_REGISTRY_CWD="$PWD" BUN_RUNTIME_TRANSPILER_CACHE_PATH=0
+  how=$1
+  shift
+  "$how" "$bun" --cwd="$root" --no-install --no-env-file "$@"
 }
 
 missing_bun_message() {

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
+import { trackedIn } from '../../platform/git-files.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
 import { activePlugins } from '../../sources/plugins.ts';
-import { installedSkills, runtimePath } from '../install/locations.ts';
+import { installedSkills, isCommitted, runtimePath, teamSetupDir } from '../install/locations.ts';
 import { recordRuntime } from '../install/runtime.ts';
 import { completeSetup, hasDependencies } from '../install/setup.ts';
 import { EXECUTABLES, makeExecutable } from '../install/stage.ts';
@@ -14,21 +15,39 @@ import type { Diagnosis } from './diagnosis.ts';
 
 const ourPlugins = (context: Context) => activePlugins(context).filter(({ id }) => id.startsWith('agent-registry@'));
 
-/** The folders from which Claude Code would load us. */
+/** The folders from which Claude Code could load us. A project's comes last, as it gives way to the user's own. */
 export function installRoots(context: Context): string[] {
-  return [...installedSkills(context), ...ourPlugins(context)].map(({ path }) => path);
+  const { user = [], project = [] } = Object.groupBy(installedSkills(context), ({ scope }) => scope);
+  return [...user, ...ourPlugins(context), ...project].map(({ path }) => path);
+}
+
+/** The project's install, if it is in git and so not this user's to remove. */
+function teamInstall(context: Context): string | undefined {
+  const install = installedSkills(context).find(({ scope }) => scope === 'project');
+  const isShared =
+    install && (isCommitted(install, context) || trackedIn(teamSetupDir(install.path), context.env).has('install.sh'));
+  return isShared ? install.path : undefined;
+}
+
+function versionOfBun(path: string): string | undefined {
+  try {
+    const { success, stdout } = Bun.spawnSync([path, '--version'], { env: {} });
+    return success ? String(stdout).trim() : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function checkBun(context: Context): Diagnosis[] {
   const path = runtimePath(context);
-  if (statOrMissing(path))
-    return [{ check: 'bun', status: 'ok', message: `Bun ${Bun.version}; the hooks start ${path}` }];
-  const message = `${path} is missing, so the hooks find Bun only if it is on their PATH, which is often short`;
+  const version = versionOfBun(path);
+  if (version) return [{ check: 'bun', status: 'ok', message: `Bun ${version}; the hooks start ${path}` }];
+  const fault = statOrMissing(path) ? 'does not run on this machine' : 'is missing';
   return [
     {
       check: 'bun',
       status: 'warning',
-      message,
+      message: `${path} ${fault}, so the hooks find Bun only if it is on their PATH, which is often short`,
       remedy: 'Run "agent-registry doctor --fix".',
       fix: () => recordRuntime(context, process.execPath),
     },
@@ -61,8 +80,16 @@ function checkRoot(root: string): Diagnosis {
 }
 
 export function checkInstall(context: Context): Diagnosis[] {
-  const roots = installRoots(context);
+  const all = installRoots(context);
+  const unused = all.length > 1 ? teamInstall(context) : undefined;
+  const roots = all.filter((root) => root !== unused);
   const found = roots.map(checkRoot);
+  if (unused)
+    found.push({
+      check: 'install',
+      status: 'ok',
+      message: `Your own install loads instead of the team's in ${unused}`,
+    });
   const warn = (message: string, remedy: string): number =>
     found.push({ check: 'install', status: 'warning', message, remedy });
   if (roots.length === 0) {
@@ -73,7 +100,9 @@ export function checkInstall(context: Context): Diagnosis[] {
     const [plugin] = ourPlugins(context);
     warn(
       `It is installed twice, and only one copy loads: ${roots.join(' and ')}`,
-      `Keep one: run "${plugin ? `claude plugin uninstall ${plugin.id}` : 'agent-registry uninstall --project'}".`,
+      plugin
+        ? `Keep one: run "claude plugin uninstall ${plugin.id}".`
+        : `Commit ${teamSetupDir(roots[1] ?? '')} if the second is for your team. If not, run "agent-registry uninstall --project".`,
     );
   }
   for (const path of claudeSettingsFiles(context)) {

@@ -60,11 +60,9 @@ export function adoptAgents(
   const older = olderNames(skill);
   const isShipped = shippedTest(skill, transaction.context.packageRoot);
   const known = new Map(home.live().map((entry) => [`${entry.hash} ${posix.basename(entry.key)}`, entry]));
-  const listing = walk(
-    join(skill, 'agents'),
-    { match: MARKDOWN, format: 'claude', boundary: home.boundary },
-    new Fingerprint(),
-  );
+  // The folder that is being installed is the user's own choice, and may lie outside the project.
+  const boundary = skill === transaction.context.packageRoot ? undefined : home.boundary;
+  const listing = walk(join(skill, 'agents'), { match: MARKDOWN, format: 'claude', boundary }, new Fingerprint());
   const entries = listing.files.flatMap((file) => {
     const parsed =
       isSafeKey(file.key) && !isShipped(`agents/${file.key}`) ? parseFile(file, older.has(file.key)) : undefined;
@@ -73,7 +71,7 @@ export function adoptAgents(
     const entry = same ?? home.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: 'claude' }, parsed);
     const alias = older.get(file.key) ?? stemOf(file.key);
     if (alias !== parsed.definition.name) entry.aliases = [...new Set([...(entry.aliases ?? []), alias])];
-    // A copy follows its original, and so may not stay as it is.
+    // A copy changes with its original, so it does not keep this file safe.
     if (entry.mode !== 'copy') adopted.files.push(`agents/${file.key}`);
     if (!same) adopted.names.push(parsed.definition.name);
     return entry;

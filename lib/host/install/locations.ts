@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { confine } from '../../platform/boundary.ts';
+import { confine, destinationOf, isWithin } from '../../platform/boundary.ts';
 import { type Context, canBeProject, realOrSelf } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
+import { trackedIn } from '../../platform/git-files.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 
 export interface Install {
@@ -22,14 +23,31 @@ export function asProject(context: Context): Context {
   );
 }
 
-export function skillDir(context: Context, scope: HomeScope): string {
-  const { project } = context;
-  const skills =
-    scope === 'project' && project ? confine(join(project, '.claude/skills'), project) : join(context.config, 'skills');
-  return join(skills, 'agent-registry');
+/** A project's `.claude` may be a link to a shared folder. Its `skills` must then lie in that folder or the project. */
+function projectSkills(project: string): string {
+  const skills = join(project, '.claude/skills');
+  return isWithin(destinationOf(skills), destinationOf(join(project, '.claude'))) ? skills : confine(skills, project);
 }
 
-/** The skill folders that exist for this user and this project. */
+export function skillDir(context: Context, scope: HomeScope): string {
+  const { project } = context;
+  return join(
+    scope === 'project' && project ? projectSkills(project) : join(context.config, 'skills'),
+    'agent-registry',
+  );
+}
+
+/** The part of a project's install that the team commits. It lies beside the skill, which git ignores. */
+export function teamSetupDir(skill: string): string {
+  return `${skill}-setup`;
+}
+
+/** Whether git tracks the skill's own files, as it does where a team committed release 0.1. */
+export function isCommitted({ path }: Install, context: Context): boolean {
+  return trackedIn(path, context.env).has('package.json');
+}
+
+/** The skill folders that exist for this user and this project. Where both do, Claude Code loads the first. */
 export function installedSkills(context: Context): Install[] {
   return (['user', 'project'] as const).flatMap((scope) => {
     try {

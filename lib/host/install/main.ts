@@ -12,6 +12,7 @@ const { values } = parseArgs({
     project: { ...flag, short: 'p' },
     yes: { ...flag, short: 'y' },
     here: flag,
+    join: flag,
     uninstall: flag,
     'dry-run': flag,
     'install-deps': flag,

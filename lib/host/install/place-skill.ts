@@ -3,11 +3,10 @@ import { dirname, join } from 'node:path';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { count } from '../../platform/text.ts';
 import { installDependencies, type Say } from './dependencies.ts';
-import type { Install } from './locations.ts';
+import { type Install, isCommitted } from './locations.ts';
 import { makeExecutable, stageCode } from './stage.ts';
-import { swapIn } from './swap.ts';
 
-/** The code is a level further down, so that Claude Code never loads a half-made copy as a skill. */
+/** Names the folder in `skills/` where a new copy is made. The copy is one level further down, so that Claude Code never loads a half-made copy as a skill. */
 const WORK_PREFIX = '.agent-registry-install-';
 
 function isRunning(pid: number): boolean {
@@ -25,7 +24,19 @@ function clearAbandonedWork(skills: string): void {
   }
 }
 
-/** Takes agents out of the source's folder, and all that is the user's out of a skill that is to be replaced. */
+/** Two renames, so that a hook meets the old code, the new or for an instant none, but never a mix. */
+function replaceFolder(staged: string, target: string): void {
+  const exists = fs.lstatSync(target, { throwIfNoEntry: false }) !== undefined;
+  if (exists) fs.renameSync(target, `${staged}.old`);
+  try {
+    fs.renameSync(staged, target);
+  } catch (error) {
+    if (exists) fs.renameSync(`${staged}.old`, target);
+    throw error;
+  }
+}
+
+/** Saves the user's files from the skill that is to be replaced, and their agents from the folder that is being installed. */
 async function rescue(
   code: string,
   context: Context,
@@ -65,10 +76,10 @@ export async function placeSkill(context: Context, target: Install, say: Say): P
   fs.mkdirSync(staged, { recursive: true });
   try {
     clearAbandonedWork(skills);
-    stageCode(context.packageRoot, staged);
+    stageCode(context.packageRoot, staged, target.scope === 'project' && !isCommitted(target, context));
     installDependencies(context.packageRoot, staged, context.env, say);
     await rescue(staged, context, target.scope, target, say);
-    swapIn(staged, target.path);
+    replaceFolder(staged, target.path);
   } finally {
     fs.rmSync(work, { recursive: true, force: true });
   }

@@ -4,8 +4,8 @@ import { type Context, realOrSelf } from '../../platform/context.ts';
 import { runtimePath } from './locations.ts';
 
 /**
- * Makes the running Bun the one that the hooks use, whatever their PATH. One that belongs to some package could go at any
- * time, so it is copied. Returns whether a private copy was made.
+ * Makes the running Bun the one that the hooks use, whatever their PATH. One inside a node_modules could be
+ * deleted at any time, so it is copied. Returns whether a private copy was made.
  */
 export function recordRuntime(context: Context, bun: string): boolean {
   const path = runtimePath(context);
@@ -21,7 +21,7 @@ export function recordRuntime(context: Context, bun: string): boolean {
       fs.copyFileSync(bun, staged);
     }
   } else {
-    // A package manager's stable name outlives the versioned folder that it points into.
+    // Link to its name on PATH, such as Homebrew's, which still works after Bun is upgraded.
     const named = Bun.which('bun', { PATH: context.env.PATH });
     fs.symlinkSync(named && realOrSelf(named) === realOrSelf(bun) ? named : bun, staged);
   }

@@ -4,7 +4,14 @@ import manifest from '../../../package.json';
 import { contentHash } from '../../platform/paths.ts';
 import { RECEIPT } from './locations.ts';
 
-const ALSO = ['package.json', 'package-lock.json', 'README.md', 'LICENSE'];
+/** The skill runs from source, so it has no use for the built library. */
+const SHIPPED = [
+  ...manifest.files.filter((path) => path !== 'dist'),
+  'package.json',
+  'package-lock.json',
+  'README.md',
+  'LICENSE',
+];
 export const EXECUTABLES = ['install.sh', 'bin/agent-registry'];
 
 /** The files below a folder that are not dependencies, relative to it. Links count as files. */
@@ -20,12 +27,12 @@ export function makeExecutable(root: string): void {
   for (const file of EXECUTABLES) fs.chmodSync(join(root, file), 0o755);
 }
 
-/** Copies the product, and nothing else of the checkout, to a new folder. */
-export function stageCode(source: string, target: string): void {
-  for (const path of [...manifest.files, ...ALSO].filter((item) => fs.existsSync(join(source, item)))) {
+/** Copies the product, and nothing else of the checkout, to a new folder. Git ignores its packages, or all of it. */
+export function stageCode(source: string, target: string, isIgnored: boolean): void {
+  for (const path of SHIPPED.filter((item) => fs.existsSync(join(source, item)))) {
     fs.cpSync(join(source, path), join(target, path), { recursive: true, dereference: true });
   }
-  fs.writeFileSync(join(target, '.gitignore'), 'node_modules/\n');
+  fs.writeFileSync(join(target, '.gitignore'), isIgnored ? '*\n' : 'node_modules/\n');
   makeExecutable(target);
   const files = Object.fromEntries(
     filesBelow(target)

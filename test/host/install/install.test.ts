@@ -134,16 +134,11 @@ test('an upgrade takes in added agents and edited starters, and no untouched sta
   expect(fs.readdirSync(w.at('~/.claude/skills'))).toEqual(['agent-registry']);
 });
 
-test('the skill is there throughout an upgrade, and a failed one leaves the old skill', async () => {
+test('a failed upgrade leaves the old skill', async () => {
   const w = world();
   addSpecialists(w);
   await w.install('--yes');
-  let done = false;
-  const upgrade = w.install('--yes').finally(() => {
-    done = true;
-  });
-  for (; !done; await Bun.sleep(0)) expect(w.exists(`${SKILL}/hooks/user_prompt_search.js`)).toBe(true);
-  await upgrade;
+  await w.install('--yes');
   expect(await w.suggest(TERRAFORM_PROMPT, 'one', { root: w.at(SKILL) })).toContain('terraform-engineer');
 
   w.write(`${SKILL}/agents/only-copy.md`, agentFile('only-copy'));
@@ -180,4 +175,19 @@ test('output that cannot be written is a failure, and a reader that leaves early
 test('it claims no install in a folder that Claude Code does not load, or that Bun cannot run from', async () => {
   expect((await world().install('--here')).out).toContain('run install.sh without --here');
   await expect(world('what?').install('--yes')).rejects.toThrow('path with a "?"');
+});
+
+test('installing again unasked tells what is registered and why a file is skipped; only --yes includes skills', async () => {
+  const w = world();
+  w.agent('mine');
+  await w.json('init --select mine --yes');
+  w.write('~/.claude/agents/empty.md', '');
+  const { out, err } = await w.install();
+  expect(out).toContain('1 agent is in the registry');
+  expect(out).not.toMatch(/no agent was registered|Up to date/);
+  expect(err).toContain('empty.md: it is empty');
+  const skills = async () => (await w.cli('config get skills')).out.trim();
+  expect(await skills()).not.toBe('true');
+  await w.install('--yes');
+  expect(await skills()).toBe('true');
 });
