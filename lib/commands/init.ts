@@ -1,20 +1,31 @@
 import { resolve } from 'node:path';
 import { asProject } from '../host/install/locations.ts';
-import { migrate } from '../store/migrate/migrate.ts';
 import { type SurveyScope, survey } from '../store/migrate/survey.ts';
 import { nameMatcher } from '../store/resolve/exclusion.ts';
+import type { Transaction } from '../store/transaction.ts';
 import { change, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
 import type { Answers } from './wizard/answers.ts';
-import { migrationLines, migrationWarnings } from './wizard/summary.ts';
+import { applyAnswers, type Registration, savedSkillsAnswer } from './wizard/apply-answers.ts';
+import {
+  changeLines,
+  MOVE_COST,
+  MOVE_GAIN,
+  noteLines,
+  reachWarning,
+  skillsLine,
+  warningLines,
+} from './wizard/summary.ts';
 
 const OPTIONS = {
-  all: { help: 'Every agent, and from now on every new one' },
+  all: { help: 'Every agent, and from now on every new one; skills too, unless you have declined' },
   select: { value: 'GLOB', multiple: true, help: 'Agents whose name, category or path matches; may be repeated' },
   yes: { short: 'y', help: 'Ask nothing: all, by copy, unless other options say otherwise' },
   copy: { help: 'Leave the originals in place (the default)' },
   move: { help: 'Remove each original once its copy is verified' },
   force: { help: 'With --move: also files that git tracks, or in a linked folder' },
+  skills: { help: 'Unlist skills and slash commands too' },
+  'no-skills': { help: 'Leave skills listed, and do not ask again' },
   project: { short: 'p', help: "Only this project's agents; with --from, import into the project" },
   from: { value: 'DIR', help: 'Import this folder once, instead' },
   ...DRY_RUN,
@@ -39,11 +50,15 @@ function answersFrom(invocation: Invocation<typeof OPTIONS>): Answers {
   const { flags, context } = invocation;
   if (flags.copy && flags.move) throw new UsageError('Give --copy or --move, not both.');
   if (flags.all && flags.select) throw new UsageError('Give --all or --select, not both.');
+  if (flags.skills && flags['no-skills']) throw new UsageError('Give --skills or --no-skills, not both.');
   const from = invocation.flags.from;
   const scope = { project: flags.project === true, from: from === undefined ? undefined : resolve(context.cwd, from) };
   const select = flags.select && selectByPattern(flags.select, scope, invocation.warn);
+  const takesEverything = (flags.all || flags.yes) && !flags.select && !scope.project && scope.from === undefined;
+  const skills = flags.skills ? true : flags['no-skills'] ? false : undefined;
   return {
     ...scope,
+    skills: (saved) => skills ?? (takesEverything ? (saved ?? true) : undefined),
     select: select ?? (flags.all ? () => 'all' : undefined),
     move: flags.move ? true : flags.copy ? false : undefined,
     force: flags.force === true,
@@ -61,28 +76,36 @@ export const command = defineCommand({
     const answers = answersFrom(invocation);
     if (terminal.canAsk() && !flags.yes && !flags.json)
       return (await import('./wizard/wizard.ts')).runWizard(invocation, answers);
+    // Alone, a flag about skills answers that question and takes no agent.
+    const isAboutSkills = (flags.skills || flags['no-skills']) && !flags.yes && !answers.select && !answers.move;
     // Copying what the flags chose loses nothing. Moving, or choosing for the user, takes a --yes.
-    if (!flags.yes && !isDryRun(invocation) && (answers.move || !answers.select)) {
+    if (!flags.yes && !isDryRun(invocation) && !isAboutSkills && (answers.move || !answers.select)) {
       throw new UsageError(
         `There is no terminal to ask on. ${answers.select ? 'Add --yes to confirm the move.' : 'Give --all --yes, or --select GLOB --yes.'}`,
       );
     }
-    const report = change(
-      invocation,
-      (transaction) =>
-        migrate(transaction, {
-          ...answers,
-          move: answers.move ?? false,
-          selection: answers.select?.(transaction) ?? 'all',
-        }),
-      { undoProjectMoves: true },
-    );
-    for (const warning of migrationWarnings(report, context)) invocation.warn(warning);
+    const outOfReach = answers.move && reachWarning(context);
+    if (outOfReach) invocation.warn(outOfReach);
+    const work = (transaction: Transaction): Registration =>
+      applyAnswers(transaction, {
+        ...answers,
+        move: answers.move ?? false,
+        selection: answers.select?.(transaction) ?? (isAboutSkills ? new Set() : 'all'),
+        skills: answers.skills(savedSkillsAnswer(transaction)),
+      });
+    const { report } = change(invocation, work, { undoProjectMoves: true });
+    for (const warning of warningLines(report)) invocation.warn(warning);
+    const dryRun = isDryRun(invocation);
     return {
       json: report,
       count: report.added.length,
       status: report.failed.length > 0 ? 1 : 0,
-      lines: () => [...migrationLines(report, context, isDryRun(invocation), true), ...dryRunNote(invocation)],
+      lines: () => [
+        ...(isAboutSkills ? [skillsLine(report.skills, dryRun)] : changeLines(report, context, dryRun, dryRun)),
+        ...(report.moved.length > 0 ? [`A move ${MOVE_GAIN}. But ${MOVE_COST}.`] : []),
+        ...noteLines(report),
+        ...dryRunNote(invocation),
+      ],
     };
   },
 });

@@ -1,40 +1,11 @@
 import { expect, test } from 'bun:test';
 import { join } from 'node:path';
 import { addSpecialists } from '../support/fleet.ts';
+import { CTRL_C, cli, DOWN, ENTER, onTerminal, TAB } from '../support/terminal.ts';
 import { ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
-const [ENTER, DOWN, TAB, CTRL_C] = ['\r', '\x1b[B', '\t', '\x03'];
 const QUESTIONS = ['Which agents', 'Copy or move?', 'Go ahead?'];
-
-/** Runs a command on a terminal. Each step waits for a text to appear, then types. */
-async function onTerminal(w, command, steps, env = {}) {
-  let screen = '';
-  let from = 0;
-  const waiting = [...steps];
-  const child = Bun.spawn(command, {
-    cwd: w.project,
-    env: { ...w.env, TERM: 'xterm', ...env },
-    timeout: 60_000,
-    terminal: {
-      cols: 80,
-      rows: 40,
-      data(terminal, data) {
-        screen += Buffer.from(data).toString();
-        if (!waiting[0] || !Bun.stripANSI(screen.slice(from)).includes(waiting[0][0])) return;
-        from = screen.length;
-        terminal.write(waiting.shift()[1]);
-      },
-    },
-  });
-  const status = await child.exited;
-  await Bun.sleep(50);
-  child.terminal.close();
-  expect(waiting).toEqual([]);
-  return { status, screen, text: Bun.stripANSI(screen) };
-}
-
-const cli = (...args) => [join(ROOT, 'bin/agent-registry'), ...args];
 
 test('install.sh goes on into the wizard, whose defaults copy everything', async () => {
   const w = world();
@@ -93,4 +64,42 @@ test('a terminal gets colour unless NO_COLOR is set', async () => {
   const w = world();
   expect((await onTerminal(w, cli('search', 'debug'), [])).screen).toContain('\x1b[');
   expect((await onTerminal(w, cli('search', 'debug'), [], { NO_COLOR: '1' })).screen).not.toContain('\x1b[');
+});
+
+const SKILL = '---\ndescription: Ships a release to production\n---\nShip it.';
+
+test('the table adds up to the figure of stats, and duplicates and skipped files are pointed out', async () => {
+  const w = world();
+  w.agent('a/rev', 'Reviews code for style');
+  w.agent('b/rev', 'Reviews code for bugs and leaks, with great care');
+  w.write('~/.claude/agents/open.md', '---\nname: open\n');
+  const steps = QUESTIONS.map((question) => [question, ENTER]);
+  const { text } = await onTerminal(w, cli('init'), steps);
+  const tokens = (await w.json('stats')).listing.token_estimate;
+  expect(text).toMatch(new RegExp(`a +1 +0 .*\\s.*b +1 +${tokens} .*\\s.*All +2 +${tokens} `, 's'));
+  expect(text).toContain(`an estimated ${tokens} tokens`);
+  expect(text).toMatch(/open\.md: its front matter has no closing/);
+  expect(text).toContain('"claude --agent"');
+  expect(text).toContain('1 set of duplicates');
+});
+
+test.each([
+  [ENTER, true],
+  ['n', false],
+])('skills are asked about once, even with no new agent (%j)', async (key, saved) => {
+  const w = world();
+  w.write('~/.claude/skills/ship/SKILL.md', SKILL);
+  const { text } = await onTerminal(w, cli('init'), [['Unlist skills too?', key]]);
+  expect(text).toMatch(/1 skill or slash command costs an estimated \d+ tokens/);
+  expect(JSON.parse(w.read('~/.claude/agent-registry/settings.json')).skills).toBe(saved);
+  expect((await onTerminal(w, cli('init'), [])).text).not.toContain('Unlist skills');
+});
+
+test('with a project install, the warning comes before anything moves', async () => {
+  const w = world();
+  w.agent('rev');
+  w.write('.claude/skills/agent-registry/SKILL.md', SKILL);
+  const { text } = await onTerminal(w, cli('init', '--all', '--move'), [['Go ahead?', 'n']]);
+  expect(text).toContain('installed for this project only');
+  expect(w.exists('~/.claude/agents/rev.md')).toBe(true);
 });

@@ -7,4 +7,6 @@ export interface Answers extends SurveyScope {
   select?: (transaction: Transaction) => MigrationRequest['selection'];
   move?: boolean;
   force: boolean;
+  /** The value for the user's `skills` setting, given what they answered on an earlier run. */
+  skills(saved: boolean | undefined): boolean | undefined;
 }

@@ -3,12 +3,11 @@ import { count } from '../../platform/text.ts';
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
 import type { SurveyedFile } from '../../store/migrate/survey.ts';
 import { byCategory, sum } from '../../store/resolve/totals.ts';
-import type { Terminal } from '../cli/command.ts';
+import type { Invocation, Terminal } from '../cli/command.ts';
 import { figure, fit, pad, widest } from '../cli/style.ts';
-
-const VISIBLE_ROWS = 12;
-/** What Clack draws around an option or a note's text. */
-const FRAME = 8;
+import type { SkillCost } from './apply-answers.ts';
+import { FRAME, pickMany, screenText, VISIBLE_ROWS } from './screen.ts';
+import { MOVE_COST, MOVE_GAIN } from './summary.ts';
 
 type Selection = MigrationRequest['selection'];
 
@@ -23,13 +22,17 @@ function grouped(candidates: SurveyedFile[]): [string, SurveyedFile[]][] {
 }
 
 /** The largest categories, with their token estimates. */
-export function overviewTable(candidates: SurveyedFile[], terminal: Terminal): string {
+export function overviewTable(
+  candidates: SurveyedFile[],
+  listingTokens: Map<string, number>,
+  terminal: Terminal,
+): string {
   const groups = grouped(candidates).sort((a, b) => b[1].length - a[1].length);
   const rest = groups.length > VISIBLE_ROWS ? groups.splice(VISIBLE_ROWS - 1) : [];
   if (rest.length > 0)
     groups.push([count(rest.length, 'more category', 'more categories'), rest.flatMap(([, group]) => group)]);
   const cells = (group: SurveyedFile[]): string[] =>
-    [group.length, sum(group, (item) => item.listingTokens), sum(group, (item) => item.tokens)].map(figure);
+    [group.length, sum(group, ({ ref }) => listingTokens.get(ref) ?? 0), sum(group, (item) => item.tokens)].map(figure);
   const rows = [
     ['Category', 'Agents', 'Listing', 'Files'],
     ...[...groups, ['All', candidates] as const].map(([name, group]) => [name, ...cells(group)]),
@@ -40,25 +43,6 @@ export function overviewTable(candidates: SurveyedFile[], terminal: Terminal): s
       pad(fit(name, 0, { columns }), columns) + numbers.map((text) => text.padStart(10)).join(''),
   );
   return [...table, '', 'Estimated tokens. The listing goes with every request.'].join('\n');
-}
-
-async function byFilter<T>(
-  message: string,
-  options: { value: T; label: string; text: string }[],
-): Promise<T[] | undefined> {
-  const texts = new Map(options.map(({ value, text }) => [value, text.toLowerCase()]));
-  const answer = await clack.autocompleteMultiselect<T>({
-    message,
-    options: options.map(({ value, label }) => ({ value, label }) as clack.Option<T>),
-    filter: (typed, { value }) =>
-      typed
-        .toLowerCase()
-        .split(/\s+/)
-        .every((word) => texts.get(value)?.includes(word)),
-    maxItems: VISIBLE_ROWS,
-    required: true,
-  });
-  return clack.isCancel(answer) ? undefined : answer;
 }
 
 /** Undefined when the user cancels. */
@@ -91,20 +75,20 @@ export async function askSelection(
           const label = `${item.name} (${item.category}, about ${figure(item.tokens)} tokens)`;
           return option(label, [item], `${item.name} ${item.category} ${item.parsed.definition.summary}`);
         });
-  const picked = await byFilter(`Pick ${way === 'category' ? 'categories' : 'agents'}`, options);
+  const picked = await pickMany(`Pick ${way === 'category' ? 'categories' : 'agents'}`, options);
   return picked && new Set(picked.flat().map(({ ref }) => ref));
+}
+
+export function explainMove(invocation: Invocation): void {
+  const lines = [
+    'Copy: your files stay, and all works as before. A mod keeps them out of the listing (Claude Code 2.1.287 or later).',
+    `Move: each original goes once its copy is verified. That ${MOVE_GAIN}. But ${MOVE_COST}. An agent that would lose more stays a copy.`,
+  ];
+  clack.log.message(screenText(lines, invocation));
 }
 
 /** Whether to move. Undefined when the user cancels. */
 export async function askMove(): Promise<boolean | undefined> {
-  clack.log.message(
-    [
-      'Copy: your files stay, and you edit them as before. A mod keeps',
-      '      them out of the listing (Claude Code 2.1.287 or later).',
-      'Move: each original is removed once its copy is verified. This',
-      '      saves context without mods too; "restore" undoes it.',
-    ].join('\n'),
-  );
   const answer = await clack.select({
     message: 'Copy or move?',
     options: [
@@ -112,5 +96,16 @@ export async function askMove(): Promise<boolean | undefined> {
       { value: true, label: 'Move' },
     ],
   });
+  return clack.isCancel(answer) ? undefined : answer;
+}
+
+/** Whether to unlist skills and slash commands. Undefined when the user cancels. */
+export async function askSkills(cost: SkillCost, invocation: Invocation): Promise<boolean | undefined> {
+  const lines = [
+    `Listing your ${count(cost.count, 'skill or slash command', 'skills and slash commands')} costs an estimated ${figure(cost.listing_tokens)} tokens a request.`,
+    'Unlisted, they are suggested when they fit. Their files are not touched, and /name works as before.',
+  ];
+  clack.log.message(screenText(lines, invocation));
+  const answer = await clack.confirm({ message: 'Unlist skills too?' });
   return clack.isCancel(answer) ? undefined : answer;
 }

@@ -1,39 +1,59 @@
 import { basename } from 'node:path';
 import { installRoots } from '../../host/doctor/install-checks.ts';
+import { installedSkills } from '../../host/install/locations.ts';
 import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';
-import type { MigrationReport } from '../../store/migrate/migrate.ts';
 import { did } from '../cli/change.ts';
 import { atMost, figure } from '../cli/style.ts';
+import type { InitReport } from './apply-answers.ts';
 
 const MOST_WARNINGS = 5;
-const named = ({ path, cause }: { path: string; cause: string }): string => `${path}: ${cause}`;
+const MOST_FILES = 30;
+const MOST_REASONS = 12;
 
-/** Every skipped file is named, however many there are. */
-export function migrationWarnings(report: MigrationReport, context: Context): string[] {
-  const isAdrift = report.moved.length > 0 && installRoots(context).length === 0;
+/** docs/moving.md has the whole list. */
+export const MOVE_GAIN = 'saves context without mods too, and ends the start-up warning about long descriptions';
+export const MOVE_COST = '"claude --agent", @ completion and colours need the file';
+
+export const withPath = ({ path, cause }: { path: string; cause: string }): string => `${path}: ${cause}`;
+
+/** Why Claude Code would not always reach a moved agent, which runs only where the registry loads. */
+export function reachWarning(context: Context): string | undefined {
+  const roots = installRoots(context);
+  if (roots.length === 0)
+    return 'The skill is not installed, so Claude Code cannot reach moved agents until you run ./install.sh';
+  const own = installedSkills(context).find(({ scope }) => scope === 'project');
+  return own && roots.length === 1
+    ? `The skill is installed for this project only. It loads when Claude Code starts in ${context.project} itself, so moved agents are not found in a subfolder or another project. Copy them, or run ./install.sh without --project.`
+    : undefined;
+}
+
+/** Every skipped file is named with its cause, however many there are. */
+export function warningLines({ skipped, failed, warnings }: InitReport): string[] {
   return [
-    ...report.skipped.map(({ path, cause }) => `skipped ${path}: ${cause}`),
-    ...report.failed.map(named),
-    ...atMost(report.warnings.map(named), MOST_WARNINGS),
-    ...(isAdrift
-      ? ['The skill is not installed, so Claude Code cannot reach moved agents until you run ./install.sh']
-      : []),
+    ...skipped.map((file) => `skipped ${withPath(file)}`),
+    ...failed.map(withPath),
+    ...atMost(warnings.map(withPath), MOST_WARNINGS),
   ];
 }
 
-/** What a migration did or would do. `itemize` lists the files of a dry run. */
-export function migrationLines(report: MigrationReport, context: Context, dryRun: boolean, itemize: boolean): string[] {
-  const { added, updated, moved, kept, ignored, skipped, already_registered: already, listing_tokens: tokens } = report;
+export function skillsLine(
+  { count: listed, listing_tokens: tokens, unlisted }: InitReport['skills'],
+  dryRun: boolean,
+): string {
+  const skills = count(listed, 'skill');
+  return unlisted
+    ? `${did(dryRun, 'Unlisted', 'unlist')} ${skills} (an estimated ${figure(tokens)} tokens a request); "agent-registry config set skills false" undoes it.`
+    : `${did(dryRun, 'Left', 'leave')} ${skills} listed; "agent-registry config set skills true" unlists them.`;
+}
+
+/** What a run changed, or would change. `itemize` names each new file. */
+export function changeLines(report: InitReport, context: Context, dryRun: boolean, itemize = false): string[] {
+  const { added, updated, moved, kept, skills, already_registered: already } = report;
   const lines = [...Map.groupBy(added, ({ scope }) => scope as HomeScope)].flatMap(([scope, group]) => [
     `${did(dryRun, 'Registered', 'register')} ${count(group.length, 'agent')} in ${homeDir(context, scope)}`,
-    ...(dryRun && itemize
-      ? atMost(
-          group.map(({ name, path }) => `  ${name}  ${path}`),
-          30,
-        )
-      : []),
+    ...atMost(itemize ? group.map(({ name, path }) => `  ${name}  ${path}`) : [], MOST_FILES),
   ]);
   if (updated.length > 0)
     lines.push(
@@ -43,10 +63,11 @@ export function migrationLines(report: MigrationReport, context: Context, dryRun
     lines.push(
       `${did(dryRun, 'Moved', 'move')} ${count(moved.length, 'agent')}; "agent-registry restore --all" puts them back.`,
     );
-  for (const [reason, group] of Map.groupBy(kept, (item) => item.reason)) {
-    const names = someOf(group.map(({ name }) => name));
-    lines.push(`${did(dryRun, 'Only copied', 'only copy')} ${names}: ${reason}.`);
-  }
+  const copied = [...Map.groupBy(kept, ({ reason }) => reason)].map(
+    ([reason, group]) =>
+      `${did(dryRun, 'Only copied', 'only copy')} ${someOf(group.map(({ name }) => name))}: ${reason}.`,
+  );
+  lines.push(...atMost(copied, MOST_REASONS));
   if (lines.length === 0)
     lines.push(
       already > 0
@@ -55,19 +76,24 @@ export function migrationLines(report: MigrationReport, context: Context, dryRun
     );
   else if (already > 0 && moved.length === 0)
     lines.push(`${count(already, 'agent was', 'agents were')} already registered.`);
-  if (report.left_out.length > 0)
-    lines.push(
-      `Left out, as you removed them: ${someOf(report.left_out)}. "agent-registry restore NAME" brings one back.`,
-    );
-  if (skipped.length > 0) lines.push(`Skipped ${count(skipped.length, 'file')} that could not be read.`);
-  if (ignored.length > 0)
-    lines.push(
-      `Left ${count(ignored.length, 'file that is no agent', 'files that are no agents')}: ${[...new Set(ignored.map((path) => basename(path)))].slice(0, 5).join(', ')}`,
-    );
-  if (tokens > 0 && added.length + moved.length > 0) {
-    lines.push(
-      `Listing them costs an estimated ${figure(tokens)} tokens a request. "agent-registry stats" shows the net saving.`,
-    );
-  }
-  return lines;
+  return skills.changed && skills.count > 0 ? [...lines, skillsLine(skills, dryRun)] : lines;
+}
+
+/** What a run left alone, what the listing costs, and what to do next. */
+export function noteLines(report: InitReport): string[] {
+  const { added, moved, ignored, skipped, left_out: leftOut, duplicates, listing_tokens: tokens } = report;
+  const causes = skipped.map(({ path, cause }) => `${basename(path)} (${cause})`);
+  const ignoredNames = [...new Set(ignored.map((path) => basename(path)))];
+  return [
+    leftOut.length > 0 &&
+      `Left out, as you removed them: ${someOf(leftOut)}. "agent-registry restore NAME" brings one back.`,
+    skipped.length > 0 && `Skipped ${count(skipped.length, 'file')}: ${someOf(causes, 3)}.`,
+    ignored.length > 0 &&
+      `Left ${count(ignored.length, 'file that is no agent', 'files that are no agents')}: ${someOf(ignoredNames, 5)}`,
+    tokens > 0 &&
+      added.length + moved.length > 0 &&
+      `Listing these agents costs an estimated ${figure(tokens)} tokens a request. "agent-registry stats" shows the net saving.`,
+    duplicates > 0 &&
+      `Found ${count(duplicates, 'set')} of duplicates, by name or content. "agent-registry tidy" helps you choose.`,
+  ].filter((line) => line !== false);
 }

@@ -1,16 +1,16 @@
 import * as clack from '@clack/prompts';
 import { count } from '../../platform/text.ts';
-import { type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
-import { survey } from '../../store/migrate/survey.ts';
+import { type SurveyedFile, survey } from '../../store/migrate/survey.ts';
 import { inspect } from '../../store/transact.ts';
+import type { Transaction } from '../../store/transaction.ts';
 import { change } from '../cli/change.ts';
 import { type Invocation, isDryRun, type Result, type Terminal } from '../cli/command.ts';
-import { renderLines, wrap } from '../cli/style.ts';
 import type { Answers } from './answers.ts';
-import { askMove, askSelection, overviewTable } from './questions.ts';
-import { migrationLines, migrationWarnings } from './summary.ts';
+import { applyAnswers, type InitRequest, savedSkillsAnswer, skillCost } from './apply-answers.ts';
+import { askMove, askSelection, askSkills, explainMove, overviewTable } from './questions.ts';
+import { cancelled, screenText } from './screen.ts';
+import { changeLines, noteLines, reachWarning, warningLines, withPath } from './summary.ts';
 
-const CANCELLED = 130;
 const BAR_WIDTH = 30;
 
 /** The work holds the lock and never yields, so a timer could not draw this. */
@@ -29,42 +29,61 @@ function progressBar(total: number, terminal: Terminal): { advance(): void; clea
   };
 }
 
+/** What a file costs depends on which of its namesakes Claude Code lists, so all are registered in a dry run first. */
+function showOverview(open: SurveyedFile[], answers: Answers, { context, terminal }: Invocation): void {
+  const selection = new Set(open.map(({ ref }) => ref));
+  const { tokensByRef } = applyAnswers(inspect(context), { ...answers, selection, move: false, skills: undefined });
+  const title = `Found ${count(open.length, answers.move ? 'agent' : 'new agent')}`;
+  clack.note(overviewTable(open, tokensByRef, terminal), title);
+}
+
+/** Undefined when the user cancels. */
+async function askRequest(
+  invocation: Invocation,
+  answers: Answers,
+  transaction: Transaction,
+  open: SurveyedFile[],
+): Promise<InitRequest | undefined> {
+  const hasNew = open.length > 0;
+  if (hasNew) showOverview(open, answers, invocation);
+  const selection =
+    answers.select?.(transaction) ??
+    (hasNew ? await askSelection(open, answers.from !== undefined, invocation.terminal) : new Set<string>());
+  if (!selection) return undefined;
+
+  if (hasNew && answers.move !== false) explainMove(invocation);
+  const move = answers.move ?? (hasNew && (await askMove()));
+  if (move === undefined) return undefined;
+  const warning = move && reachWarning(invocation.context);
+  if (warning) clack.log.warn(screenText([warning], invocation));
+
+  const saved = savedSkillsAnswer(transaction);
+  const cost = skillCost(transaction);
+  const request = { ...answers, selection, move, skills: answers.skills(saved) };
+  const isAboutEverything = !answers.project && answers.from === undefined;
+  if ((request.skills ?? saved) !== undefined || cost.count === 0 || !isAboutEverything) return request;
+  const skills = await askSkills(cost, invocation);
+  return skills === undefined ? undefined : { ...request, skills };
+}
+
 /** Asks what the flags left open. Nothing is written before the last answer, so Ctrl-C changes nothing. */
 export async function runWizard(invocation: Invocation, answers: Answers): Promise<Result> {
   const { context, terminal } = invocation;
-  const text = (lines: string[]): string => {
-    const short = lines.map((line) => renderLines([line], false).trimEnd().replaceAll(` ${context.userDir}/`, ' ~/'));
-    return short.flatMap((line) => wrap(line, 0, { columns: (terminal.columns ?? 80) - 4 })).join('\n');
-  };
-  const cancelled = (): Result => {
-    clack.cancel('Cancelled. Nothing was changed.');
-    return { status: CANCELLED };
-  };
+  const text = (lines: string[]): string => screenText(lines, invocation);
 
   clack.intro('Agent Registry');
   const transaction = inspect(context);
   const { candidates } = survey(transaction, answers);
-  // A dry look has already mirrored what "all" covers; saying so is for the real run.
+  // Once the user has chosen "all", every sync registers new files, so none is left to ask about.
   const open = candidates.filter(({ entry }) => !entry || answers.move);
-  if (open.length > 0)
-    clack.note(overviewTable(open, terminal), `Found ${count(open.length, answers.move ? 'agent' : 'new agent')}`);
+  const request = await askRequest(invocation, answers, transaction, open);
+  if (!request) return cancelled();
 
-  const selection =
-    answers.select?.(transaction) ??
-    (open.length > 0 ? await askSelection(open, answers.from !== undefined, terminal) : new Set<string>());
-  if (!selection) return cancelled();
-  const move = answers.move ?? (open.length > 0 && (await askMove()));
-  if (move === undefined) return cancelled();
-
-  const request: MigrationRequest = { ...answers, selection, move };
-  const plan = migrate(transaction, request);
-  const warnings = migrationWarnings(plan, context);
+  const plan = applyAnswers(transaction, request).report;
+  const warnings = warningLines(plan);
   if (warnings.length > 0) clack.log.warn(text(warnings));
   const steps = plan.added.length + plan.updated.length + plan.moved.length;
-  if (steps > 0 || isDryRun(invocation))
-    clack.log.info(
-      text(migrationLines(plan, context, true, false).filter((line) => /^(Would|Nothing|No )/.test(line))),
-    );
+  if (steps > 0 || isDryRun(invocation)) clack.log.info(text(changeLines(plan, context, true)));
   if (isDryRun(invocation)) {
     clack.outro('Dry run: nothing was changed.');
     return {};
@@ -73,18 +92,15 @@ export async function runWizard(invocation: Invocation, answers: Answers): Promi
 
   const bar = progressBar(steps, terminal);
   const notices: string[] = [];
-  const report = change(
-    { ...invocation, warn: (notice) => notices.push(notice) },
-    (live) => migrate(live, request, bar.advance),
-    { undoProjectMoves: true },
-  );
+  const quiet = { ...invocation, warn: (notice: string) => void notices.push(notice) };
+  const { report } = change(quiet, (live) => applyAnswers(live, request, bar.advance), { undoProjectMoves: true });
   bar.clear();
-  const trouble = [...notices, ...report.failed.map(({ path, cause }) => `${path}: ${cause}`)];
+  const trouble = [...notices, ...report.failed.map(withPath)];
   if (trouble.length > 0) clack.log.warn(text(trouble));
   const known = candidates.filter(({ entry }) => entry).length;
-  clack.log.success(
-    text(migrationLines(steps > 0 ? report : { ...report, already_registered: known }, context, false, false)),
-  );
+  // The plan has shown why files were skipped or only copied.
+  const shown = { ...report, skipped: [], ...(steps > 0 ? { kept: [] } : { already_registered: known }) };
+  clack.log.success(text([...changeLines(shown, context, false), ...noteLines(shown)]));
   clack.outro(candidates.length > 0 ? 'Done.' : 'The starter agents stand in until you have your own.');
   return { status: report.failed.length > 0 ? 1 : 0, count: report.added.length };
 }

@@ -1,7 +1,6 @@
 import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
-import { sum } from '../resolve/totals.ts';
 import { mirror } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
 import { beginMove, finishMoves } from './move.ts';
@@ -33,8 +32,6 @@ export interface MigrationReport {
   /** The files that name agents which were asked to move, and so stayed copies. */
   mentions: { path: string; names: string[] }[];
   failed: { path: string; cause: string }[];
-  /** Estimated, for those of the chosen agents that Claude Code lists. */
-  listing_tokens: number;
 }
 
 function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile, ManifestEntry> {
@@ -125,7 +122,11 @@ function move(
 }
 
 /** Takes the chosen agents into their homes. Every copy is saved before any original is touched. */
-export function migrate(transaction: Transaction, request: MigrationRequest, onFile?: () => void): MigrationReport {
+export function migrate(
+  transaction: Transaction,
+  request: MigrationRequest,
+  onFile?: () => void,
+): { report: MigrationReport; entries: Map<SurveyedFile, ManifestEntry> } {
   const { candidates, passed } = survey(transaction, request);
   const { selection } = request;
   const wanted = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));
@@ -137,7 +138,6 @@ export function migrate(transaction: Transaction, request: MigrationRequest, onF
     skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
     ignored: passed.filter(({ bystander }) => bystander).map(({ path }) => path),
     ...{ warnings: [], mentions: [], failed: [] },
-    listing_tokens: sum(chosen, ({ listingTokens }) => listingTokens),
   };
   if (transaction.projectFault && !request.from)
     report.failed.push({ path: transaction.context.project ?? '', cause: transaction.projectFault });
@@ -152,5 +152,5 @@ export function migrate(transaction: Transaction, request: MigrationRequest, onF
   }
   transaction.commit(onFile);
   if (request.move) move(transaction, entries, request.force, report, onFile);
-  return report;
+  return { report, entries };
 }

@@ -5,21 +5,13 @@ import { realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { digest, type HomeScope } from '../../platform/paths.ts';
-import { estimateTokens } from '../../platform/text.ts';
 import { collectionFolder } from '../../sources/folder.ts';
 import { TOO_MANY_FILES } from '../../sources/walk.ts';
 import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile, type SkippedFile } from '../home/parse-file.ts';
-import {
-  categoryOf,
-  defaultCategory,
-  estimateFileTokens,
-  isDroppedFrom,
-  listedAs,
-  listingLine,
-} from '../resolve/describe.ts';
+import { categoryOf, defaultCategory, estimateFileTokens } from '../resolve/describe.ts';
 import { emptyState, type SourceState } from '../sync/source-state.ts';
 import { tombstoneFinder } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
@@ -38,8 +30,6 @@ export interface SurveyedFile {
   name: string;
   category: string;
   tokens: number;
-  /** 0 for an agent that Claude Code does not list. */
-  listingTokens: number;
   parsed: ParsedFile;
   source: SourceState;
   /** Set when the registry already has it. */
@@ -56,13 +46,11 @@ export interface Survey {
 function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntry): SurveyedFile {
   const { upstream } = source;
   const { key } = parsed.file;
-  const listed = isDroppedFrom(upstream, parsed.definition) ? undefined : listedAs(upstream, key, parsed.definition);
   return {
     ref: `${upstream.scope}/${upstream.id}/${key}`,
     name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,
     category: categoryOf(key, defaultCategory(upstream)),
     tokens: estimateFileTokens(parsed.bytes),
-    listingTokens: listed ? estimateTokens(listingLine(listed.name, parsed.definition)) : 0,
     parsed,
     source,
     entry,

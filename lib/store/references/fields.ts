@@ -74,11 +74,12 @@ export function inSettings(settings: Record<string, unknown>): FieldValue[] {
   ];
 }
 
-/** A Markdown file's front matter. Parsing it is the slow part, so a file without a match for `clue` gives none. */
+/** A Markdown file's front matter. Decoding and parsing are slow, so a file without a match for `clue` gives none. */
 export function headerFields(bytes: Uint8Array, clue: RegExp): HeaderFields {
   try {
-    const { text } = decode(bytes);
-    return (clue.test(text) && splitFrontMatter(text).fields) || new Map();
+    // A clue is ASCII, which reads the same in every encoding once UTF-16's zero bytes are gone.
+    const hasClue = clue.test(Buffer.from(bytes).toString('latin1').replaceAll('\0', ''));
+    return (hasClue && splitFrontMatter(decode(bytes).text).fields) || new Map();
   } catch {
     // Claude Code cannot read such a file either.
     return new Map();

@@ -1,4 +1,4 @@
-import type { Agent } from '../../agent/record.ts';
+import type { Agent, IndexedAgent } from '../../agent/record.ts';
 import { compareText } from '../../platform/text.ts';
 
 export interface Totals {
@@ -12,6 +12,11 @@ export interface Totals {
 
 export function sum<T>(items: T[], value: (item: T) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
+}
+
+/** The estimated tokens that Claude Code would spend on listing these. A file that loses its name costs none. */
+export function listingTokens(agents: IndexedAgent[]): number {
+  return sum(agents, (agent) => (agent.internal.listingBytes > 0 ? agent.listing_token_estimate : 0));
 }
 
 export function byCategory<T extends { category: string }>(items: T[]): [string, T[]][] {
