@@ -25,6 +25,7 @@ export const GROUPS: Record<string, Record<string, Row>> = {
     enable: row('Turn them on again', () => ({ command: require('../disable.ts').enable })),
     pin: row("Keep agents or skills in Claude Code's own listing", () => ({ command: require('../pin.ts').pin })),
     unpin: row('Make pinned ones lazy again', () => ({ command: require('../pin.ts').unpin })),
+    tidy: row('Find duplicates and the unused, and choose what to keep', () => require('../tidy.ts')),
     sources: row('Add, remove, list and sync folders and git repositories', () => require('../sources.ts')),
     eval: row('Score the ranking on labelled prompts', () => require('../eval.ts')),
   },

@@ -1,0 +1,132 @@
+import { expect, test } from 'bun:test';
+import { CTRL_C, cli, DOWN, ENTER, onTerminal } from '../support/terminal.ts';
+import { outsideHome, tree, useWorlds } from '../support/world.ts';
+
+const world = useWorlds();
+const LONG = 'Check every query plan, index and lock before you answer. '.repeat(5);
+const TUNES = 'Tunes slow Postgres queries, indexes, vacuum settings, replication lag, connection pools and backups';
+
+/** Two collections with a repeated name, a renamed copy and a near copy. The client runs `beta/rev`. */
+async function setUp() {
+  const w = world();
+  w.agent('alpha/rev', 'Reviews Rust code for unsafe blocks', '', 'ALPHA');
+  w.agent('beta/rev', 'Proofreads prose for grammar', '', 'BETA');
+  w.agent('alpha/dba', 'Runs databases', '', LONG);
+  w.agent('beta/db-admin', 'Administers storage', '', LONG);
+  w.agent('alpha/tuner', TUNES);
+  w.agent('beta/pg-tuner', `${TUNES} safely`);
+  w.agent('beta/solo', 'Draws maps');
+  await w.json('init --all --yes');
+  return w;
+}
+
+const idsIn = (sets) => sets.map(({ reason, members }) => [reason, ...members.map(({ id }) => id)].join(' '));
+const disabled = async (w) =>
+  (await w.json('list --kind all')).agents.flatMap(({ id, excluded }) => (excluded ? id : [])).sort();
+
+test('without a terminal it reports each kind of duplicate with its cost, and changes nothing', async () => {
+  const w = await setUp();
+  const before = tree(w.root);
+  const { duplicates, near_duplicates, usage_since, undo } = await w.json('tidy --yes');
+  expect(idsIn(duplicates)).toEqual(['same_content db-admin dba', 'same_name rev alpha:rev']);
+  expect(idsIn(near_duplicates)).toEqual(['similar pg-tuner tuner']);
+  expect(duplicates[1].members.map((item) => [item.collection, item.listing_token_estimate > 0])).toEqual([
+    ['beta', true],
+    ['alpha', false],
+  ]);
+  expect([usage_since, undo]).toEqual([null, null]);
+  expect((await w.cli('tidy')).out).toMatch(/Same name: 1 set.*\n +\[beta\] rev, \[alpha\] alpha:rev/);
+  expect((await w.cli('tidy --prefer alpha')).status).toBe(2);
+  expect((await w.cli('tidy --prefer alpha --dry-run')).out).toContain('Would disable 3 agents');
+  expect(tree(w.root)).toEqual(before);
+});
+
+test('a preferred collection is what is offered, no file changes, and the printed command undoes it', async () => {
+  const w = await setUp();
+  const before = outsideHome(w);
+  const { out } = await w.cli('tidy --prefer Alpha --yes');
+  expect(await disabled(w)).toEqual(['db-admin', 'pg-tuner', 'rev']);
+  expect(out).toContain('under its full id, such as alpha:rev');
+  expect((await w.json('search rev')).map(({ id }) => id)).toEqual(['alpha:rev']);
+  expect(outsideHome(w)).toEqual(before);
+  expect((await w.cli('tidy')).out).toContain('No duplicates');
+  await w.json(/To undo it: agent-registry (.*)/.exec(out)[1]);
+  expect(await disabled(w)).toEqual([]);
+});
+
+test('a name beats a collection, and what is pinned stays', async () => {
+  const w = await setUp();
+  await w.json('pin pg-tuner');
+  expect((await w.json('tidy --prefer alpha --keep rev --yes')).disabled).toEqual([
+    { id: 'alpha:rev', kind: 'agent', kept: 'rev' },
+    { id: 'db-admin', kind: 'agent', kept: 'dba' },
+  ]);
+});
+
+test('--keep-first keeps the most used, and leaves the merely similar', async () => {
+  const w = await setUp();
+  await w.json('get dba');
+  await w.json('tidy --keep-first --yes');
+  expect(await disabled(w)).toEqual(['alpha:rev', 'db-admin']);
+});
+
+test('--unused waits for a record of use, and then spares the used', async () => {
+  const w = await setUp();
+  expect(await w.cli('tidy --unused --yes')).toMatchObject({ status: 1, err: expect.stringContaining('No use') });
+  await w.json('get solo');
+  await w.json('tidy --unused --keep dba --yes');
+  expect(await disabled(w)).toEqual(['alpha:rev', 'db-admin', 'pg-tuner', 'rev', 'tuner']);
+});
+
+test.each([
+  ['--prefer gamma', 'There are: '],
+  ['--keep nobody', 'nobody'],
+])('%s is an error, and nothing changes', async (flags, message) => {
+  const w = await setUp();
+  expect(await w.cli(`tidy --keep-first ${flags} --yes`)).toMatchObject({
+    status: 1,
+    err: expect.stringContaining(message),
+  });
+  expect(await disabled(w)).toEqual([]);
+});
+
+test('a skill that the client never runs cannot be preferred over the one that it does', async () => {
+  const w = world();
+  w.agent('ship', 'Ships');
+  w.write('~/.claude/skills/ship/SKILL.md', '---\ndescription: Ships by rsync\n---\nOne');
+  w.write('.claude/skills/ship/SKILL.md', '---\ndescription: Deploys with Helm\n---\nTwo');
+  await w.json('init --all --yes');
+  expect(idsIn((await w.json('tidy')).duplicates)).toEqual(['same_name ship project:ship']);
+  expect((await w.json('tidy --kind agent')).duplicates).toEqual([]);
+  expect((await w.cli('tidy --prefer project --yes')).err).toContain('never runs the skill');
+  expect((await w.cli('tidy --keep project:ship --yes')).status).toBe(1);
+  expect(await disabled(w)).toEqual([]);
+});
+
+test('on a terminal the user prefers a collection', async () => {
+  const w = await setUp();
+  const steps = [
+    ['What do you want', ENTER],
+    ['Which collection', DOWN + ENTER],
+    ['Go ahead?', ENTER],
+  ];
+  expect((await onTerminal(w, cli('tidy'), steps)).text).toContain('To undo it: agent-registry enable');
+  expect(await disabled(w)).toEqual(['alpha:rev', 'dba', 'tuner']);
+});
+
+test.each([
+  [ENTER, 0, ['dba', 'rev']],
+  [CTRL_C, 130, []],
+])('on a terminal the user chooses one by one, then %j', async (last, status, expected) => {
+  const w = await setUp();
+  const steps = [
+    ['What do you want', DOWN + ENTER],
+    ['1/3 Same content', ENTER],
+    ['2/3 Same name: rev', DOWN + ENTER],
+    ['3/3 Similar', DOWN + DOWN + ENTER],
+    ['What next?', DOWN + DOWN + ENTER],
+    ['Go ahead?', last],
+  ];
+  expect((await onTerminal(w, cli('tidy'), steps)).status).toBe(status);
+  expect(await disabled(w)).toEqual(expected);
+});
