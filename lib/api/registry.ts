@@ -68,7 +68,8 @@ export async function openRegistry({
       if (sources) return sources;
       sources = new AgentRegistry();
       const transaction = inspect(context);
-      for (const { upstream } of new Set([...transaction.sources.slice(0, 1), ...sourcesInUse(transaction)])) {
+      const nearest = sourcesInUse(transaction).filter(({ home }) => home.distance === 0);
+      for (const { upstream } of new Set([...transaction.sources.slice(0, 1), ...nearest])) {
         sources.register(new MirroredSource(upstream, context, opened.agents()));
         if (upstream.kind === 'custom') customIds.add(upstream.id);
       }

@@ -47,9 +47,12 @@ export class SourceLink {
     return this.own((await currentIndex(this.context)).index.agents());
   }
 
-  /** One at a time, so that each sync reports what changed since the one before. `also` runs under the lock. */
-  sync(also?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
-    const result = this.queue.then(() => this.syncNow(also));
+  /**
+   * One at a time, so that each sync reports what changed since the one before. `write` runs under the lock, and only
+   * with it can a project's files change.
+   */
+  sync(write?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
+    const result = this.queue.then(() => this.syncNow(write));
     this.queue = result.catch(() => undefined);
     return result;
   }
@@ -107,12 +110,13 @@ export class SourceLink {
     return message ? { ...health, ok: false, connection: 'reconnecting', message } : health;
   }
 
-  private async syncNow(also?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
+  private async syncNow(write?: (transaction: Transaction, state: SourceState) => void): Promise<SyncResult> {
     const began = performance.now();
     await this.upstream.fetch?.();
-    const { value: failure } = transact(this.context, { fetched: [this.upstream] }, (transaction) => {
+    const options = { fetched: [this.upstream], mayWriteProject: write !== undefined };
+    const { value: failure } = transact(this.context, options, (transaction) => {
       const state = this.stateIn(transaction);
-      also?.(transaction, state);
+      write?.(transaction, state);
       return state.unreachable;
     });
     const before = this.snapshot;

@@ -2,7 +2,6 @@ import { Directory } from '../agent/directory.ts';
 import type { IndexedAgent } from '../agent/record.ts';
 import type { Context } from '../platform/context.ts';
 import { Fingerprint } from '../platform/fingerprint.ts';
-import { homeKey } from '../platform/paths.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { archivedContent } from '../store/home/archive.ts';
 import { Home } from '../store/home/home.ts';
@@ -79,7 +78,7 @@ export function archivedRecords(upstream: Upstream, context: Context): AgentReco
     if (!result?.ok) return [];
     const { name, summary, metadata } = result.agent;
     const identity = {
-      id: uidOf(homeKey(context, home.scope), entry.path),
+      id: uidOf(home.key, entry.path),
       sourceId: entry.source,
       sourceAgentId: entry.key,
     };

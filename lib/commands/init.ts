@@ -5,7 +5,7 @@ import { nameMatcher } from '../store/resolve/exclusion.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { change, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
-import type { Answers } from './wizard/answers.ts';
+import { type Answers, projectUpdate } from './wizard/answers.ts';
 import { applyAnswers, type Registration, savedSkillsAnswer } from './wizard/apply-answers.ts';
 import {
   changeLines,
@@ -93,7 +93,7 @@ export const command = defineCommand({
         selection: answers.select?.(transaction) ?? (isAboutSkills ? new Set() : 'all'),
         skills: answers.skills(savedSkillsAnswer(transaction)),
       });
-    const { report } = change(invocation, work, { undoProjectMoves: true });
+    const { report } = change(invocation, work, { updateProject: projectUpdate(answers) });
     for (const warning of warningLines(report)) invocation.warn(warning);
     const dryRun = isDryRun(invocation);
     return {

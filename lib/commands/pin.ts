@@ -68,7 +68,7 @@ export const unpin = defineCommand({
         flags.kind,
       );
       const meant = [...agents, ...asWritten.flatMap(meaning)];
-      return transaction.homes.flatMap(({ scope }) => {
+      return (['user', 'project'] as const).flatMap((scope) => {
         const pins = transaction.homeSettings[scope]?.values.pins ?? [];
         const left = withoutAgents(pins, meant, meaning).filter((entry) => !asWritten.includes(entry));
         if (pins.length > 0) saveList(transaction, scope, 'pins', left);

@@ -35,7 +35,9 @@ export const command = defineCommand({
         missing: result.checks.filter((check) => check.result === 'missing').map(({ kind, name }) => `${kind} ${name}`),
       };
     }
-    change(invocation, (transaction) => transaction.dryRun || recordProbes(context, probes));
+    change(invocation, (transaction) => transaction.dryRun || recordProbes(context, probes), {
+      mayWriteProject: false,
+    });
     const agents = probed.map(({ result }) => result);
     const lines = agents.flatMap(({ agent_id, status, checks }) => [
       `${bold(agent_id)}  ${PAINT[status](status)}${checks.length === 0 ? ': it declares nothing to verify' : ''}`,

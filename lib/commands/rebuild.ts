@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
 import { indexContext, readIndex } from '../store/index/registry-index.ts';
 import { isFresh } from '../store/index/saved-fingerprint.ts';
@@ -14,18 +16,18 @@ interface Outcome {
   problems: string[];
 }
 
-async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boolean }> {
+async function rebuild(invocation: Invocation, wasFresh: boolean): Promise<Outcome & { refused: boolean }> {
   const [{ change }, { buildRegistryIndex }, { sum }] = await Promise.all([
     import('./cli/change.ts'),
     import('../store/index/build.ts'),
     import('../store/resolve/totals.ts'),
   ]);
-  const transaction = change(invocation, (opened) => opened, { undoProjectMoves: true });
+  const transaction = change(invocation, (opened) => opened, { updateProject: 'if-there' });
   const index = (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction);
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
   return {
-    rebuilt: true,
+    rebuilt: !wasFresh,
     agents: index.count(),
     upserted: sum(transaction.sources, ({ upserted }) => upserted),
     archived: sum(transaction.sources, ({ archived }) => archived),
@@ -38,12 +40,15 @@ async function rebuild(invocation: Invocation): Promise<Outcome & { refused: boo
 export const command = defineCommand({
   usage: '',
   arity: [0, 0],
-  details: 'Every conversation and command does this unasked. Git sources are fetched by "sources sync".',
+  details:
+    'Every conversation and command updates the index unasked. This also updates the project\'s manifest, registry.json and pins. Git sources are fetched by "sources sync".',
   options: { force: { help: 'Rebuild even if no file has changed' }, ...DRY_RUN },
   async run(invocation) {
     const context = indexContext(invocation.context);
     const index = !invocation.flags.force && isFresh(context) ? readIndex(context) : undefined;
-    const isSettled = index && index.header.warnings.length + index.header.partial.length === 0;
+    // A fresh index says nothing of the project's own files, which only a command brings up to date.
+    const hasHome = context.project && existsSync(homeDir(context, 'project'));
+    const isSettled = index && !hasHome && index.header.warnings.length + index.header.partial.length === 0;
     const unchanged = {
       rebuilt: false,
       agents: index?.count() ?? 0,
@@ -53,7 +58,7 @@ export const command = defineCommand({
       problems: [],
       refused: false,
     };
-    const { refused, ...outcome } = isSettled ? unchanged : await rebuild(invocation);
+    const { refused, ...outcome } = isSettled ? unchanged : await rebuild(invocation, index !== undefined);
     for (const { path, cause } of outcome.skipped) invocation.warn(`skipped ${path}: ${cause}`);
     for (const problem of outcome.problems) invocation.warn(problem);
     const verb = !outcome.rebuilt ? 'Up to date:' : isDryRun(invocation) ? 'Would index' : 'Indexed';

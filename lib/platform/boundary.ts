@@ -6,6 +6,11 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** Whether a real path is among a project's files. Git's own folder is not, since git runs what it finds there. */
+export function isInWorkingTree(path: string, project: string): boolean {
+  return isWithin(path, project) && !path.slice(project.length).toLowerCase().split(sep).includes('.git');
+}
+
 /** Where a path leads once links are followed, whether or not its last parts exist yet. */
 export function destinationOf(path: string): string {
   try {

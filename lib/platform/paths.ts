@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Context } from './context.ts';
+import { type Context, realOrSelf } from './context.ts';
 
 export type HomeScope = 'user' | 'project';
 
@@ -23,9 +23,14 @@ export function contentHash(bytes: Uint8Array | string): string {
   return Bun.SHA256.hash(bytes, 'hex');
 }
 
-/** Names a home among the state that the user's home keeps for all of them. */
-export function homeKey(context: Context, scope: HomeScope): string {
-  return scope === 'project' && context.project ? digest(context.project) : 'user';
+/** A path below the user's home folder as `~/…`, which still holds when that folder moves. Others stay as they are. */
+export function toPortable(path: string, { userDir }: Context): string {
+  const root = [userDir, realOrSelf(userDir)].find((folder) => path.startsWith(`${folder}/`));
+  return root ? `~${path.slice(root.length)}` : path;
+}
+
+export function fromPortable(path: string, { userDir }: Context): string {
+  return path.startsWith('~/') ? join(realOrSelf(userDir), path.slice(2)) : path;
 }
 
 export function cachePath(context: Context, ...parts: string[]): string {

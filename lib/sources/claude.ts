@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
-import type { Context } from '../platform/context.ts';
-import { MARKDOWN, writableFolder } from './folder.ts';
+import { isWithin } from '../platform/boundary.ts';
+import { type Context, realOrSelf } from '../platform/context.ts';
+import { MARKDOWN, readOnlyFolder, writableFolder } from './folder.ts';
 import type { Upstream } from './upstream.ts';
 
 /** Where pinned agents that have no file of their own are put for Claude Code to load. */
@@ -12,12 +14,30 @@ export function claudeAgentsDir(context: Context, scope: 'user' | 'project'): st
     : join(context.config, 'agents');
 }
 
+/** Claude Code follows a project's `.claude` or `.claude/agents` wherever it leads. Links below them must stay within. */
+function boundaryOf(folder: string, project: string): string {
+  const real = realOrSelf(folder);
+  return isWithin(real, project) || !fs.existsSync(real) ? project : real;
+}
+
 /** Claude Code's own agents folder. The source's id is its scope. */
 export function claudeFolder(context: Context, scope: 'user' | 'project'): Upstream {
-  return writableFolder({ id: scope, kind: 'claude', scope, isAgentsFolder: true }, claudeAgentsDir(context, scope), {
-    match: MARKDOWN,
-    format: 'claude',
-    boundary: scope === 'project' ? context.project : undefined,
-    narrow: (names) => names.filter((name) => name !== PINS_FOLDER),
-  });
+  const root = claudeAgentsDir(context, scope);
+  const project = scope === 'project' ? context.project : undefined;
+  const boundary = project && boundaryOf(root, project);
+  const identity = { id: scope, kind: 'claude', scope, isAgentsFolder: true } as const;
+  const narrow = (names: string[]): string[] => names.filter((name) => name !== PINS_FOLDER);
+  const options = { match: MARKDOWN, format: 'claude', boundary, narrow } as const;
+  if (boundary === project) return writableFolder(identity, root, options);
+  const folder = readOnlyFolder(identity, root, options);
+  return {
+    ...folder,
+    list(fingerprint) {
+      const { files, skipped } = folder.list(fingerprint);
+      return {
+        files: files.map((file) => ({ ...file, tied: 'it is in a linked folder outside the project' })),
+        skipped,
+      };
+    },
+  };
 }

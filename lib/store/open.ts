@@ -1,15 +1,17 @@
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
-import type { HomeScope } from '../platform/paths.ts';
 import { discoverSources } from '../sources/discover.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { Home } from './home/home.ts';
+import { projectFolders } from './home/project-folders.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
 import { finishMoves } from './migrate/move.ts';
 import { finishRestores } from './migrate/restore-file.ts';
 import { undoHarmfulMoves } from './migrate/undo-moves.ts';
-import { loadSettings, mergeSettings } from './settings/settings.ts';
+import { loadSettings, mergeSettings, settingsPath } from './settings/settings.ts';
 import { upstreamOf } from './sync/added-sources.ts';
+import { hideRepeats, inheritChoices, isInUse } from './sync/outer-homes.ts';
+import { Publisher, type Update } from './sync/publish.ts';
 import { reconcile } from './sync/reconcile.ts';
 import { emptyState } from './sync/source-state.ts';
 import { syncSource } from './sync/sync.ts';
@@ -18,35 +20,39 @@ import { Transaction } from './transaction.ts';
 export interface TransactionOptions {
   /** Work out everything, and write nothing. */
   dryRun?: boolean;
+  /** For a command that says it changes files. Without it, nothing in a project is written, moved or deleted. */
+  mayWriteProject?: boolean;
   /** Remote sources that were just fetched. Any other remote source is left as it is mirrored. */
   fetched?: Upstream[];
-  /** Also put back the project's moved agents that work only as files. The user's own always are. */
-  undoProjectMoves?: boolean;
+  /** With `mayWriteProject`, for `init` and `rebuild`: bring the project's own home up to date, changed or not. */
+  updateProject?: Update;
 }
 
-function openHome(transaction: Transaction, scope: HomeScope): void {
-  const home = new Home(transaction.context, scope, transaction.fingerprint);
+/** Completes the moves and restores that a killed run began. */
+function finishPending(home: Home, transaction: Transaction): void {
+  const failures = [...finishMoves(home, transaction), ...finishRestores(home, transaction)];
+  transaction.notices.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
+}
+
+function openHome(transaction: Transaction, home: Home): void {
   checkRegistryFile(home);
-  const settings = loadSettings(home.at('settings.json'), scope, transaction.fingerprint);
-  transaction.warnings.push(...settings.faults);
-  reconcile(home, transaction);
-  if (!transaction.dryRun) {
-    const failures = [...finishMoves(home, transaction), ...finishRestores(home, transaction)];
-    transaction.notices.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
+  if (home.distance === 0) {
+    const settings = loadSettings(settingsPath(home.context, home.scope), home.scope, transaction.fingerprint);
+    transaction.warnings.push(...settings.faults);
+    transaction.homeSettings[home.scope] = settings;
   }
-  transaction.homeSettings[scope] = settings;
+  reconcile(home, transaction);
   transaction.homes.push(home);
 }
 
-function syncHome(transaction: Transaction, home: Home, fetched: Upstream[]): void {
-  const { context, fingerprint, sources } = transaction;
-  const { all, follow = [] } = home.manifest;
-  for (const upstream of discoverSources(context, home.scope, fingerprint)) {
-    sources.push(syncSource(upstream, home, all || follow.includes(upstream.id), transaction));
+function syncHome(transaction: Transaction, home: Home, takesAll: boolean, fetched: Upstream[]): void {
+  const { fingerprint, sources } = transaction;
+  const { follow = [] } = home.manifest;
+  for (const upstream of discoverSources(home.context, home.scope, fingerprint)) {
+    sources.push(syncSource(upstream, home, takesAll || follow.includes(upstream.id), transaction));
   }
-  // A project's manifest cannot name folders or repositories for us to read.
-  for (const added of home.scope === 'user' ? home.manifest.sources : []) {
-    const upstream = fetched.find(({ id }) => id === added.id) ?? upstreamOf(added, context);
+  for (const added of home.manifest.sources) {
+    const upstream = fetched.find(({ id }) => id === added.id) ?? upstreamOf(added, home.context);
     const isUntried = upstream.fetch && !fetched.includes(upstream);
     sources.push(
       isUntried ? { ...emptyState(upstream, home), untried: true } : syncSource(upstream, home, true, transaction),
@@ -54,35 +60,58 @@ function syncHome(transaction: Transaction, home: Home, fetched: Upstream[]): vo
   }
 }
 
-function dropProject(transaction: Transaction, error: unknown): void {
-  transaction.projectFault = describeError(error);
-  transaction.warnings.push(transaction.projectFault);
-  transaction.homes = transaction.homes.filter(({ scope }) => scope === 'user');
-  transaction.sources = transaction.sources.filter(({ home }) => home.scope === 'user');
+/** Runs a step for one project folder. If it fails, that folder is left out, with a warning. */
+function orLeaveOut(transaction: Transaction, folder: string | undefined, step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    if (folder === undefined) throw error;
+    transaction.warnings.push(describeError(error));
+    if (folder === transaction.context.project) transaction.projectFault = describeError(error);
+    transaction.homes = transaction.homes.filter(({ boundary }) => boundary !== folder);
+    transaction.publishers = transaction.publishers.filter(({ home }) => home.boundary !== folder);
+    transaction.sources = transaction.sources.filter(({ home }) => home.boundary !== folder);
+  }
+}
+
+/** Opens the home of each folder whose agents Claude Code loads here. */
+function openProjectHomes(transaction: Transaction, folders: string[], options: TransactionOptions): void {
+  const { context, fingerprint, dryRun } = transaction;
+  for (const [distance, project] of folders.entries()) {
+    if (distance > 0 && !isInUse(project, transaction)) continue;
+    orLeaveOut(transaction, project, () => {
+      const home = Object.assign(new Home({ ...context, project }, 'project', fingerprint), { distance });
+      openHome(transaction, home);
+      if (home.team && options.mayWriteProject && !dryRun) transaction.publishers.push(new Publisher(home, home.team));
+    });
+  }
 }
 
 /** Opens the homes, syncs them with their sources and saves that. Unless it is a dry run, the caller holds the lock. */
-export function openTransaction(
-  context: Context,
-  { dryRun = false, fetched = [], undoProjectMoves = false }: TransactionOptions = {},
-): Transaction {
+export function openTransaction(context: Context, options: TransactionOptions = {}): Transaction {
+  const { dryRun = false, updateProject, fetched = [] } = options;
   const transaction = new Transaction(context, dryRun);
-  openHome(transaction, 'user');
-  try {
-    if (context.project) openHome(transaction, 'project');
-  } catch (error) {
-    dropProject(transaction, error);
-  }
+  const { loaded, worktree } = projectFolders(context);
+  openHome(transaction, new Home(context, 'user', transaction.fingerprint));
+  openProjectHomes(transaction, loaded, options);
   transaction.settings = mergeSettings(transaction.homeSettings);
-  undoHarmfulMoves(transaction, ({ scope }) => scope === 'user' || undoProjectMoves);
-  for (const home of transaction.homes) syncHome(transaction, home, fetched);
+
+  const unfinished = transaction.publishers.filter(({ home }) => home.live().some(({ pending }) => pending));
+  for (const home of transaction.homes) finishPending(home, transaction);
+  const isUpdated = (home: Home): boolean => updateProject !== undefined && home.distance === 0;
+  undoHarmfulMoves(transaction, (home) => transaction.mayWrite(home) && (home.scope === 'user' || isUpdated(home)));
+  const takesAll = inheritChoices(transaction, worktree);
+  for (const home of transaction.homes) syncHome(transaction, home, takesAll.has(home), fetched);
+
+  for (const publisher of unfinished)
+    transaction.changed = publisher.publish(transaction.sources) || transaction.changed;
+  for (const publisher of transaction.publishers)
+    publisher.begin(isUpdated(publisher.home) ? updateProject : undefined);
   for (const home of dryRun ? [] : transaction.homes) {
-    try {
-      if (home.commit()) transaction.changed = true;
-    } catch (error) {
-      if (home.scope === 'user') throw error;
-      dropProject(transaction, error);
-    }
+    orLeaveOut(transaction, home.boundary, () => {
+      transaction.changed = home.commit() || transaction.changed;
+    });
   }
+  hideRepeats(transaction);
   return transaction;
 }

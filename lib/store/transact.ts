@@ -5,7 +5,7 @@ import { describeError, errorCode } from '../platform/errors.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { withLock } from '../platform/lock.ts';
 import { cachePath } from '../platform/paths.ts';
-import { buildRegistryIndex } from './index/build.ts';
+import { buildRegistryIndex, writeProjectFiles } from './index/build.ts';
 import { indexContext, type RegistryIndex, readIndex } from './index/registry-index.ts';
 import { isFresh, readFingerprint } from './index/saved-fingerprint.ts';
 import { openTransaction, type TransactionOptions } from './open.ts';
@@ -27,19 +27,31 @@ const UNUSED_INDEX_MS = 30 * DAY_MS;
 const CANNOT_WRITE = /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ENOENT|SQLITE_(CANTOPEN|READONLY|FULL|IOERR))/;
 
 /** Builds from a transaction that wrote nothing, since only then does its fingerprint describe what is on the disk. */
-function settle(first: Transaction, options: TransactionOptions): Refreshed {
+function settle(first: Transaction, { fetched }: TransactionOptions): Refreshed {
   const context = indexContext(first.context);
-  const notices = [...first.notices];
+  const opened = [first];
   const reopen = (): Transaction => {
-    const transaction = openTransaction(context, options);
-    notices.push(...transaction.notices);
+    const transaction = openTransaction(context, { fetched });
+    opened.push(transaction);
     return transaction;
   };
+  // Whatever the command was allowed, building the index writes nothing in the project.
+  first.publishers = [];
   let transaction = first.context.project === context.project ? first : reopen();
   if (transaction.changed) transaction = reopen();
   let index = buildRegistryIndex(transaction);
   if (transaction.changed) index = buildRegistryIndex(reopen());
-  return { index, notices: [...new Set(notices)] };
+  return { index, notices: [...new Set(opened.flatMap(({ notices }) => notices))] };
+}
+
+/** Where the work changed a project's home, the project's `registry.json` and pins follow. */
+export function updateProjectFiles(transaction: Transaction): void {
+  for (const { home } of transaction.publishers.filter(({ hasWritten }) => hasWritten)) {
+    const reopened = openTransaction(home.context, { mayWriteProject: true });
+    writeProjectFiles(reopened.home('project'), reopened);
+    transaction.notices.push(...reopened.notices);
+    transaction.changed = true;
+  }
 }
 
 function refreshOtherIndexes(context: Context): string[] {
@@ -79,6 +91,7 @@ export function transact<T>(
     const transaction = openTransaction(context, options);
     const value = work(transaction);
     transaction.commit();
+    updateProjectFiles(transaction);
     const notices = [...settle(transaction, options).notices, ...refreshOtherIndexes(context)];
     return { value, notices };
   });

@@ -4,6 +4,7 @@ import { Fingerprint } from '../platform/fingerprint.ts';
 import type { HomeScope } from '../platform/paths.ts';
 import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';
+import type { Publisher } from './sync/publish.ts';
 import type { SourceState } from './sync/source-state.ts';
 
 /** The open homes and what was learnt of their sources. `openTransaction` fills it in; `commit` saves the changes. */
@@ -15,8 +16,11 @@ export class Transaction {
   readonly warnings: string[] = [];
   /** Why some agents are missing or may be out of date. */
   readonly partial: string[] = [];
+  /** The user's, then the project's, then those of the other folders whose agents Claude Code loads here. */
   homes: Home[] = [];
   sources: SourceState[] = [];
+  /** The only way to write a project's home. There are none unless the transaction may write in the project. */
+  publishers: Publisher[] = [];
   readonly homeSettings: Partial<Record<HomeScope, HomeSettings>> = {};
   settings: Settings = mergeSettings({});
   /** Why the project's home is not in use. A stranger's project must not take the user's own agents down with it. */
@@ -29,16 +33,24 @@ export class Transaction {
     readonly dryRun: boolean,
   ) {}
 
+  /** The user's home, or the nearest project's. */
   home(scope: HomeScope): Home {
-    const home = this.homes.find((candidate) => candidate.scope === scope);
+    const home = this.homes.find((candidate) => candidate.scope === scope && candidate.distance === 0);
     if (home) return home;
     throw new RegistryError(
       this.projectFault ?? `${this.context.cwd} is not in a project: no folder above it has .git or .claude.`,
     );
   }
 
+  /** Whether the files that this home's agents came from may be made, changed or removed. */
+  mayWrite(home: Home): boolean {
+    return !this.dryRun && (home.scope === 'user' || this.publishers.some((publisher) => publisher.home === home));
+  }
+
   commit(onFile?: () => void): void {
     if (this.dryRun) return;
+    // The project comes first. After a crash in between, the next run pulls what the local home lacks.
+    for (const publisher of this.publishers) this.changed = publisher.publish(this.sources) || this.changed;
     for (const home of this.homes) this.changed = home.commit(onFile) || this.changed;
   }
 }

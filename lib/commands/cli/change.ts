@@ -10,7 +10,8 @@ export function change<T>(
   work: (transaction: Transaction) => T,
   options: TransactionOptions = {},
 ): T {
-  const { value, notices } = transact(invocation.context, { dryRun: isDryRun(invocation), ...options }, work);
+  const defaults = { dryRun: isDryRun(invocation), mayWriteProject: true };
+  const { value, notices } = transact(invocation.context, { ...defaults, ...options }, work);
   for (const notice of notices) invocation.warn(notice);
   return value;
 }

@@ -1,5 +1,6 @@
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
 import type { SurveyScope } from '../../store/migrate/survey.ts';
+import type { Update } from '../../store/sync/publish.ts';
 import type { Transaction } from '../../store/transaction.ts';
 
 /** What the flags have already answered. */
@@ -9,4 +10,9 @@ export interface Answers extends SurveyScope {
   force: boolean;
   /** The value for the user's `skills` setting, given what they answered on an earlier run. */
   skills(saved: boolean | undefined): boolean | undefined;
+}
+
+/** An import into the user's home is no reason to touch the project. */
+export function projectUpdate({ project, from }: Pick<Answers, 'project' | 'from'>): Update | undefined {
+  return project || from === undefined ? 'or-create' : undefined;
 }

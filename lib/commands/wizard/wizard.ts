@@ -5,7 +5,7 @@ import { inspect } from '../../store/transact.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { change } from '../cli/change.ts';
 import { type Invocation, isDryRun, type Result, type Terminal } from '../cli/command.ts';
-import type { Answers } from './answers.ts';
+import { type Answers, projectUpdate } from './answers.ts';
 import { applyAnswers, type InitRequest, savedSkillsAnswer, skillCost } from './apply-answers.ts';
 import { askMove, askSelection, askSkills, explainMove, overviewTable } from './questions.ts';
 import { cancelled, screenText } from './screen.ts';
@@ -93,7 +93,9 @@ export async function runWizard(invocation: Invocation, answers: Answers): Promi
   const bar = progressBar(steps, terminal);
   const notices: string[] = [];
   const quiet = { ...invocation, warn: (notice: string) => void notices.push(notice) };
-  const { report } = change(quiet, (live) => applyAnswers(live, request, bar.advance), { undoProjectMoves: true });
+  const { report } = change(quiet, (live) => applyAnswers(live, request, bar.advance), {
+    updateProject: projectUpdate(answers),
+  });
   bar.clear();
   const trouble = [...notices, ...report.failed.map(withPath)];
   if (trouble.length > 0) clack.log.warn(text(trouble));

@@ -3,7 +3,6 @@ import { BUILT_IN_AGENTS, ruleNames } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { currentIndex } from '../../store/index/current.ts';
-import { movedAbove } from '../../store/index/enclosing.ts';
 import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
 
 /** Claude Code puts the plugin's name before each agent type that the mod registers. */
@@ -25,14 +24,6 @@ export async function indexForCall(context: Context): Promise<RegistryIndex> {
 export async function findCallee(index: RegistryIndex, type: string, context: Context): Promise<Callee> {
   if (BUILT_IN_AGENTS.includes(type)) return { kind: 'built-in' };
   const name = type.startsWith(OUR_PREFIX) ? type.slice(OUR_PREFIX.length) : type;
-  const callee = findInIndex(index, type, name, context);
-  const isNearer = callee.kind === 'agent' ? callee.agent.scope === 'project' : index.header.reserved.includes(type);
-  const [above] = isNearer ? [] : new Directory(await movedAbove(context)).exact(name);
-  // A pin of it is in the other project's folder, which the client may not have read.
-  return above ? { kind: 'agent', agent: { ...above, internal: { ...above.internal, native: undefined } } } : callee;
-}
-
-function findInIndex(index: RegistryIndex, type: string, name: string, context: Context): Callee {
   const agents = index.agents();
   const listed = agents.find(({ internal }) => internal.native && internal.listed?.name === type);
   const matches = listed ? [listed] : new Directory(agents).exact(name);

@@ -2,7 +2,6 @@ import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { clip, plainLine } from '../../platform/text.ts';
 import { currentIndex } from '../../store/index/current.ts';
-import { movedAbove } from '../../store/index/enclosing.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { takeNotices } from '../../store/state/notices.ts';
 import { keepCompiled } from '../compiled/compile.ts';
@@ -46,7 +45,7 @@ export const startHook: Hook = async (input, context) => {
 
   // Only inside the client does the mod's silence mean that it is not there.
   const hiding = mod || !context.env.CLAUDECODE;
-  const agents = index && !continues ? unlistedAgents([...index.agents(), ...(await movedAbove(context))], hiding) : [];
+  const agents = index && !continues ? unlistedAgents(index.agents(), hiding) : [];
   const additionalContext = namesText(agents, index?.header.settings.catalog_budget ?? 0, context);
   const systemMessage = messages
     .slice(0, MOST_MESSAGES)

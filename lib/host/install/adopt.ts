@@ -78,7 +78,7 @@ export function adoptAgents(
   });
   transaction.commit();
   for (const entry of transaction.dryRun ? [] : entries) {
-    const copy = home.at('agents', entry.path);
+    const copy = home.fileOf(entry);
     for (const path of [copy, dirname(copy)]) flush(path);
     if (contentHash(fs.readFileSync(copy)) !== entry.hash)
       throw new RegistryError(`${copy} does not read back as it was written`);

@@ -52,7 +52,7 @@ async function rescue(
     join(code, 'lib/host/install/adopt.ts')
   );
   const { transact }: typeof import('../../store/transact.ts') = await import(join(code, 'lib/store/transact.ts'));
-  const { value } = transact(context, {}, (transaction) => {
+  const { value } = transact(context, { mayWriteProject: scope === 'project' }, (transaction) => {
     const rescued = replaced ? rescueSkill(transaction, replaced) : { agents: [] };
     return { ...rescued, agents: [...rescued.agents, ...adoptAgents(transaction, source).names] };
   });

@@ -5,12 +5,15 @@ import { describeError } from '../../platform/errors.ts';
 import { withLock } from '../../platform/lock.ts';
 import { cachePath, homeDir } from '../../platform/paths.ts';
 import { activePlugins } from '../../sources/plugins.ts';
+import { hasLocalHome } from '../../store/home/local-homes.ts';
 import { removePins } from '../../store/migrate/pins.ts';
 import { hasVanished, type RestoreReport, restoreAgents } from '../../store/migrate/restore.ts';
 import { openTransaction } from '../../store/open.ts';
 import { knownProjects } from '../../store/state/known-projects.ts';
+import { updateProjectFiles } from '../../store/transact.ts';
 import { rescueSkill } from './adopt.ts';
-import { installedSkills, runtimePath } from './locations.ts';
+import { installedSkills, runtimePath, teamSetupDir } from './locations.ts';
+import { removeTeamSetup } from './team-setup.ts';
 
 export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'failed'> {
   removed: string[];
@@ -33,6 +36,9 @@ function run(context: Context, projectOnly: boolean, dryRun: boolean): Uninstall
   const others = known.filter((project) => project !== context.project);
   const hasSkill = (project: string): boolean =>
     installedSkills({ ...context, project }).some(({ scope }) => scope === 'project');
+  const hasHome = (project: string): boolean =>
+    fs.existsSync(homeDir({ ...context, project }, 'project')) ||
+    (fs.existsSync(project) && hasLocalHome(project, context));
   const report: UninstallReport = {
     ...{ restored: [], failed: [], removed: [], remaining: [], archived: [], kept: [], plugins: [] },
     other_installs: others.filter(hasSkill),
@@ -41,20 +47,20 @@ function run(context: Context, projectOnly: boolean, dryRun: boolean): Uninstall
   const skills = installedSkills(context);
   const going = skills.filter(({ scope }) => !projectOnly || scope === 'project');
   const isLast = going.length === skills.length;
-  const here = openTransaction(context, { dryRun });
+  const options = { dryRun, mayWriteProject: true };
+  const here = openTransaction(context, options);
   // A stranger's project holds nothing that this user moved, so its faults do not matter here.
   const isUsed = known.includes(context.project ?? '') || going.some(({ scope }) => scope === 'project');
   if (here.projectFault && isUsed) report.failed.push({ path: context.project ?? '', cause: here.projectFault });
 
   // With the skill gone, an agent moved in another project would be out of reach too.
   const homes = here.homes
-    .filter(({ scope }) => isLast || scope === 'project')
+    .filter(({ scope, distance }) => distance === 0 && (isLast || scope === 'project'))
     .map((home) => ({ transaction: here, home }));
   for (const project of projectOnly ? [] : others) {
-    if (report.other_installs.includes(project) || !fs.existsSync(homeDir({ ...context, project }, 'project')))
-      continue;
+    if (report.other_installs.includes(project) || !hasHome(project)) continue;
     try {
-      const transaction = openTransaction({ ...context, project }, { dryRun });
+      const transaction = openTransaction({ ...context, project }, options);
       homes.push({ transaction, home: transaction.home('project') });
     } catch (error) {
       report.failed.push({ path: project, cause: describeError(error) });
@@ -65,8 +71,9 @@ function run(context: Context, projectOnly: boolean, dryRun: boolean): Uninstall
       names: [],
       all: true,
       archived: false,
-      scope: home.scope,
+      home,
     });
+    updateProjectFiles(transaction);
     report.restored.push(...restored);
     report.failed.push(...failed);
   }
@@ -76,12 +83,13 @@ function run(context: Context, projectOnly: boolean, dryRun: boolean): Uninstall
   for (const skill of going) report.kept.push(...[rescueSkill(here, skill).kept_in ?? []].flat());
   for (const { transaction, home } of homes) {
     report.removed.push(...removePins(home, transaction));
-    const agents = home
+    const staying = home
       .live()
-      .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder).length;
+      .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder);
     const archived = home.manifest.entries.filter(hasVanished).length;
-    if (archived > 0) report.archived.push({ folder: join(home.dir, 'archive'), agents: archived });
-    if (agents > 0) report.remaining.push({ folder: join(home.dir, 'agents'), agents });
+    if (archived > 0) report.archived.push({ folder: home.local('archive'), agents: archived });
+    for (const [dir, { length }] of Map.groupBy(staying, ({ shared }) => (shared ? home.dir : home.localDir)))
+      report.remaining.push({ folder: join(dir, 'agents'), agents: length });
   }
   const ours =
     isLast && !projectOnly && report.other_installs.length === 0
@@ -90,6 +98,10 @@ function run(context: Context, projectOnly: boolean, dryRun: boolean): Uninstall
   for (const path of [...going.map((skill) => skill.path), ...ours.filter((item) => fs.existsSync(item))]) {
     if (!dryRun) fs.rmSync(path, { recursive: true, force: true });
     report.removed.push(path);
+  }
+  for (const { path } of going.filter(({ scope, path }) => scope === 'project' && fs.existsSync(teamSetupDir(path)))) {
+    if (!dryRun) removeTeamSetup(path);
+    report.removed.push(teamSetupDir(path));
   }
   report.plugins = activePlugins(context)
     .map(({ id }) => id)

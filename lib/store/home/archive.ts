@@ -1,17 +1,11 @@
-import fs from 'node:fs';
-import { readIfFile } from '../../platform/files.ts';
-import type { Content, Home } from './home.ts';
+import { type Content, contentAt } from './content.ts';
+import type { Home } from './home.ts';
 import type { ManifestEntry } from './manifest.ts';
-import { contentOf, definitionOf } from './parse-file.ts';
-
-export function contentAt(path: string): Content | undefined {
-  const bytes = readIfFile(path);
-  return bytes && contentOf(bytes, fs.statSync(path).mode & 0o777);
-}
+import { definitionOf } from './parse-file.ts';
 
 /** A tombstone's bytes. */
 export function archivedContent(entry: ManifestEntry, home: Home): Content | undefined {
-  return entry.archived && (home.kept(entry.archived.file) ?? contentAt(home.at('archive', entry.archived.file)));
+  return entry.archived && (home.kept(entry.archived.file) ?? contentAt(home.local('archive', entry.archived.file)));
 }
 
 /** The name that an entry's file declares, live or archived. A path alone does not say which agent is meant. */

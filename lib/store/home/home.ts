@@ -1,56 +1,52 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { slugify } from '../../agent/ids.ts';
-import { confine } from '../../platform/boundary.ts';
 import type { Context } from '../../platform/context.ts';
-import { errorCode, RegistryError } from '../../platform/errors.ts';
-import { readIfFile, removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
-import { ignoreLines } from '../../platform/git-files.ts';
-import { readJson, readObject } from '../../platform/json.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { contentHash, type HomeScope, homeDir, homeKey, statePath } from '../../platform/paths.ts';
-import { refuseNewer } from '../../platform/versions.ts';
-import { recordProject } from '../state/known-projects.ts';
-import {
-  emptyManifest,
-  MANIFEST_VERSION,
-  type Manifest,
-  type ManifestEntry,
-  serializeManifest,
-  validManifest,
-} from './manifest.ts';
+import { type HomeScope, homeDir, statePath } from '../../platform/paths.ts';
+import { type Content, copyPermissions } from './content.ts';
+import { localHomeDir, OWNER_FILE, ownerText, projectKey } from './local-homes.ts';
+import { type Manifest, type ManifestEntry, serializeManifest } from './manifest.ts';
+import { damagedName, type ManifestFile, readManifest } from './manifest-file.ts';
 import { PathClaims } from './path-claims.ts';
-import { salvageManifest } from './salvage.ts';
+import { TeamHome } from './team-home.ts';
 
-export interface Content {
-  bytes: Uint8Array;
-  hash: string;
-  permissions?: number;
-}
+export type { Content };
 
-/** A private original gives a private copy. */
-const permissionsFor = (content: Content): number => ((content.permissions ?? 0o644) & 0o666) | 0o600;
-
-/** One home's manifest and files. Changes gather in memory until `commit`, which a dry run never reaches. */
+/**
+ * The agents of one scope: a manifest and its files. Changes gather in memory until `commit`, which writes only in the
+ * user's home. For a project that is its local home, which also mirrors all that the project's own home holds.
+ */
 export class Home {
+  /** The home as the user knows it, with its settings. A project's lies in the project. */
   readonly dir: string;
-  /** A project's home may come from anyone, so nothing it says may lead outside the project. */
+  /** Where `commit` writes: the same folder for the user, and the local home for a project. */
+  readonly localDir: string;
+  /** Names this home in the user's state. A project keeps it through a rename. */
+  readonly key: string;
+  /** The project's folder. Nothing is written outside it on the project's behalf. */
   readonly boundary: string | undefined;
+  readonly team: TeamHome | undefined;
   readonly manifest: Manifest;
   /** The files in `agents/`, by path. */
   readonly contents = new Map<string, Content>();
-  /** Entries for files that git ignores, and that this clone never had. They are someone else's to change. */
-  readonly absent = new Set<ManifestEntry>();
+  /** Entries that are kept but do not show here, such as one that a nearer folder has too. */
+  readonly hidden = new Set<ManifestEntry>();
+  /** Originals that the team registered, by `addressOf`. They are mirrored even where "all" was not chosen. */
+  readonly chosen = new Set<string>();
+  /** 0 for the user's home and the nearest project's; higher for each folder further up. The lower wins a name. */
+  distance = 0;
   /** Where a damaged manifest is kept, when this run found one. */
-  keptAside?: string;
-  /** The manifest was damaged or deleted, so it may not know how a file came here. */
-  lostRecord = false;
+  readonly keptAside?: string;
+  readonly lostRecord: boolean;
   exists: boolean;
   /** The manifest as it is on the disk. Undefined while that one is damaged. */
   private saved?: string;
+  private readonly damaged: ManifestFile['damaged'];
   private taken?: PathClaims;
-  private readonly ignores: string[] = [];
   private readonly strangers: string[] = [];
   private readonly writes = new Set<string>();
   private readonly removals = new Set<string>();
@@ -61,19 +57,38 @@ export class Home {
     readonly scope: HomeScope,
     fingerprint: Fingerprint,
   ) {
+    const project = scope === 'project' ? context.project : undefined;
     this.dir = homeDir(context, scope);
-    this.boundary = scope === 'project' ? context.project : undefined;
-    this.exists = fingerprint.add(this.at('manifest.json')) !== undefined;
-    this.manifest = this.load();
+    this.boundary = project;
+    this.key = project ? projectKey(project, context) : 'user';
+    this.localDir = project ? localHomeDir(context, this.key) : this.dir;
+    this.team = project ? new TeamHome(project, this.backupPath(), fingerprint) : undefined;
+    this.exists = fingerprint.add(this.local('manifest.json')) !== undefined;
+    const file = readManifest((path) => this.local(path), this.backupPath());
+    this.manifest = file.manifest;
+    this.saved = file.salvaged ? undefined : serializeManifest(file.manifest);
+    this.damaged = file.damaged;
+    this.keptAside = file.damaged && this.local(damagedName(file.damaged));
+    this.lostRecord = file.lostRecord === true;
   }
 
-  /** A path in the home. */
+  /** A path in `dir` that a command may write. */
   at(...parts: string[]): string {
-    return confine(join(this.dir, ...parts), this.boundary);
+    return this.team ? this.team.writable(...parts) : join(this.dir, ...parts);
+  }
+
+  /** A path in `localDir`. */
+  local(...parts: string[]): string {
+    return join(this.localDir, ...parts);
+  }
+
+  /** The file that a live entry is read from. That is the project's own, where it has one. */
+  fileOf({ mode, path, shared }: ManifestEntry): string {
+    return shared && mode !== 'copy' ? join(this.dir, 'agents', shared) : this.local('agents', path);
   }
 
   live(): ManifestEntry[] {
-    return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing && !this.absent.has(entry));
+    return this.manifest.entries.filter((entry) => !entry.archived && !entry.missing && !this.hidden.has(entry));
   }
 
   /** Marks a file in `agents/` that no entry describes, so that nothing is written over it. */
@@ -90,11 +105,7 @@ export class Home {
     if (this.taken.size >= LIMITS.agents) {
       throw new RegistryError(`${this.dir} would hold more than the limit of ${LIMITS.agents} agents`);
     }
-    let path = wanted;
-    for (let n = 1; !this.taken.isFree(path); n++) {
-      path = `${slugify(fields.source) ?? 'source'}${n > 1 ? `-${n}` : ''}/${wanted}`;
-    }
-    this.taken.add(path);
+    const path = this.taken.claim(wanted, slugify(fields.source));
     const entry: ManifestEntry = { ...fields, path, hash: content.hash };
     this.manifest.entries.push(entry);
     this.put(entry, content);
@@ -103,16 +114,9 @@ export class Home {
 
   put(entry: ManifestEntry, content: Content): void {
     entry.hash = content.hash;
-    this.absent.delete(entry);
     this.contents.set(entry.path, content);
     this.writes.add(entry.path);
     this.removals.delete(entry.path);
-  }
-
-  /** Keeps a file of `agents/` out of git, as its original is. */
-  ignore(entry: ManifestEntry): void {
-    entry.ignored = true;
-    this.ignores.push(...ignoreLines(entry.path));
   }
 
   /** Saves bytes under `archive/`, and returns their path below it. */
@@ -133,6 +137,7 @@ export class Home {
     if (content) {
       entry.hash = content.hash;
       entry.archived = { at: this.context.now().toISOString(), reason, file: this.keep(entry.path, content) };
+      entry.shared = undefined;
       this.discard(entry.path);
     } else {
       this.forget([entry]);
@@ -154,28 +159,28 @@ export class Home {
   }
 
   /**
-   * Whether there was anything to write. The order is what makes a crash harmless: the archive before anything that
-   * refers to it or overwrites what it keeps; the manifest before the files, so that no file appears unexplained.
+   * Returns whether there was anything to write. The order makes a crash harmless: the archive before anything that
+   * refers to it or overwrites what it keeps, and the manifest before the files, so that no file appears unexplained.
    */
   commit(onFile?: () => void): boolean {
     const text = serializeManifest(this.manifest);
     const pending = [this.toArchive, this.writes, this.removals];
-    if (text === this.saved && pending.every(({ size }) => size === 0)) return false;
-    this.writeIgnores();
-    for (const [file, content] of this.toArchive) {
-      writeAtomic(this.at('archive', file), content.bytes, { permissions: permissionsFor(content), durable: true });
-    }
-    if (this.keptAside && !fs.existsSync(this.keptAside)) fs.copyFileSync(this.at('manifest.json'), this.keptAside);
-    writeIfChanged(this.at('manifest.json'), text, { durable: true });
+    const isUnchanged = text === this.saved && pending.every(({ size }) => size === 0);
+    if (this.boundary && (this.exists || !isUnchanged))
+      writeIfChanged(this.local(OWNER_FILE), ownerText(this.boundary, this.context), { durable: true });
+    if (isUnchanged) return false;
+    for (const [file, content] of this.toArchive) this.write(['archive', file], content, true);
+    if (this.damaged && this.keptAside && !fs.existsSync(this.keptAside))
+      writeAtomic(this.keptAside, this.damaged.bytes);
+    writeIfChanged(this.local('manifest.json'), text, { durable: true });
     writeIfChanged(this.backupPath(), text);
-    if (this.boundary) recordProject(this.context);
     for (const path of this.removals) {
-      removeFile(this.at('agents', path));
-      removeEmptyFolders(this.at('agents'), path);
+      removeFile(this.local('agents', path));
+      removeEmptyFolders(this.local('agents'), path);
     }
     for (const path of this.writes) {
       const content = this.contents.get(path);
-      if (content) writeAtomic(this.at('agents', path), content.bytes, { permissions: permissionsFor(content) });
+      if (content) this.write(['agents', path], content, false);
       onFile?.();
     }
     for (const files of pending) files.clear();
@@ -183,43 +188,11 @@ export class Home {
     return true;
   }
 
-  private writeIgnores(): void {
-    if (this.ignores.length === 0) return;
-    const earlier = readIfFile(this.at('.gitignore'))?.toString().trimEnd().split(/\r?\n/) ?? [];
-    const known = new Set(earlier);
-    const added = this.ignores.splice(0).filter((line) => !known.has(line));
-    writeIfChanged(this.at('.gitignore'), `${[...earlier, ...added].join('\n')}\n`);
+  private write(parts: string[], content: Content, durable: boolean): void {
+    writeAtomic(this.local(...parts), content.bytes, { permissions: copyPermissions(content), durable });
   }
 
   private backupPath(): string {
-    return statePath(this.context, 'manifests', `${homeKey(this.context, this.scope)}.json`);
-  }
-
-  private asSaved(manifest: Manifest): Manifest {
-    this.saved = serializeManifest(manifest);
-    return manifest;
-  }
-
-  private load(): Manifest {
-    const path = this.at('manifest.json');
-    if (!this.exists && !fs.existsSync(this.at('agents'))) return this.asSaved(emptyManifest());
-    let data: unknown;
-    try {
-      data = readJson(path);
-    } catch (error) {
-      // A file that cannot be opened just now is not a damaged one.
-      if (errorCode((error as Error).cause) || !fs.statSync(path).isFile()) throw error;
-    }
-    refuseNewer(path, data, MANIFEST_VERSION);
-    const manifest = validManifest(data);
-    if (manifest) return this.asSaved(manifest);
-
-    const damaged = this.exists ? fs.readFileSync(path) : undefined;
-    if (damaged) this.keptAside = this.at(`manifest.damaged-${contentHash(damaged).slice(0, 8)}.json`);
-    // Only a home that has held agents has lost a record of them.
-    const { agents } = readObject(this.at('references/registry.json'));
-    this.lostRecord = this.exists || (Array.isArray(agents) && agents.length > 0);
-    const salvaged = salvageManifest(damaged?.toString() ?? '', readObject(this.backupPath()), (file) => this.at(file));
-    return this.exists || salvaged.entries.length > 0 ? salvaged : this.asSaved(salvaged);
+    return statePath(this.context, 'manifests', `${this.key}.json`);
   }
 }

@@ -4,6 +4,9 @@ import { compareText } from '../../platform/text.ts';
 
 export const MANIFEST_VERSION = 1;
 
+/** The source of agents that have none: put in the home by hand, or adopted. */
+export const LOCAL_SOURCE = 'import:local';
+
 const key = z.string().refine(isSafeKey);
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
@@ -34,8 +37,12 @@ export const entrySchema = z.object({
   pending: z.enum(['move', 'restore']).optional(),
   /** A moved agent whose file has left the store. The record of where it belongs waits for the file to return. */
   missing: z.literal(true).optional(),
-  /** Git ignores its files, so a teammate's clone has the entry alone. */
+  /** Git ignores its original, so it stays out of the project's home. */
   ignored: z.literal(true).optional(),
+  /** In a project's local home: its `path` in the project's own home, while it is there. */
+  shared: key.optional(),
+  /** In a project's local home: the entry came from the project, so `original` is someone else's word. */
+  received: z.literal(true).optional(),
   /** A tombstone. `file` is below the home's `archive/`. */
   archived: z
     .object({ at: z.iso.datetime(), reason: z.enum(['vanished', 'removed', 'expired']), file: key })
@@ -61,6 +68,11 @@ const manifestSchema = z.object({
 export type ManifestEntry = z.infer<typeof entrySchema>;
 export type AddedSource = z.infer<typeof sourceSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
+
+/** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
+export function addressOf({ source, key }: Pick<ManifestEntry, 'source' | 'key'>): string {
+  return `${source}:${key}`;
+}
 
 export function emptyManifest(): Manifest {
   return { version: MANIFEST_VERSION, all: false, sources: [], entries: [] };

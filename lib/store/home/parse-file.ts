@@ -4,9 +4,10 @@ import { SwitchedOff } from '../../agent/formats/restrictions.ts';
 import { parseAgent } from '../../agent/parse.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { LIMITS } from '../../platform/limits.ts';
-import { contentHash } from '../../platform/paths.ts';
 import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
-import type { Content } from './home.ts';
+import { type Content, contentOf } from './content.ts';
+
+export { contentOf };
 
 /** An agent file that has been read and understood. */
 export interface ParsedFile extends Content {
@@ -31,10 +32,6 @@ export function definitionOf(content: Content, key: string, format: AgentFormat,
   if (parsed.size > LIMITS.agents * 2) parsed.clear();
   if (result.ok) parsed.set(memoKey, result);
   return result;
-}
-
-export function contentOf(bytes: Uint8Array, permissions?: number): Content {
-  return { bytes, hash: contentHash(bytes), permissions };
 }
 
 /** Reads one file of a source. One that fails comes back with its cause, and never stops the rest. */

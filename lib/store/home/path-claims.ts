@@ -18,12 +18,20 @@ export class PathClaims {
     return this.files.size;
   }
 
-  isFree(wanted: string): boolean {
+  /** Takes the wanted path, or else the same path below `folder`, `folder-2` and so on. */
+  claim(wanted: string, folder = 'source'): string {
+    let path = wanted;
+    for (let n = 1; !this.isFree(path); n++) path = `${folder}${n > 1 ? `-${n}` : ''}/${wanted}`;
+    this.add(path);
+    return path;
+  }
+
+  private isFree(wanted: string): boolean {
     const path = fold(wanted);
     return !this.folders.has(path) && ![path, ...foldersOf(path)].some((part) => this.files.has(part));
   }
 
-  add(path: string): void {
+  private add(path: string): void {
     this.files.add(fold(path));
     for (const folder of foldersOf(fold(path))) this.folders.add(folder);
   }

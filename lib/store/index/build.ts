@@ -13,21 +13,47 @@ import { applyOverrides } from '../resolve/apply-settings.ts';
 import { searchDocument } from '../resolve/describe.ts';
 import { agentsOf, assembleFleet, type Fleet, reservedNames, storedIn } from '../resolve/fleet.ts';
 import { assignNames } from '../resolve/naming.ts';
+import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { recordChanges } from '../state/history.ts';
 import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
 import type { Transaction } from '../transaction.ts';
+import { tellOfProject } from './project-effects.ts';
 import { writeRegistryFile } from './registry-file.ts';
 import { type IndexHeader, indexPath, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
-import type { SavedFingerprint } from './saved-fingerprint.ts';
+import { placeOf, type SavedFingerprint } from './saved-fingerprint.ts';
 
 const UNFINDABLE: SearchDocument = { name: '', description: '', examples: '', body: '' };
 
-/** Writes what derives from one home alone, and so reads the same from every project. Returns its pins. */
+/** One home's agents, named as if there were no other home. So they read the same from every project. */
+function namedAlone(home: Home, transaction: Transaction, only?: (member: StoredAgent) => boolean): StoredAgent[] {
+  const stored = storedIn(home, transaction).filter(only ?? Boolean);
+  const own = transaction.sources.filter((source) => source.home === home && source.upstream.isAgentsFolder);
+  assignNames(stored, reservedNames(own));
+  return stored;
+}
+
+/** Writes the files of a project that derive from its home: `registry.json` and the pinned agents. */
+export function writeProjectFiles(home: Home, transaction: Transaction): void {
+  if (!transaction.mayWrite(home) || home.team?.isElsewhere) return;
+  const isShared = ({ entry }: StoredAgent): boolean => entry.shared !== undefined && !entry.ignored;
+  if (home.team?.exists) writeRegistryFile(home, namedAlone(home, transaction, isShared));
+  pinsOf(home, namedAlone(home, transaction), transaction);
+}
+
+function pinsOf(home: Home, stored: StoredAgent[], transaction: Transaction): Map<string, Listed> {
+  try {
+    return placePins(home, stored, transaction);
+  } catch (error) {
+    transaction.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
+    return new Map();
+  }
+}
+
+/** Writes what the user's home keeps about one home. Returns its pins. */
 function deriveFromHome(home: Home, transaction: Transaction): Map<string, Listed> {
-  const stored = storedIn(home, transaction);
-  assignNames(stored, reservedNames(transaction.sources.filter(({ upstream }) => upstream.id === home.scope)));
-  if (!transaction.dryRun && (home.exists || home.scope === 'user')) {
-    transaction.fingerprint.add(writeRegistryFile(home, agentsOf(stored.filter(({ entry }) => !entry.ignored))));
+  const stored = namedAlone(home, transaction);
+  if (!transaction.dryRun && home.distance === 0 && (home.exists || home.scope === 'user')) {
+    if (home.scope === 'user') transaction.fingerprint.add(writeRegistryFile(home, stored));
     applyOverrides(stored, transaction.homeSettings[home.scope]?.values.overrides ?? {});
     const states = stored.map(({ agent, metadata }) => ({
       agent,
@@ -35,12 +61,7 @@ function deriveFromHome(home: Home, transaction: Transaction): Map<string, Liste
     }));
     recordChanges(transaction.context, home.scope, states);
   }
-  try {
-    return placePins(home, stored, transaction);
-  } catch (error) {
-    transaction.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
-    return new Map();
-  }
+  return pinsOf(home, stored, transaction);
 }
 
 /** Settles which agents Claude Code can run itself, and what each listed name costs. */
@@ -99,6 +120,7 @@ function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Array): v
   const saved: SavedFingerprint = {
     indexVersion: INDEX_VERSION,
     project: context.project,
+    place: placeOf(context),
     packageRoot: context.packageRoot,
     usesBundled: fleet.members.length > fleet.stored.length,
     expires: expiries.sort((a, b) => a - b)[0],
@@ -113,6 +135,7 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   const pins = new Map(transaction.homes.flatMap((home) => [...deriveFromHome(home, transaction)]));
   const fleet = assembleFleet(transaction);
   settleListing(fleet, pins);
+  tellOfProject(fleet, transaction);
   if (!transaction.dryRun) recordSyncs(transaction);
 
   const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills } = transaction.settings;

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { IndexedAgent } from '../../agent/record.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
 import type { Home } from '../home/home.ts';
+import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { totalsOf } from '../resolve/totals.ts';
 
 const REGISTRY_VERSION = 1;
@@ -53,16 +54,23 @@ function startsAsOurs(path: string): boolean {
 
 /** The file is derived, and any damage heals. But one that a later release wrote is not ours to replace. */
 export function checkRegistryFile(home: Home): void {
-  const path = home.at(FILE);
+  const path = home.team?.readable(FILE) ?? home.at(FILE);
   if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile() || startsAsOurs(path)) return;
   refuseNewer(path, readObject(path), REGISTRY_VERSION);
 }
 
+/** The file that a row names. A project's home has no mirror of a copied agent, so there it is the original. */
+function pathOf({ agent, entry, home, source }: StoredAgent): string {
+  const root = home.team && entry.mode === 'copy' ? source?.upstream.root : undefined;
+  return relative(home.dir, root ? join(root, entry.key) : agent.path);
+}
+
 /** Writes a home's `registry.json`, and returns its path. */
-export function writeRegistryFile(home: Home, agents: IndexedAgent[]): string {
-  const rows = agents.map((agent) => ({
-    ...Object.fromEntries(FIELDS.map((field) => [field, agent[field]])),
-    path: relative(home.dir, agent.path),
+export function writeRegistryFile(home: Home, stored: StoredAgent[]): string {
+  const agents = stored.map(({ agent }) => agent);
+  const rows = stored.map((member) => ({
+    ...Object.fromEntries(FIELDS.map((field) => [field, member.agent[field]])),
+    path: pathOf(member),
   }));
   const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
   writeIfChanged(home.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);

@@ -4,6 +4,8 @@ import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type ByteSource, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
+import { hasLocalHome } from '../home/local-homes.ts';
+import { mainCheckout } from '../home/project-folders.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** Raise it when a record or the header changes shape. */
@@ -70,9 +72,12 @@ export class RegistryIndex {
   }
 }
 
-/** A project with no `.claude` has no home, settings or agents of its own, and shares the user's index. */
+/** A project with no agents or settings of its own, nor a main checkout that may have some, shares the user's index. */
 export function indexContext(context: Context): Context {
-  return context.project && !exists(`${context.project}/.claude`) ? { ...context, project: undefined } : context;
+  const { project } = context;
+  const hasOwn =
+    !project || exists(`${project}/.claude`) || mainCheckout(project, context) || hasLocalHome(project, context);
+  return hasOwn ? context : { ...context, project: undefined };
 }
 
 export function indexPath(context: Context, file: 'index.bin' | 'stamp.json'): string {
@@ -90,9 +95,7 @@ export function readIndex(context: Context): RegistryIndex | undefined {
 
 /** The project's index, or failing that the user's. */
 function savedContext(context: Context): Context {
-  return context.project && exists(indexPath(context, 'index.bin'))
-    ? indexContext(context)
-    : { ...context, project: undefined };
+  return context.project && exists(indexPath(context, 'index.bin')) ? context : { ...context, project: undefined };
 }
 
 /** For hooks, which never build. */

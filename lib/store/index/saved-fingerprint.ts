@@ -8,6 +8,8 @@ import { indexPath } from './registry-index.ts';
 export interface SavedFingerprint {
   indexVersion: number | string;
   project?: string;
+  /** See `placeOf`. */
+  place: string;
   packageRoot: string;
   /** Some of the index's agents lie in that package. */
   usesBundled: boolean;
@@ -15,6 +17,11 @@ export interface SavedFingerprint {
   expires?: number;
   paths: string[];
   signatures: number[];
+}
+
+/** An index holds whole paths, so one that came along with a copied or moved home is of no use. */
+export function placeOf({ config, userDir }: Context): string {
+  return `${config}\n${userDir}`;
 }
 
 export function readFingerprint(path: string): SavedFingerprint | undefined {
@@ -35,7 +42,8 @@ function suitsPackage(saved: SavedFingerprint, context: Context): boolean {
 export function isFresh(context: Context): boolean {
   try {
     const saved = readFingerprint(indexPath(context, 'stamp.json'));
-    if (saved?.indexVersion !== INDEX_VERSION || !suitsPackage(saved, context)) return false;
+    if (saved?.indexVersion !== INDEX_VERSION || saved.place !== placeOf(context)) return false;
+    if (!suitsPackage(saved, context)) return false;
     if (saved.expires !== undefined && saved.expires <= context.now().getTime()) return false;
     return saved.paths.every((path, at) => signatureOf(statOrMissing(path)) === saved.signatures[at]);
   } catch {

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { confine, isWithin } from '../../platform/boundary.ts';
-import type { Context } from '../../platform/context.ts';
+import { confine, destinationOf, isInWorkingTree, isWithin } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile } from '../../platform/files.ts';
+import { homeDir } from '../../platform/paths.ts';
 import { claudeAgentsDir } from '../../sources/claude.ts';
+import { MARKDOWN } from '../../sources/folder.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { Transaction } from '../transaction.ts';
@@ -16,9 +17,24 @@ export interface Failure {
 }
 
 /** Where a moved agent came from, and goes back to. */
-export function originOf(entry: ManifestEntry, home: Home, context: Context): string {
-  const folder = (home.scope === 'user' && entry.original?.folder) || claudeAgentsDir(context, home.scope);
+export function originOf(entry: ManifestEntry, home: Home): string {
+  const folder = (home.scope === 'user' && entry.original?.folder) || claudeAgentsDir(home.context, home.scope);
   return join(folder, entry.key);
+}
+
+/**
+ * Refuses a place in a project where an agent may not be removed or made. A project can hold any link and any entry, so
+ * on its word alone a file goes only into the real `.claude/agents`.
+ */
+export function checkOrigin(entry: ManifestEntry, home: Home): void {
+  const { boundary: project } = home;
+  if (!project) return;
+  const path = originOf(entry, home);
+  const folder = destinationOf(confine(dirname(path), project));
+  if (!MARKDOWN.test(entry.key)) throw new RegistryError('it is not a Markdown file, so it is no agent');
+  if (!isInWorkingTree(folder, project)) throw new RegistryError("a link leads it into git's own folder");
+  if (entry.received && folder !== join(destinationOf(join(project, '.claude')), 'agents', dirname(entry.key)))
+    throw new RegistryError(`a link leads it to ${folder}; to have it there, copy ${home.fileOf(entry)} yourself`);
 }
 
 /** Notes what a restore will need. `folder` is the source's, when that is not Claude Code's agents folder. */
@@ -32,17 +48,18 @@ export function beginMove(entry: ManifestEntry, home: Home, path: string, folder
     link: fs.lstatSync(path).isSymbolicLink() ? fs.readlinkSync(path) : undefined,
     folder,
   };
+  entry.received = undefined;
   entry.pending = 'move';
 }
 
-function removeVerified(origin: string, copy: string, homeDir: string, flushed: Set<string>): void {
+function removeVerified(origin: string, copy: string, root: string, flushed: Set<string>): void {
   const kept = readIfFile(copy);
   if (!kept || fs.lstatSync(copy).isSymbolicLink()) throw new RegistryError('its copy in the registry is missing');
   if (!fs.lstatSync(origin, { throwIfNoEntry: false })) return;
   if (!fs.lstatSync(origin).isSymbolicLink() && fs.realpathSync(origin) === fs.realpathSync(copy)) {
     throw new RegistryError("it is the registry's own copy");
   }
-  for (let path = copy; isWithin(path, homeDir) && !flushed.has(path); path = dirname(path)) {
+  for (let path = copy; isWithin(path, root) && !flushed.has(path); path = dirname(path)) {
     flush(path);
     flushed.add(path);
   }
@@ -54,10 +71,12 @@ function removeVerified(origin: string, copy: string, homeDir: string, flushed: 
 export function finishMoves(home: Home, transaction: Transaction, onFile?: () => void): Failure[] {
   const failures: Failure[] = [];
   const flushed = new Set<string>();
+  if (!transaction.mayWrite(home)) return failures;
   for (const entry of home.live().filter(({ pending }) => pending === 'move')) {
-    const path = originOf(entry, home, transaction.context);
+    const path = originOf(entry, home);
     try {
-      removeVerified(confine(path, home.boundary), home.at('agents', entry.path), home.dir, flushed);
+      checkOrigin(entry, home);
+      removeVerified(path, home.local('agents', entry.path), homeDir(home.context), flushed);
       entry.mode = 'move';
     } catch (error) {
       // An unlink can fail and yet take effect. What counts is whether the original is still there.

@@ -4,7 +4,8 @@ import { Directory } from '../../agent/directory.ts';
 import { typeName } from '../../agent/ids.ts';
 import type { Listed } from '../../agent/record.ts';
 import { renderAgent } from '../../agent/render.ts';
-import { confine } from '../../platform/boundary.ts';
+import { confine, destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
+import { RegistryError } from '../../platform/errors.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
 import { contentHash } from '../../platform/paths.ts';
 import { claudeAgentsDir, PINS_FOLDER } from '../../sources/claude.ts';
@@ -33,56 +34,80 @@ function pinText({ agent, definition }: StoredAgent, transaction: Transaction): 
   return seal(renderAgent({ ...head, ...definition.run, ...(trusted ? definition.privileged : {}) }, definition.body));
 }
 
+function pinsFolder(home: Home): string {
+  return join(claudeAgentsDir(home.context, home.scope), PINS_FOLDER);
+}
+
+/** Refuses a path that a project's links lead out of its files. */
+function checked(path: string, { boundary }: Home): string {
+  if (boundary && !isInWorkingTree(destinationOf(confine(path, boundary)), boundary))
+    throw new RegistryError(`${path} leads into git's own folder, so it is not used`);
+  return path;
+}
+
+const textAt = (path: string): string | undefined => readIfFile(path)?.toString().replaceAll('\r\n', '\n');
+
+/** The pinned agents that Claude Code has no file for, by the name of the file that each should get. */
+function wantedPins(stored: StoredAgent[], pins: string[]): Map<string, StoredAgent> {
+  const directory = new Directory(agentsOf(stored));
+  const pinned = new Set(pins.flatMap((name) => directory.exact(name)));
+  const needsFile = ({ agent, entry }: StoredAgent): boolean =>
+    pinned.has(agent) &&
+    agent.scope !== 'plugin' &&
+    (!agent.internal.listed || agent.internal.clientFault !== undefined) &&
+    // Git would take the file, and with it an agent that the user keeps out of git.
+    !entry.ignored;
+  return new Map(stored.filter(needsFile).map((member) => [`${typeName(member.agent)}.md`, member]));
+}
+
 /**
  * A pinned agent that Claude Code has no file for gets one, so that it is listed and runs natively with or without the
- * mod. Only a home's own settings can pin its agents this way. Returns how each is listed, by uid.
+ * mod. Only a home's own settings can pin its agents this way. Where the transaction may not write, the files stay as
+ * they are. Returns how each is listed, by uid.
  */
 export function placePins(home: Home, stored: StoredAgent[], transaction: Transaction): Map<string, Listed> {
   const listed = new Map<string, Listed>();
-  const settings = transaction.homeSettings[home.scope];
+  const settings = home.distance === 0 ? transaction.homeSettings[home.scope] : undefined;
   const pins = settings?.values.pins ?? [];
-  const unconfined = join(claudeAgentsDir(transaction.context, home.scope), PINS_FOLDER);
-  if (!transaction.fingerprint.add(unconfined) && pins.length === 0) return listed;
+  if (!settings || home.team?.isElsewhere) return listed;
+  if (!transaction.fingerprint.add(pinsFolder(home)) && pins.length === 0) return listed;
 
-  const folder = confine(unconfined, home.boundary);
-  const directory = new Directory(agentsOf(stored));
-  const pinned = new Set(pins.flatMap((name) => directory.exact(name)));
-  const wanted = new Map<string, string>();
-  for (const member of stored.filter(({ agent }) => pinned.has(agent) && agent.scope !== 'plugin')) {
-    const { agent } = member;
-    if (agent.internal.listed && !agent.internal.clientFault) continue;
-    wanted.set(`${typeName(agent)}.md`, pinText(member, transaction));
-    listed.set(agent.internal.uid, { name: typeName(agent), source: `${home.scope}Settings` });
-  }
+  const folder = checked(pinsFolder(home), home);
+  const wanted = wantedPins(stored, pins);
   // Settings that could not be read say nothing about what is no longer pinned.
-  const mayRemove = settings?.faults.length === 0 || settings?.values.pins !== undefined;
+  const mayRemove = settings.faults.length === 0 || settings.values.pins !== undefined;
   const present =
     mayRemove && fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.md')) : [];
-  for (const name of transaction.dryRun ? [] : new Set([...present, ...wanted.keys()])) {
-    const path = confine(join(folder, name), home.boundary);
+  for (const name of new Set([...present, ...wanted.keys()])) {
+    const path = checked(join(folder, name), home);
     transaction.fingerprint.add(path);
-    const [current, text] = [readIfFile(path)?.toString().replaceAll('\r\n', '\n'), wanted.get(name)];
+    const member = wanted.get(name);
+    const [current, text] = [textAt(path), member && pinText(member, transaction)];
+    if (member && (current !== undefined || home.scope === 'user' || transaction.mayWrite(home)))
+      listed.set(member.agent.internal.uid, { name: typeName(member.agent), source: `${home.scope}Settings` });
     if (current === text) continue;
     if (current !== undefined && !isUntouched(current)) {
       transaction.warnings.push(
         `${path} was edited by hand, so it is left as it is. Move it out of ${PINS_FOLDER} to keep it.`,
       );
-      continue;
+    } else if (transaction.mayWrite(home)) {
+      if (text === undefined) removeFile(path);
+      else writeAtomic(path, text);
+      transaction.changed = true;
+    } else if (home.team) {
+      transaction.warnings.push(`${path} does not match the project's pins. "agent-registry rebuild" updates it.`);
     }
-    if (text === undefined) removeFile(path);
-    else writeAtomic(path, text);
-    transaction.changed = true;
   }
   return listed;
 }
 
 /** Takes away the files that `placePins` made, and returns their paths. One that was edited stays. */
 export function removePins(home: Home, transaction: Transaction): string[] {
-  const folder = join(claudeAgentsDir(transaction.context, home.scope), PINS_FOLDER);
-  if (!fs.existsSync(folder)) return [];
-  const all = fs.readdirSync(confine(folder, home.boundary)).map((name) => confine(join(folder, name), home.boundary));
-  const ours = all.filter((path) => isUntouched(readIfFile(path)?.toString() ?? ''));
-  if (transaction.dryRun) return ours;
+  const folder = pinsFolder(home);
+  if (!fs.existsSync(folder) || home.team?.isElsewhere) return [];
+  const all = fs.readdirSync(checked(folder, home)).map((name) => checked(join(folder, name), home));
+  const ours = all.filter((path) => isUntouched(textAt(path) ?? ''));
+  if (!transaction.mayWrite(home)) return ours;
   for (const path of ours) removeFile(path);
   if (ours.length === all.length) fs.rmdirSync(folder);
   return ours;

@@ -1,9 +1,9 @@
 import { Directory } from '../../agent/directory.ts';
 import { RegistryError } from '../../platform/errors.ts';
+import { addressOf } from '../home/manifest.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import type { Transaction } from '../transaction.ts';
-import { addressOf } from './restore.ts';
 
 export interface Removal {
   id: string;
@@ -37,8 +37,8 @@ export function removeAgent({ agent, entry, home, source }: StoredAgent): Remova
   return {
     id: agent.id,
     name: agent.declared_name,
-    restore_as: agent.id.includes(':') ? addressOf({ entry }) : agent.declared_name,
-    archived_as: home.at('archive', entry.archived?.file ?? ''),
+    restore_as: agent.id.includes(':') ? addressOf(entry) : agent.declared_name,
+    archived_as: home.local('archive', entry.archived?.file ?? ''),
     original,
   };
 }

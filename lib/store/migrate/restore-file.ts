@@ -4,11 +4,11 @@ import { confine } from '../../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
 import { contentHash } from '../../platform/paths.ts';
-import { contentAt } from '../home/archive.ts';
-import type { Content, Home } from '../home/home.ts';
+import { type Content, contentAt, copyPermissions } from '../home/content.ts';
+import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Failure, originOf } from './move.ts';
+import { checkOrigin, type Failure, originOf } from './move.ts';
 
 function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
@@ -22,11 +22,11 @@ function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
 }
 
 /** The key to restore an entry to: its own, or one beside it when another file has taken its place. */
-export function restoreKey(entry: ManifestEntry, home: Home, transaction: Transaction, claimed: Set<string>): string {
+export function restoreKey(entry: ManifestEntry, home: Home, claimed: Set<string>): string {
+  checkOrigin(entry, home);
   for (let n = 0; ; n++) {
     const key = n === 0 ? entry.key : entry.key.replace(/(\.agent)?(\.\w+)?$/, `.restored${n > 1 ? `-${n}` : ''}$&`);
-    const path = originOf({ ...entry, key }, home, transaction.context);
-    confine(dirname(path), home.boundary);
+    const path = originOf({ ...entry, key }, home);
     if (claimed.has(path) || !isFreeOrDone(path, entry, home)) continue;
     claimed.add(path);
     return key;
@@ -41,36 +41,42 @@ function usableLink(entry: ManifestEntry, content: Content, path: string, home: 
   if (!fs.existsSync(target)) return undefined;
   const bytes = readIfFile(confine(target, home.boundary));
   if (bytes?.equals(content.bytes)) return link;
-  if (!bytes || hash !== content.hash) return undefined;
+  if (!bytes || entry.received || hash !== content.hash) return undefined;
   // The next sync will mirror the target over the version that was moved.
   home.keep(entry.path, content);
   return link;
 }
 
-function createFile(path: string, content: Content, original: ManifestEntry['original']): void {
-  stage(path, content.bytes, { permissions: content.permissions, durable: true }, (staged) => {
-    if (original) fs.chmodSync(staged, original.permissions & 0o777);
-    if (original?.modified_ms) fs.utimesSync(staged, original.modified_ms / 1000, original.modified_ms / 1000);
-    try {
-      // Unlike a rename, this fails rather than replace a file that has just appeared.
-      fs.linkSync(staged, path);
-    } catch (error) {
-      if (errorCode(error) === 'EEXIST' || fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
-      fs.renameSync(staged, path);
-    }
-  });
+function createFile(path: string, content: Content, { original, received }: ManifestEntry): void {
+  stage(
+    path,
+    content.bytes,
+    { permissions: received ? copyPermissions(content) : content.permissions, durable: true },
+    (staged) => {
+      if (original) fs.chmodSync(staged, original.permissions & (received ? 0o666 : 0o777));
+      if (original?.modified_ms) fs.utimesSync(staged, original.modified_ms / 1000, original.modified_ms / 1000);
+      try {
+        // Unlike a rename, this fails rather than replace a file that has just appeared.
+        fs.linkSync(staged, path);
+      } catch (error) {
+        if (errorCode(error) === 'EEXIST' || fs.lstatSync(path, { throwIfNoEntry: false })) throw error;
+        fs.renameSync(staged, path);
+      }
+    },
+  );
 }
 
 function putBack(entry: ManifestEntry, path: string, home: Home): void {
   // One that has grown past the size limit is not in use, but it is still the user's.
-  const content = home.contents.get(entry.path) ?? contentAt(home.at('agents', entry.path));
+  const content = home.contents.get(entry.path) ?? contentAt(home.fileOf(entry));
   if (!content) throw new RegistryError("the registry's copy cannot be read");
-  fs.mkdirSync(confine(dirname(path), home.boundary), { recursive: true });
+  checkOrigin(entry, home);
+  fs.mkdirSync(dirname(path), { recursive: true });
   if (!isFreeOrDone(path, entry, home)) throw new RegistryError('another file has just taken its place');
   if (!fs.lstatSync(path, { throwIfNoEntry: false })) {
     const link = usableLink(entry, content, path, home);
     if (link) fs.symlinkSync(link, path);
-    else createFile(path, content, entry.original);
+    else createFile(path, content, entry);
   }
   removeFile(scratchBeside(path));
   flush(dirname(path));
@@ -79,8 +85,9 @@ function putBack(entry: ManifestEntry, path: string, home: Home): void {
 /** Puts the file of each pending restore in place. The agent stays registered, as a copy. */
 export function finishRestores(home: Home, transaction: Transaction): Failure[] {
   const failures: Failure[] = [];
+  if (!transaction.mayWrite(home)) return failures;
   for (const entry of home.live().filter(({ pending }) => pending === 'restore')) {
-    const path = originOf(entry, home, transaction.context);
+    const path = originOf(entry, home);
     try {
       putBack(entry, path, home);
       entry.mode = entry.original?.folder ? 'import' : 'copy';

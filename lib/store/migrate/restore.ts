@@ -1,12 +1,11 @@
 import { Directory } from '../../agent/directory.ts';
 import { slugify, stemOf } from '../../agent/ids.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
-import type { HomeScope } from '../../platform/paths.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
-import type { ManifestEntry } from '../home/manifest.ts';
+import type { Home } from '../home/home.ts';
+import { addressOf, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { assembleFleet } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
-import { LOCAL_SOURCE } from '../sync/reconcile.ts';
 import type { Transaction } from '../transaction.ts';
 import { originOf } from './move.ts';
 import { finishRestores, restoreKey } from './restore-file.ts';
@@ -18,7 +17,7 @@ export interface RestoreRequest {
   /** Every agent whose original vanished. */
   archived: boolean;
   /** Narrows `all` to one home. */
-  scope?: HomeScope;
+  home?: Home;
 }
 
 export interface RestoreReport {
@@ -31,7 +30,7 @@ export interface RestoreReport {
   still_archived: number;
 }
 
-type Target = Pick<StoredAgent, 'entry' | 'home'> & { name: string };
+export type Target = Pick<StoredAgent, 'entry' | 'home'> & { name: string };
 
 /** Its original was deleted. A plugin's agents come and go with the plugin. */
 export function hasVanished(entry: ManifestEntry): boolean {
@@ -56,11 +55,6 @@ function isAway({ entry, home }: Target, transaction: Transaction): boolean {
   return entry.mode === 'copy' && source?.upstream.isAgentsFolder === true && source.unreachable !== undefined;
 }
 
-/** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
-export function addressOf({ entry }: Pick<Target, 'entry'>): string {
-  return `${entry.source}:${entry.key}`;
-}
-
 /** What a user may call an archived agent, in lower case. */
 function namesOf(target: Target): string[] {
   const { entry, home, name } = target;
@@ -68,7 +62,7 @@ function namesOf(target: Target): string[] {
   const origin = entry.source.replace(/^\w+:/, '').replace(/@.*/, '');
   const qualifiers = [...entry.key.split('/').slice(0, -1), home.scope, origin];
   const qualified = qualifiers.flatMap((qualifier) => bare.map((text) => `${slugify(qualifier)}:${text}`));
-  return [addressOf(target), ...bare, ...qualified].map((text) => text.toLowerCase());
+  return [addressOf(entry), ...bare, ...qualified].map((text) => text.toLowerCase());
 }
 
 function choose(transaction: Transaction, request: RestoreRequest, unchanged: string[]): Target[] {
@@ -81,7 +75,7 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
   );
   const away = live.filter((target) => isAway(target, transaction));
   const buried = request.archived || request.names.length > 0 ? tombstones(transaction) : [];
-  if (request.all) chosen.push(...away.filter(({ home }) => (request.scope ?? home.scope) === home.scope));
+  if (request.all) chosen.push(...away.filter(({ home }) => (request.home ?? home) === home));
   if (request.archived) chosen.push(...buried.filter(({ entry }) => hasVanished(entry)));
 
   const directory = new Directory(stored.map(({ agent }) => agent));
@@ -89,11 +83,11 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
     const agents = directory.exact(name);
     const meant = new Set(stored.filter(({ agent }) => agents.includes(agent)).map(({ entry }) => entry));
     const matches = [
-      ...away.filter((target) => meant.has(target.entry) || addressOf(target) === name),
+      ...away.filter((target) => meant.has(target.entry) || addressOf(target.entry) === name),
       ...buried.filter((target) => namesOf(target).includes(name.toLowerCase())),
     ];
     // Of several versions from one path, the first is the latest.
-    const choices = [...Map.groupBy(matches, addressOf)];
+    const choices = [...Map.groupBy(matches, ({ entry }) => addressOf(entry))];
     if (choices.length > 1)
       throw new RegistryError(
         `"${name}" could be any of: ${choices.map(([address]) => address).join(', ')}. Give one of these.`,
@@ -112,7 +106,7 @@ function revive({ entry, home }: Target, transaction: Transaction): ManifestEntr
   const content = archivedContent(entry, home);
   if (!content) throw new RegistryError('its archived file is missing');
   const state = transaction.sources.find((source) => source.home === home && source.upstream.id === entry.source);
-  const { archived: _archived, expires_at: _expiry, path, hash: _hash, ...fields } = entry;
+  const { archived: _archived, expires_at: _expiry, shared: _shared, path, hash: _hash, ...fields } = entry;
   if (entry.mode === 'copy') {
     const isThere = state?.removed.has(entry.key) || (state?.upstream.fetch && entry.archived?.reason === 'removed');
     if (!isThere)
@@ -132,11 +126,19 @@ function revive({ entry, home }: Target, transaction: Transaction): ManifestEntr
   return begun;
 }
 
-/** Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. */
-export function restoreAgents(transaction: Transaction, request: RestoreRequest): RestoreReport {
-  const report: RestoreReport = { restored: [], failed: [], unchanged: [], still_archived: 0 };
-  const planned = new Map<ManifestEntry, RestoreReport['restored'][number]>();
-  const chosen = choose(transaction, request, report.unchanged);
+/**
+ * Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. A project's
+ * agents fail, unless the transaction may write there.
+ */
+export function restoreEntries(transaction: Transaction, wanted: Target[]): Pick<RestoreReport, 'restored' | 'failed'> {
+  const isAllowed = ({ home }: Target): boolean => transaction.dryRun || transaction.mayWrite(home);
+  const failed = wanted
+    .filter((target) => !isAllowed(target))
+    .map(({ entry, home }) => ({
+      path: originOf(entry, home),
+      cause: 'only a command can restore it, as it is in a project',
+    }));
+  const chosen = wanted.filter(isAllowed);
   const targets = chosen.map((target) =>
     target.entry.archived ? { ...target, entry: revive(target, transaction) } : target,
   );
@@ -145,31 +147,36 @@ export function restoreAgents(transaction: Transaction, request: RestoreRequest)
   for (const home of transaction.homes)
     home.forget(chosen.filter((target) => target.home === home && target.entry.archived).map(({ entry }) => entry));
 
+  const planned = new Map<ManifestEntry, RestoreReport['restored'][number]>();
   const claimed = new Set<string>();
   for (const target of targets) {
     const { entry, home, name } = target;
     if (!isAway(target, transaction)) {
-      planned.set(entry, { name, path: home.at('agents', entry.path), outcome: 'registered' });
+      planned.set(entry, { name, path: home.fileOf(entry), outcome: 'registered' });
       continue;
     }
     try {
-      const key = restoreKey(entry, home, transaction, claimed);
+      const key = restoreKey(entry, home, claimed);
       const outcome = key === entry.key ? 'restored' : 'beside';
       Object.assign(entry, { key, pending: 'restore' });
-      planned.set(entry, { name, path: originOf(entry, home, transaction.context), outcome });
+      planned.set(entry, { name, path: originOf(entry, home), outcome });
     } catch (error) {
-      report.failed.push({ path: originOf(entry, home, transaction.context), cause: causeOf(error) });
+      failed.push({ path: originOf(entry, home), cause: causeOf(error) });
     }
   }
   transaction.commit();
-  for (const { entry, path, cause } of transaction.dryRun
-    ? []
-    : transaction.homes.flatMap((home) => finishRestores(home, transaction))) {
+  for (const { entry, path, cause } of transaction.homes.flatMap((home) => finishRestores(home, transaction))) {
     planned.delete(entry);
-    report.failed.push({ path, cause });
+    failed.push({ path, cause });
   }
   transaction.commit();
+  return { restored: [...planned.values()], failed };
+}
+
+/** Restores the agents that a command names. */
+export function restoreAgents(transaction: Transaction, request: RestoreRequest): RestoreReport {
+  const unchanged: string[] = [];
+  const { restored, failed } = restoreEntries(transaction, choose(transaction, request, unchanged));
   const entries = transaction.homes.flatMap((home) => home.manifest.entries);
-  const still_archived = entries.filter(hasVanished).length;
-  return { ...report, restored: [...planned.values()], still_archived };
+  return { restored, failed, unchanged, still_archived: entries.filter(hasVanished).length };
 }

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
+import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import { someOf } from '../../platform/text.ts';
 import { claudeAgentsDir } from '../../sources/claude.ts';
-import { contentAt } from '../home/archive.ts';
+import { contentAt } from '../home/content.ts';
 import type { Content, Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { definitionOf } from '../home/parse-file.ts';
@@ -47,7 +48,7 @@ function harmedAgents({ homes, context, fingerprint }: Transaction): MovedAgent[
   const names = new Set(moved.filter(({ reason }) => reason).map(({ name }) => name));
   // An updater may have written the agent to its old path again. That file is newer, and is already loaded.
   const isBack = ({ name, entry, home }: MovedAgent): boolean =>
-    definitionIn(contentAt(originOf(entry, home, context)), entry)?.name === name;
+    definitionIn(contentAt(originOf(entry, home)), entry)?.name === name;
   return moved
     .filter((agent) => names.has(agent.name) && !isBack(agent))
     .map((agent) => ({ ...agent, reason: agent.reason ?? 'another agent of its name needs its file' }));
@@ -61,13 +62,18 @@ function messages(agents: MovedAgent[], sentence: (names: string, reason: string
 
 function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): void {
   const claimed = new Set<string>();
-  for (const { entry } of agents)
-    Object.assign(entry, { key: restoreKey(entry, home, transaction, claimed), pending: 'restore' });
+  for (const { entry } of agents) {
+    try {
+      Object.assign(entry, { key: restoreKey(entry, home, claimed), pending: 'restore' });
+    } catch (error) {
+      transaction.warnings.push(`${originOf(entry, home)}: it was not restored: ${causeOf(error)}`);
+    }
+  }
   home.commit();
   const failures = finishRestores(home, transaction);
   transaction.changed = true;
   transaction.warnings.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
-  const folder = claudeAgentsDir(transaction.context, home.scope);
+  const folder = claudeAgentsDir(home.context, home.scope);
   transaction.notices.push(
     ...messages(
       agents.filter(({ entry }) => entry.mode === 'copy'),
@@ -82,10 +88,10 @@ function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): vo
  */
 export function undoHarmfulMoves(transaction: Transaction, mayWrite: (home: Home) => boolean): void {
   for (const [home, agents] of Map.groupBy(harmedAgents(transaction), (agent) => agent.home)) {
-    const isWritable = agents.every(({ entry }) => canWrite(dirname(originOf(entry, home, transaction.context))));
+    const isWritable = agents.every(({ entry }) => canWrite(dirname(originOf(entry, home))));
     const remedy = isWritable
       ? '"agent-registry rebuild" puts it back, still unlisted'
-      : `Make ${claudeAgentsDir(transaction.context, home.scope)} writable, and run "agent-registry rebuild"`;
+      : `Make ${claudeAgentsDir(home.context, home.scope)} writable, and run "agent-registry rebuild"`;
     if (isWritable && mayWrite(home) && !transaction.dryRun) putBack(agents, home, transaction);
     else
       transaction.warnings.push(

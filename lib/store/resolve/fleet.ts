@@ -1,7 +1,5 @@
-import { join } from 'node:path';
 import { slugify } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
-import { homeKey } from '../../platform/paths.ts';
 import { compareText } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
 import type { Home } from '../home/home.ts';
@@ -31,11 +29,14 @@ export interface Fleet {
   unreadable: string[];
 }
 
+/** Among a project's folders the nearer wins a name, and all of them still beat the user's. */
+const rankPenalty = ({ distance }: Home): number => distance / 1024;
+
 /** The names of agents that Claude Code loads and we do not manage. */
 export function reservedNames(sources: SourceState[]): Reserved {
   const reserved: Reserved = new Map();
-  for (const { upstream, unregistered } of sources) {
-    const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id);
+  for (const { upstream, home, unregistered } of sources) {
+    const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id) + rankPenalty(home);
     for (const { file, definition } of unregistered) {
       const name = definition.clientFault ? undefined : listedAs(upstream, file.key, definition)?.name;
       if (name) reserved.set(name, Math.min(rank, reserved.get(name) ?? rank));
@@ -52,12 +53,11 @@ export function storedIn(home: Home, transaction: Transaction, unreadable: strin
     transaction.sources.filter((state) => state.home === home).map((state) => [state.upstream.id, state]),
   );
   const entries = home.live().sort((a, b) => compareText(a.path, b.path));
-  const [folder, key] = [join(home.dir, 'agents'), homeKey(transaction.context, home.scope)];
   const stored = entries.flatMap((entry): StoredAgent | [] => {
     const content = home.contents.get(entry.path);
     const result = content && definitionOf(content, entry.key, entry.format, true);
     if (!content || !result?.ok) {
-      if (result && !result.ok) unreadable.push(`${join(folder, entry.path)}: ${result.cause}`);
+      if (result && !result.ok) unreadable.push(`${home.fileOf(entry)}: ${result.cause}`);
       return [];
     }
     const definition = result.agent;
@@ -67,11 +67,13 @@ export function storedIn(home: Home, transaction: Transaction, unreadable: strin
       entry,
       definition,
       bytes: content.bytes,
-      folder,
-      uid: uidOf(key, entry.path),
+      folder: home.local('agents'),
+      uid: uidOf(home.key, entry.path),
       upstream: source?.upstream,
     };
     const agent = describe({ ...parts, scope: isPlugin ? 'plugin' : home.scope });
+    agent.path = home.fileOf(entry);
+    agent.internal.rank += rankPenalty(home);
     if (source?.originals.has(entry)) agent.internal.listed = listedAs(source.upstream, entry.key, definition);
     const plugin = source?.upstream.namespace ?? entry.source.slice('plugin:'.length).replace(/@[^@]*$/, '');
     const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;

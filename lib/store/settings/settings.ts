@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { flag, tierSchema } from '../../agent/metadata.ts';
-import { confine } from '../../platform/boundary.ts';
-import type { Context } from '../../platform/context.ts';
+import { confine, isWithin } from '../../platform/boundary.ts';
+import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJson } from '../../platform/json.ts';
@@ -118,14 +118,19 @@ export function isTrusted(source: string, scope: string, settings: Settings): bo
   return scope === 'user' && (source === 'user' || settings.trusted_sources.includes(source));
 }
 
+/** A project's file may be a link, as long as that stays in the project or in its linked `.claude`. */
+export function settingsPath(context: Context, scope: HomeScope): string {
+  const path = join(homeDir(context, scope), 'settings.json');
+  if (scope === 'user' || !context.project) return path;
+  const claude = realOrSelf(join(context.project, '.claude'));
+  return confine(path, isWithin(claude, context.project) ? context.project : claude);
+}
+
 /** The settings in force here, without opening the homes. */
 export function readSettings(context: Context): { settings: Settings; faults: string[]; files: string[] } {
   const scopes: HomeScope[] = context.project ? ['user', 'project'] : ['user'];
   const homes = scopes.map((scope) => {
-    const path = confine(
-      join(homeDir(context, scope), 'settings.json'),
-      scope === 'project' ? context.project : undefined,
-    );
+    const path = settingsPath(context, scope);
     return { scope, path, ...loadSettings(path, scope) };
   });
   return {

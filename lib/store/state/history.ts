@@ -3,7 +3,8 @@ import type { Context } from '../../platform/context.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
-import { type HomeScope, homeKey, statePath } from '../../platform/paths.ts';
+import { type HomeScope, statePath } from '../../platform/paths.ts';
+import { homeKey } from '../home/local-homes.ts';
 
 export interface Change {
   at: string;

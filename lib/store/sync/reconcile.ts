@@ -1,26 +1,21 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
 import { causeOf } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
 import type { Listing } from '../../sources/upstream.ts';
 import { walk } from '../../sources/walk.ts';
 import type { Home } from '../home/home.ts';
-import type { ManifestEntry } from '../home/manifest.ts';
+import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { contentOf, isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
+import { AGENT_FILE, EXTRA_DEPTH } from '../home/team-home.ts';
 import type { Transaction } from '../transaction.ts';
+import { pull } from './pull.ts';
 
-/** Agents that belong to no source: put in the home by hand, or adopted. */
-export const LOCAL_SOURCE = 'import:local';
+export { LOCAL_SOURCE };
 
 function listFiles(home: Home, transaction: Transaction): Listing {
-  const root = home.at('agents');
+  const root = home.local('agents');
   if (!transaction.fingerprint.add(root)) return { files: [], skipped: [] };
-  // A key may gain a folder or two on its way into the store.
-  return walk(
-    root,
-    { match: /^(?!\.agent-registry\.tmp$)/, boundary: home.boundary, extraDepth: 4 },
-    transaction.fingerprint,
-  );
+  return walk(root, { match: /^(?!\.agent-registry\.tmp$)/, extraDepth: EXTRA_DEPTH }, transaction.fingerprint);
 }
 
 /** Gives an entry to a file that has none. `astray` are the moved agents whose files are not where they were. */
@@ -30,14 +25,15 @@ function account(parsed: ParsedFile, astray: Map<string, ManifestEntry>, home: H
   astray.delete(hash);
   if (renamed) {
     Object.assign(renamed, { path: file.key, missing: undefined });
-    home.absent.delete(renamed);
   } else {
     // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
     const origin =
       home.lostRecord && format === 'claude'
         ? ({ source: home.scope, mode: 'move' } as const)
         : ({ source: LOCAL_SOURCE, mode: 'import' } as const);
-    home.manifest.entries.push({ path: file.key, key: file.key, format, hash, ...origin });
+    // Nobody asked to share a file that turns up in a project's local home.
+    const ignored = home.team ? true : undefined;
+    home.manifest.entries.push({ path: file.key, key: file.key, format, hash, ignored, ...origin });
   }
   home.contents.set(file.key, parsed);
 }
@@ -47,7 +43,6 @@ function readFiles(home: Home, transaction: Transaction): void {
   const present = new Set(files.map(({ key }) => key));
   const unburied = home.manifest.entries.filter((entry) => !entry.archived);
   const entries = new Map(unburied.map((entry) => [entry.path, entry]));
-  for (const entry of unburied) if (entry.ignored && !present.has(entry.path)) home.absent.add(entry);
   const astray = new Map(
     unburied.filter(({ mode, path }) => mode === 'move' && !present.has(path)).map((entry) => [entry.hash, entry]),
   );
@@ -67,7 +62,7 @@ function readFiles(home: Home, transaction: Transaction): void {
       continue;
     }
     home.reserve(file.key);
-    const parsed = /\.(md|toml|json)$/i.test(file.key) ? parseFile(file, home.lostRecord) : undefined;
+    const parsed = AGENT_FILE.test(file.key) ? parseFile(file, home.lostRecord) : undefined;
     if (!parsed || !isParsed(parsed)) {
       if (parsed && !parsed.bystander) skipped.push(parsed);
     } else if (buried.has(`${parsed.hash} ${file.key}`)) {
@@ -93,9 +88,10 @@ function isGone(path: string): boolean {
 /** Reads a home's files, and makes the manifest agree with them. The files are the truth. */
 export function reconcile(home: Home, transaction: Transaction): void {
   readFiles(home, transaction);
+  if (home.team) pull(home, home.team, transaction);
   const now = transaction.context.now().toISOString();
   const owned = home.live().filter((entry) => entry.mode !== 'copy');
-  const lost = owned.filter((entry) => !home.contents.has(entry.path) && isGone(join(home.dir, 'agents', entry.path)));
+  const lost = owned.filter((entry) => !home.contents.has(entry.path) && isGone(home.fileOf(entry)));
   for (const entry of owned) {
     const hash = home.contents.get(entry.path)?.hash ?? entry.hash;
     entry.hash = hash;
@@ -107,7 +103,7 @@ export function reconcile(home: Home, transaction: Transaction): void {
   home.forget(lost.filter(({ missing }) => !missing));
   if (lost[0]) {
     transaction.notices.push(
-      `${count(lost.length, 'agent')} left the registry, as ${join(home.dir, 'agents', lost[0].path)}${lost.length > 1 ? ' and others are' : ' is'} missing.`,
+      `${count(lost.length, 'agent')} left the registry, as ${home.fileOf(lost[0])}${lost.length > 1 ? ' and others are' : ' is'} missing.`,
     );
   }
   if (home.keptAside) {

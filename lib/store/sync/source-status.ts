@@ -1,20 +1,23 @@
 import type { Context } from '../../platform/context.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
-import { homeKey, statePath } from '../../platform/paths.ts';
+import { statePath } from '../../platform/paths.ts';
 import type { SourceHealth } from '../../sources/health.ts';
-import type { Upstream } from '../../sources/upstream.ts';
+import type { Home } from '../home/home.ts';
 import type { Transaction } from '../transaction.ts';
 import type { SourceState } from './source-state.ts';
 
 type Statuses = Record<string, { lastSyncedAt?: string; failure?: string } | undefined>;
 
-const keyOf = (context: Context, upstream: Upstream): string => `${homeKey(context, upstream.scope)}/${upstream.id}`;
+const keyOf = ({ home, upstream }: SourceState): string => `${home.key}/${upstream.id}`;
 const readStatuses = (context: Context): Statuses => readObject(statePath(context, 'sources.json')) as Statuses;
 
 /** The sources that exist, were added, or have agents in the store. The other well-known places are just not in use. */
 export function sourcesInUse(transaction: Transaction): SourceState[] {
-  const used = new Map(transaction.homes.map((home) => [home, new Set(home.live().map((entry) => entry.source))]));
+  // A project's moved agents do not need the folder that they came from, which git drops once it is empty.
+  const needed = (home: Home): string[] =>
+    home.live().flatMap(({ source, mode }) => (home.team && mode === 'move' ? [] : source));
+  const used = new Map(transaction.homes.map((home) => [home, new Set(needed(home))]));
   return transaction.sources.filter(({ upstream, home, unreachable, unregistered }) => {
     if (upstream.isAdded || used.get(home)?.has(upstream.id)) return true;
     return unreachable === undefined && (upstream.isAgentsFolder || unregistered.length > 0);
@@ -24,9 +27,10 @@ export function sourcesInUse(transaction: Transaction): SourceState[] {
 export function recordSyncs(transaction: Transaction): void {
   const { context } = transaction;
   const statuses = readStatuses(context);
-  for (const { upstream, unreachable, untried } of sourcesInUse(transaction)) {
+  for (const state of sourcesInUse(transaction)) {
+    const { unreachable, untried } = state;
     if (untried) continue;
-    const key = keyOf(context, upstream);
+    const key = keyOf(state);
     const lastSyncedAt = unreachable === undefined ? context.now().toISOString() : statuses[key]?.lastSyncedAt;
     statuses[key] = { lastSyncedAt, failure: unreachable };
   }
@@ -36,8 +40,9 @@ export function recordSyncs(transaction: Transaction): void {
 /** A local source is as this transaction found it; a remote one, as its last fetch did. */
 export function healthOf(states: SourceState[], context: Context): SourceHealth[] {
   const statuses = readStatuses(context);
-  return states.map(({ upstream, unreachable, untried }) => {
-    const status = statuses[keyOf(context, upstream)];
+  return states.map((state) => {
+    const { upstream, unreachable, untried } = state;
+    const status = statuses[keyOf(state)];
     const failure = untried ? status?.failure : unreachable;
     const lastSyncedAt = status?.lastSyncedAt ?? null;
     if (failure === undefined) return { ok: true, connection: 'connected', lastSyncedAt };

@@ -1,11 +1,11 @@
 import { slugify, stemOf } from '../../agent/ids.ts';
-import { causeOf } from '../../platform/errors.ts';
-import { ignoredIn } from '../../platform/git-files.ts';
+import { causeOf, errorCode } from '../../platform/errors.ts';
+import { ignoredIn, isUntracked } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import type { Listing, Upstream } from '../../sources/upstream.ts';
-import { declaredName } from '../home/archive.ts';
+import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
-import type { ManifestEntry } from '../home/manifest.ts';
+import { addressOf, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import type { Transaction } from '../transaction.ts';
 
@@ -31,14 +31,14 @@ export function mirror(state: SourceState, files: ParsedFile[]): ManifestEntry[]
   if (files.length === 0) return [];
   const tombstoneOf = tombstoneFinder(home, upstream.id, 'copy');
   home.forget(files.flatMap((parsed) => tombstoneOf(parsed) ?? []));
-  const keys = files.map((parsed) => parsed.file.key);
-  const ignored = new Set(home.boundary && upstream.root ? ignoredIn(upstream.root, keys, home.context.env) : []);
+  const paths = files.map(({ file }) => file.path);
+  const ignored = home.boundary && upstream.root ? ignoredIn(home.boundary, paths, home.context.env) : undefined;
   const folder = upstream.isAgentsFolder ? '' : `${slugify(upstream.namespace ?? upstream.id) ?? upstream.kind}/`;
   state.upserted += files.length;
   return files.map((parsed) => {
     const { key } = parsed.file;
     const entry = home.add({ source: upstream.id, key, mode: 'copy', format: parsed.format }, parsed, folder + key);
-    if (ignored.has(key)) home.ignore(entry);
+    if (ignored?.has(parsed.file.path)) entry.ignored = true;
     state.originals.set(entry, parsed);
     return entry;
   });
@@ -50,7 +50,7 @@ function update(state: SourceState, entry: ManifestEntry, parsed: ParsedFile, tr
   state.originals.set(entry, parsed);
   if (stored?.hash === parsed.hash && entry.hash === parsed.hash) return;
   if (stored && stored.hash !== entry.hash && stored.hash !== parsed.hash) {
-    const kept = home.at('archive', home.keep(entry.path, stored));
+    const kept = home.local('archive', home.keep(entry.path, stored));
     transaction.notices.push(
       `The registry's copy of ${parsed.file.path} differed from it. The original counts; the copy is kept as ${kept}.`,
     );
@@ -107,15 +107,20 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, transacti
 
   const unseen = listing.skipped.map(({ key }) => `${key}/`);
   const gone = [...copies.values()].filter(
-    (entry) => !entry.pending && !home.absent.has(entry) && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
+    (entry) => !entry.pending && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
   );
   const goneHashes = new Set(gone.map((entry) => entry.hash));
   const wanted: ParsedFile[] = [];
   for (const parsed of fresh) {
-    const reason = tombstoneOf(parsed)?.archived?.reason;
+    const tombstone = tombstoneOf(parsed);
+    const reason = tombstone?.archived?.reason;
     if (reason === 'removed') state.removed.add(parsed.file.key);
+    // A teammate's removal of a copy comes without its bytes, which `restore` needs.
+    if (reason === 'removed' && tombstone?.archived && tombstone.received && !archivedContent(tombstone, home))
+      tombstone.archived.file = home.keep(tombstone.path, parsed);
+    const isChosen = takeAll || home.chosen.has(addressOf({ source: upstream.id, key: parsed.file.key }));
     // A file that was renamed, or that comes back with a git branch, stays registered.
-    const isWanted = reason !== 'removed' && (takeAll || reason === 'vanished' || goneHashes.has(parsed.hash));
+    const isWanted = reason !== 'removed' && (isChosen || reason === 'vanished' || goneHashes.has(parsed.hash));
     (isWanted ? wanted : state.unregistered).push(parsed);
   }
   for (const entry of gone) home.archive(entry, 'vanished');
@@ -132,6 +137,13 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, transacti
   );
 }
 
+/** A checkout or `git clean` removes a folder with its last file. Such a source is empty rather than out of reach. */
+function wasEmptiedByGit({ home, upstream: { id, root } }: SourceState): boolean {
+  if (!home.boundary || !root || !home.live().some(({ source, mode }) => source === id && mode === 'copy'))
+    return false;
+  return isUntracked(home.boundary, root, home.context.env);
+}
+
 /** Brings the store's mirror of one source up to date. It never deletes bytes. */
 export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, transaction: Transaction): SourceState {
   const state = emptyState(upstream, home);
@@ -139,6 +151,8 @@ export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, tra
   try {
     listing = upstream.list(transaction.fingerprint);
   } catch (error) {
+    if (errorCode(error) === 'ENOENT' && wasEmptiedByGit(state))
+      apply(state, { files: [], skipped: [] }, takeAll, transaction);
     return { ...state, unreachable: causeOf(error) };
   }
   apply(state, listing, takeAll, transaction);

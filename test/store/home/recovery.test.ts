@@ -94,7 +94,7 @@ test('a moved agent that outgrew the size limit still goes home', async () => {
   expect(w.read('~/.claude/agents/a.md')).toBe(grown);
 });
 
-test("git ignores the copy of a project's agent where it ignores the original", async () => {
+test('nothing that git would take holds or names an ignored agent', async () => {
   const w = world();
   await w.spawn(['git', 'init', '-q']);
   w.write('.gitignore', 'my *.md\n');
@@ -103,22 +103,22 @@ test("git ignores the copy of a project's agent where it ignores the original", 
   await w.json('init --all --yes');
   w.write('.gitignore', '/.claude/agents/my *\n');
   const { out } = await w.spawn(['git', 'ls-files', '--others', '--exclude-standard']);
-  expect(out).toContain('agent-registry/agents/shared.md');
+  expect(out).toContain('agent-registry/manifest.json');
   expect(out).not.toContain('[own]');
+  const home = JSON.stringify(tree(w.at('.claude/agent-registry')));
+  expect(home).toContain('shared.md');
+  expect(home).not.toMatch(/own\]|private/);
 });
 
-test("a project whose home cannot be written does not take the user's agents down", async () => {
+test('a project whose home cannot be written takes no agent down', async () => {
   const w = world();
   w.agent('mine');
   w.write('.claude/agents/a.md', agentFile('a'));
   await w.json('init --all --yes');
   w.write('.claude/agents/b.md', agentFile('b'));
   fs.mkdirSync(w.at('.claude/agent-registry/.agent-registry.tmp'));
-  expect(await w.cli('list -s')).toMatchObject({
-    status: 0,
-    out: 'mine\n',
-    err: expect.stringContaining('manifest.json'),
-  });
+  expect(await w.cli('rebuild')).toMatchObject({ status: 1, err: expect.stringContaining('manifest.json') });
+  expect(await w.cli('list -s')).toMatchObject({ status: 0, out: 'a\nb\nmine\n', err: '' });
 });
 
 test('restore brings back the agent that is meant, and lists the choices where a name leaves doubt', async () => {

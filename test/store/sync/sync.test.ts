@@ -124,12 +124,7 @@ describe("a project's home", () => {
       w.write(`.claude/agents/${name}.md`, agentFile(name.replace('ops/', '')));
     await w.json('init --all --yes');
     const home = tree(w.at('.claude/agent-registry'));
-    expect(Object.keys(home).sort()).toEqual([
-      'agents/ops/pager.md',
-      'agents/shared.md',
-      'manifest.json',
-      'references/registry.json',
-    ]);
+    expect(Object.keys(home).sort()).toEqual(['manifest.json', 'references/registry.json']);
     expect(JSON.stringify(home)).not.toContain(w.root);
 
     const teammate = world();

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import { join, relative } from 'node:path';
+import { destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
+import { causeOf, RegistryError } from '../../platform/errors.ts';
+import { type Fingerprint, signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
+import { walk } from '../../sources/walk.ts';
+import { type Content, contentOf } from './content.ts';
+import { emptyManifest } from './manifest.ts';
+import { type ManifestFile, readManifest } from './manifest-file.ts';
+
+/** A file's key may gain a folder or two on its way into a home. */
+export const EXTRA_DEPTH = 4;
+export const AGENT_FILE = /\.(md|toml|json)$/i;
+
+/**
+ * `<project>/.claude/agent-registry`, as it was read. Anyone may have written it, so it is only data: `pull` takes it
+ * into the project's local home, and `publish` alone writes it.
+ */
+export class TeamHome {
+  readonly dir: string;
+  /** The project's `.claude` is a link to a folder elsewhere, so its home is only read. */
+  readonly isElsewhere: boolean;
+  exists = false;
+  saved: ManifestFile = { manifest: emptyManifest() };
+  /** The files in `agents/`, by path. */
+  readonly files = new Map<string, Content>();
+  /** What is in `agents/` but could not be read, with the cause. */
+  readonly unreadable = new Map<string, string>();
+  private readonly realDir: string;
+  private readonly settingsSignature: number;
+
+  constructor(
+    readonly project: string,
+    backupPath: string,
+    fingerprint: Fingerprint,
+  ) {
+    this.dir = join(project, '.claude/agent-registry');
+    const claude = destinationOf(join(project, '.claude'));
+    this.realDir = join(claude, 'agent-registry');
+    this.isElsewhere = !isInWorkingTree(claude, project);
+    this.settingsSignature = signatureOf(statOrMissing(join(this.dir, 'settings.json')));
+    this.exists = fingerprint.add(this.readable('manifest.json')) !== undefined;
+    this.saved = readManifest((path) => this.readable(path), backupPath);
+    if (fingerprint.add(this.readable('agents'))) this.readFiles(fingerprint);
+  }
+
+  /** A path in the home. It throws if a link is on the way, since a link could lead to any file of the project. */
+  readable(...parts: string[]): string {
+    const path = join(this.dir, ...parts);
+    if (destinationOf(path) === join(this.realDir, relative(this.dir, path))) return path;
+    throw new RegistryError(
+      `${path} leads outside its place in the project's home, so it is not used; replace the link with a real file or folder`,
+    );
+  }
+
+  writable(...parts: string[]): string {
+    if (!this.isElsewhere) return this.readable(...parts);
+    throw new RegistryError(
+      `${join(this.project, '.claude')} leads outside the project's files, so nothing is stored there. Its agents can still be registered as copies.`,
+    );
+  }
+
+  /** Whether `settings.json` has been written since the home was read. */
+  settingsChanged(): boolean {
+    return signatureOf(statOrMissing(join(this.dir, 'settings.json'))) !== this.settingsSignature;
+  }
+
+  private readFiles(fingerprint: Fingerprint): void {
+    const options = { match: AGENT_FILE, boundary: join(this.realDir, 'agents'), extraDepth: EXTRA_DEPTH };
+    const { files, skipped } = walk(this.readable('agents'), options, fingerprint);
+    for (const { key, cause } of skipped) this.unreadable.set(key, cause);
+    for (const file of files) {
+      try {
+        if (fs.lstatSync(file.path).isSymbolicLink()) throw new RegistryError('it is a link');
+        this.files.set(file.key, contentOf(file.read(), file.permissions));
+      } catch (error) {
+        this.unreadable.set(file.key, causeOf(error));
+      }
+    }
+  }
+}

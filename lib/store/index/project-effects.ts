@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { count } from '../../platform/text.ts';
+import { nameMatcher } from '../resolve/exclusion.ts';
+import { agentsOf, type Fleet } from '../resolve/fleet.ts';
+import { mergeSettings } from '../settings/settings.ts';
+import { isNews } from '../state/notices.ts';
+import type { Transaction } from '../transaction.ts';
+
+/** What the project's settings take from the user, in words. */
+function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Transaction): string[] {
+  const own = mergeSettings({ user: homeSettings.user });
+  const { exclude = [], overrides = {} } = homeSettings.project?.values ?? {};
+  const mine = agentsOf([...members, ...skills]).filter(({ scope }) => scope === 'user' || scope === 'plugin');
+  const isExcluded = nameMatcher(exclude);
+  const excluded = mine.filter(({ id, declared_name, category }) => isExcluded([id, declared_name], category));
+  const overridden = mine.filter(({ id, name }) => Object.hasOwn(overrides, id) || Object.hasOwn(overrides, name));
+  const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] < own[name]);
+  return [
+    excluded.length > 0 ? `"exclude" hides ${count(excluded.length, 'agent')} of your own` : [],
+    overridden.length > 0 ? `"overrides" changes ${count(overridden.length, 'agent')} of your own` : [],
+    settings.enforce && !own.enforce ? '"enforce" denies agents that are not registered' : [],
+    settings.threshold > own.threshold ? `"threshold" is raised to ${settings.threshold}` : [],
+    lowered.map((name) => `"${name}" is lowered to ${settings[name]}`),
+  ].flat();
+}
+
+/** A cloned project can change how the user's own agents are treated. The user hears of that once, and of each change. */
+export function tellOfProject(fleet: Fleet, transaction: Transaction): void {
+  const home = transaction.homes.find(({ team, distance }) => team && distance === 0);
+  if (!home?.team || transaction.dryRun) return;
+  const tell = (topic: string, state: unknown, text: string): void => {
+    if (isNews(home.context, `${home.key} ${topic} ${JSON.stringify(state)}`)) transaction.notices.push(text);
+  };
+  const effects = restrictions(fleet, transaction);
+  const { teams: _, pins: _pins, ...values } = transaction.homeSettings.project?.values ?? {};
+  if (effects.length > 0)
+    tell(
+      'settings',
+      values,
+      `In this project, ${effects.join('; ')}. That is set in ${join(home.dir, 'settings.json')}.`,
+    );
+  if (home.team.isElsewhere) {
+    const text = `${join(home.team.project, '.claude')} leads outside the project. The registry reads the agents there, and changes nothing there.`;
+    tell('link', true, text);
+  }
+}
