@@ -6,6 +6,9 @@ import fs from 'node:fs';
 // Output goes to stderr, since `npm pack` prints the tarball's name on stdout.
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
+// An installed skill and an unpacked tarball run this too, and have nothing to build.
+if (!fs.existsSync('tsconfig.build.json')) process.exit(0);
+
 if (fs.existsSync('node_modules/typescript')) {
   fs.rmSync('dist', { recursive: true, force: true });
   run('bun build lib/core.ts --target=browser --packages=external --outfile=dist/core.js');
