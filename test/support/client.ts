@@ -18,6 +18,8 @@ export interface TurnOptions {
   args?: string[];
   cwd?: string;
   env?: Record<string, string>;
+  /** A command that starts the client, such as the one from `underManagedSettings`. */
+  launcher?: string[];
 }
 
 export function clientEnv(url: string): Record<string, string> {
@@ -54,7 +56,7 @@ export function claude(sandbox: Sandbox, ...args: string[]): Promise<Outcome> {
 /** Sends the real client one prompt, and returns the requests that it made of the mock. */
 export function ask(sandbox: Sandbox, prompt: string, options: TurnOptions = {}): Promise<Turn> {
   return withApi(options, async (api) => {
-    const command = [CLAUDE, '-p', prompt, ...(options.args ?? [])];
+    const command = [...(options.launcher ?? []), CLAUDE, '-p', prompt, ...(options.args ?? [])];
     const outcome = await sandbox.spawn(command, { cwd: options.cwd, env: { ...clientEnv(api.url), ...options.env } });
     const main = api.requests.filter(({ subagent }) => !subagent);
     const [first, last] = [main[0], main.at(-1)];
@@ -68,17 +70,16 @@ export function ask(sandbox: Sandbox, prompt: string, options: TurnOptions = {})
 export function converse(
   sandbox: Sandbox,
   talk: (say: (prompt: string) => Promise<ApiRequest[]>, api: MockApi) => Promise<void>,
+  options: TurnOptions = {},
 ): Promise<void> {
-  return withApi({}, async (api) => {
-    const child = Bun.spawn(
-      [CLAUDE, '-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
-      {
-        cwd: sandbox.project,
-        env: { ...sandbox.env, ...clientEnv(api.url) },
-        stdin: 'pipe',
-        timeout: 120_000,
-      },
-    );
+  const streaming = ['--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'];
+  return withApi(options, async (api) => {
+    const child = Bun.spawn([...(options.launcher ?? []), CLAUDE, '-p', ...streaming, ...(options.args ?? [])], {
+      cwd: options.cwd ?? sandbox.project,
+      env: { ...sandbox.env, ...clientEnv(api.url), ...options.env },
+      stdin: 'pipe',
+      timeout: 120_000,
+    });
     const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
     const say = async (content: string): Promise<ApiRequest[]> => {
       const from = api.requests.length;

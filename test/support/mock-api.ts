@@ -1,6 +1,7 @@
 /** A content block of the Messages API. */
 export type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: string; input: object };
-export type Step = Block | Block[];
+/** One answer of the model. A function gets the request, for an answer that needs an id from an earlier result. */
+export type Step = Block | Block[] | ((request: ApiRequest) => Block | Block[]);
 
 export interface ApiRequest {
   /** When it arrived, by `performance.now()`. */
@@ -12,6 +13,9 @@ export interface ApiRequest {
   model: string;
   system: string;
   tools: string[];
+  effort?: string | number;
+  /** The text of the messages so far, without tool calls and their results. */
+  text: string;
   /** The text of each tool result so far. A failed one starts with `ERROR`. */
   results: string[];
 }
@@ -23,6 +27,15 @@ interface Part {
   content?: string | Part[];
 }
 
+interface Body {
+  model: string;
+  system?: Part[];
+  tools?: { name: string }[];
+  output_config?: { effort?: string | number };
+  messages: { content: string | Part[] }[];
+}
+
+export const reply = (text: string): Block => ({ type: 'text', text });
 export const useTool = (name: string, input: object): Block => ({ type: 'tool_use', name, input });
 export const callAgent = (type: string, more: object = {}): Block =>
   useTool('Agent', {
@@ -37,8 +50,7 @@ const textOf = (content: Part['content']): string =>
   typeof content === 'string' ? content : (content ?? []).map(({ text }) => text).join('\n');
 
 function summarize(raw: string, headers: Headers): ApiRequest {
-  const body: { model: string; system?: Part[]; tools?: { name: string }[]; messages: { content: string | Part[] }[] } =
-    JSON.parse(raw);
+  const body: Body = JSON.parse(raw);
   const parts = body.messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
   return {
     at: performance.now(),
@@ -48,6 +60,8 @@ function summarize(raw: string, headers: Headers): ApiRequest {
     model: body.model,
     system: textOf(body.system),
     tools: (body.tools ?? []).map(({ name }) => name),
+    effort: body.output_config?.effort,
+    text: body.messages.map(({ content }) => textOf(content)).join('\n'),
     results: parts
       .filter(({ type }) => type === 'tool_result')
       .map((part) => (part.is_error ? 'ERROR ' : '') + textOf(part.content)),
@@ -107,7 +121,8 @@ export class MockApi {
       this.requests.push(request);
       // A request with no tools is the client's own housekeeping, such as a title.
       const script = request.subagent ? this.subagents : request.tools.length > 0 ? this.main : [];
-      const blocks = [script.shift() ?? { type: 'text' as const, text: 'done' }].flat();
+      const step = script.shift() ?? reply('done');
+      const blocks = [typeof step === 'function' ? step(request) : step].flat();
       return new Response(eventStream(blocks, request.model), { headers: { 'content-type': 'text/event-stream' } });
     },
   });
