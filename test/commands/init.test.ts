@@ -59,6 +59,8 @@ test.each(['--copy', '--move'])('the estimate of init %s is that of stats', asyn
   const w = world();
   w.agent('a/rev', 'Reviews code for style');
   w.agent('b/rev', 'Reviews code for bugs and leaks, with great care');
+  w.write('.claude/agents/rev.md', agentFile('rev', 'Reviews this project'));
+  w.agent('Explore');
   w.agent('solo', 'Works alone # and the client stops reading at that sign');
   w.write('~/.claude/agents/dropped.md', `\n${agentFile('dropped')}`);
   w.write('.github/agents/theirs.agent.md', agentFile('theirs'));

@@ -1,5 +1,6 @@
 import { type IndexedAgent, isOfKind, type KindChoice } from '../../agent/record.ts';
 import { type DuplicateSet, findDuplicates, isOnOffer } from '../../governance/duplicates.ts';
+import { settleListing } from '../../store/index/build.ts';
 import { assembleFleet } from '../../store/resolve/fleet.ts';
 import { listingTokens } from '../../store/resolve/totals.ts';
 import { countUsage, readUsage } from '../../store/state/usage.ts';
@@ -22,8 +23,9 @@ export function spares(sets: DuplicateSet[]): IndexedAgent[] {
 }
 
 export function gatherFindings(transaction: Transaction, kind: KindChoice): Findings {
-  const { members, skills } = assembleFleet(transaction);
-  const ofKind = [...members, ...skills].filter(({ agent }) => isOfKind(agent, kind));
+  const fleet = assembleFleet(transaction);
+  settleListing(fleet);
+  const ofKind = [...fleet.members, ...fleet.skills].filter(({ agent }) => isOfKind(agent, kind));
   const counts = countUsage(transaction.context);
   const uses = ({ internal }: IndexedAgent): number => counts.get(internal.uid)?.used ?? 0;
   const firstUse = readUsage(transaction.context).find(({ event }) => event === 'started' || event === 'read');

@@ -1,5 +1,6 @@
 import { findRepeats } from '../../governance/duplicates.ts';
 import { describeError } from '../../platform/errors.ts';
+import { settleListing } from '../../store/index/build.ts';
 import { type MigrationReport, type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
 import { agentsOf, assembleFleet } from '../../store/resolve/fleet.ts';
 import { resolveSkills } from '../../store/resolve/skills.ts';
@@ -59,7 +60,9 @@ export function applyAnswers(transaction: Transaction, request: InitRequest, onF
   const { report, entries } = migrate(transaction, request, onFile);
   const changed = saveSkillsAnswer(transaction, request.skills, report);
   const unlisted = (changed ? request.skills : savedSkillsAnswer(transaction)) === true;
-  const { stored, skills } = assembleFleet(transaction);
+  const fleet = assembleFleet(transaction);
+  settleListing(fleet);
+  const { stored, skills } = fleet;
   const records = new Map(stored.map(({ entry, agent }) => [entry, agent]));
   const chosen = new Map([...entries].map(([{ ref }, entry]) => [ref, records.get(entry) ?? []]));
   return {

@@ -65,7 +65,7 @@ function deriveFromHome(home: Home, transaction: Transaction): Map<string, Liste
 }
 
 /** Settles which agents Claude Code can run itself, and what each listed name costs. */
-function settleListing({ members, reserved }: Fleet, pins: Map<string, Listed>): void {
+export function settleListing({ members, reserved }: Fleet, pins = new Map<string, Listed>()): void {
   const agents = agentsOf(members);
   const directory = new Directory(agents);
   const charged = new Set<string>();

@@ -56,6 +56,8 @@ function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile
           source,
           fresh.map(({ parsed }) => parsed),
         );
+    const taken = new Set(fresh.map(({ parsed }) => parsed));
+    source.unregistered = source.unregistered.filter((parsed) => !taken.has(parsed));
     for (const [at, candidate] of fresh.entries()) {
       const { path } = candidate.parsed.file;
       entries.set(candidate, added[at] as ManifestEntry);

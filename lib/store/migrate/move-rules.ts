@@ -31,10 +31,11 @@ const placeOf = (path: string): string => join(realOrSelf(dirname(path)), basena
 /** Files that are not ours to take, or that could not be put back. */
 function ownershipRule({ context }: Transaction): Rule {
   const plugins = realOrSelf(join(context.config, 'plugins'));
-  return ({ parsed: { file, format }, source: { upstream }, entry }) => {
+  return ({ parsed: { file, format }, source: { upstream, home }, entry }) => {
     if (upstream.namespace || isWithin(file.path, plugins)) return 'it belongs to a plugin';
     if (!(upstream.isAgentsFolder || upstream.isImport) || format !== 'claude' || isToolPath(file.path))
       return 'it belongs to another tool';
+    if (home.distance > 0) return `it belongs to ${home.context.project}; run this there to move it`;
     if (upstream.isImport && upstream.scope === 'project') return "a project's home cannot record where to restore it";
     if (entry?.mode === 'move' || (entry && entry.source !== upstream.id)) return 'the registry has it from elsewhere';
     return undefined;
@@ -81,10 +82,11 @@ function namesakeRule({ sources }: Transaction, moving: SurveyedFile[]): Rule {
         .map(({ file, definition }) => ({ name: definition.name, path: file.path, scope: home.scope })),
     );
   const byName = Map.groupBy(staying, ({ name }) => name);
-  return ({ name, source: { home, upstream } }) => {
-    // A project's agent had the name before the move, too.
+  return ({ name, parsed, source: { home, upstream } }) => {
+    if (!upstream.isAgentsFolder || parsed.definition.clientDrops) return undefined;
+    // A project's agent beats the user's whether that one moves or not.
     const rival = byName.get(name)?.find(({ scope }) => scope === 'user' || home.scope === 'project');
-    return rival && upstream.isAgentsFolder ? `${rival.path} has the same name, and would run in its place` : undefined;
+    return rival && `${rival.path} has the same name, and would run in its place`;
   };
 }
 

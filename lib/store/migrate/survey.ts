@@ -47,7 +47,7 @@ function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntr
   const { upstream } = source;
   const { key } = parsed.file;
   return {
-    ref: `${upstream.scope}/${upstream.id}/${key}`,
+    ref: `${upstream.scope}-${source.home.distance}/${upstream.id}/${key}`,
     name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,
     category: categoryOf(key, defaultCategory(upstream)),
     tokens: estimateFileTokens(parsed.bytes),

@@ -38,12 +38,26 @@ function movedAgents(home: Home): MovedAgent[] {
   });
 }
 
+/** A project's agent beats the user's of that name only while Claude Code can see its file. */
+function markOutranked(moved: MovedAgent[], user: Home): void {
+  const inProjects = moved.filter(({ home }) => home !== user);
+  const copies =
+    inProjects.length > 0 ? user.live().filter(({ mode, source }) => mode === 'copy' && source === 'user') : [];
+  const byName = new Map(copies.map((entry) => [definitionIn(user.contents.get(entry.path), entry)?.name, entry]));
+  for (const agent of inProjects) {
+    const rival = byName.get(agent.name);
+    if (rival) agent.reason ??= `${originOf(rival, user)} has the same name, and runs in its place`;
+  }
+}
+
 /** The moved agents that lose something by it, each with the reason. */
-function harmedAgents({ homes, context, fingerprint }: Transaction): MovedAgent[] {
+function harmedAgents(transaction: Transaction): MovedAgent[] {
+  const { homes, context, fingerprint } = transaction;
   const moved = homes.flatMap(movedAgents);
   if (moved.length === 0) return [];
   const referencesTo = referenceFinder(readReferences(context, fingerprint));
   for (const agent of moved) agent.reason ??= referencesTo(agent.name).map(describeReference)[0];
+  markOutranked(moved, transaction.home('user'));
   // A file that comes back takes the name from every moved agent, so its namesakes come back with it.
   const names = new Set(moved.filter(({ reason }) => reason).map(({ name }) => name));
   // An updater may have written the agent to its old path again. That file is newer, and is already loaded.
@@ -89,9 +103,10 @@ function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): vo
 export function undoHarmfulMoves(transaction: Transaction, mayWrite: (home: Home) => boolean): void {
   for (const [home, agents] of Map.groupBy(harmedAgents(transaction), (agent) => agent.home)) {
     const isWritable = agents.every(({ entry }) => canWrite(dirname(originOf(entry, home))));
+    const command = `"agent-registry rebuild"${home.distance > 0 ? ` in ${home.context.project}` : ''}`;
     const remedy = isWritable
-      ? '"agent-registry rebuild" puts it back, still unlisted'
-      : `Make ${claudeAgentsDir(home.context, home.scope)} writable, and run "agent-registry rebuild"`;
+      ? `${command} puts it back, still unlisted`
+      : `Make ${claudeAgentsDir(home.context, home.scope)} writable, and run ${command}`;
     if (isWritable && mayWrite(home) && !transaction.dryRun) putBack(agents, home, transaction);
     else
       transaction.warnings.push(

@@ -118,6 +118,26 @@ test.each(OWN_FIELDS)('an agent with %j stays a copy, and comes back if it was m
   expect((await w.hook('session_start', { source: 'startup' }))?.systemMessage ?? '').not.toContain(reason);
 });
 
+test("a project's moved agent comes back when the user adds one of its name", async () => {
+  const w = world();
+  w.write('.claude/agents/rev.md', agentFile('rev'));
+  await w.json(MOVE);
+  w.agent('rev', 'Mine');
+  expect((await w.cli('list')).err).toContain(`${w.at(REV)} has the same name`);
+  await w.json('rebuild');
+  expect(w.read('.claude/agents/rev.md')).toBe(agentFile('rev'));
+});
+
+test("a parent folder's agent is moved, and put back, only from that folder", async () => {
+  const { w, here } = setUp();
+  w.write('.claude/agents/top.md', agentFile('top'));
+  await w.json('init --all --yes');
+  expect((await w.json(MOVE, here)).moved).not.toContain('top');
+  expect((await w.json(MOVE)).moved).toEqual(['top']);
+  w.write('.claude/commands/audit.md', skill('agent: top'));
+  expect((await w.cli('list', here)).err).toContain(`"agent-registry rebuild" in ${w.project} `);
+});
+
 test('an agent stays where a namesake that stays would take its name', async () => {
   const w = world();
   w.agent('rev', 'Remembers', 'memory: user');
