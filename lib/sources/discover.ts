@@ -1,7 +1,7 @@
 import type { Context } from '../platform/context.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
 import { claudeFolder } from './claude.ts';
-import { openClawWorkspaces } from './openclaw.ts';
+import { openClawSources } from './other-tools/openclaw.ts';
 import { pluginSources } from './plugins.ts';
 import { toolFolders } from './tools.ts';
 import type { Upstream } from './upstream.ts';
@@ -9,5 +9,7 @@ import type { Upstream } from './upstream.ts';
 /** The sources at well-known places, whether or not they exist. */
 export function discoverSources(context: Context, scope: 'user' | 'project', fingerprint: Fingerprint): Upstream[] {
   const folders = [claudeFolder(context, scope), ...toolFolders(context, scope)];
-  return scope === 'user' ? [...folders, ...pluginSources(context, fingerprint), openClawWorkspaces(context)] : folders;
+  return scope === 'user'
+    ? [...folders, ...pluginSources(context, fingerprint), ...openClawSources(context, fingerprint)]
+    : folders;
 }

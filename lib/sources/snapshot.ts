@@ -1,9 +1,9 @@
 import { isSafeKey } from '../platform/boundary.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { narrowCollection } from './folder.ts';
+import { joinCollection, narrowCollection } from './folder.ts';
 import type { Listing, Upstream } from './upstream.ts';
-import { collapseWorkspaces } from './workspace.ts';
+import { isNeverRead } from './walk.ts';
 
 export interface SnapshotFile {
   key: string;
@@ -12,13 +12,13 @@ export interface SnapshotFile {
 }
 
 /** Leaves out what a walk of the same files on disk would not visit. */
-function narrow(files: SnapshotFile[], depth: number): SnapshotFile[] {
+function narrow(files: SnapshotFile[], folder: string, depth: number): SnapshotFile[] {
   const byName = Map.groupBy(files, (file) => file.key.split('/')[depth] ?? '');
-  return narrowCollection([...byName.keys()]).flatMap((name) => {
-    const group = name === 'node_modules' || depth > LIMITS.folderDepth ? [] : (byName.get(name) ?? []);
+  return narrowCollection([...byName.keys()], folder).flatMap((name) => {
+    const group = isNeverRead(name) || depth > LIMITS.folderDepth ? [] : (byName.get(name) ?? []);
     const isLeaf = (file: SnapshotFile): boolean => file.key.split('/').length === depth + 1;
     const below = group.filter((file) => !isLeaf(file));
-    return [...group.filter(isLeaf), ...(below.length > 0 ? narrow(below, depth + 1) : [])];
+    return [...group.filter(isLeaf), ...(below.length > 0 ? narrow(below, name, depth + 1) : [])];
   });
 }
 
@@ -27,10 +27,8 @@ function toListing(files: SnapshotFile[], location: string): Listing {
   for (const { key } of files.filter((file) => !isSafeKey(file.key))) {
     listing.skipped.push({ key, path: `${location}/${key}`, cause: 'its path is not a plain relative one' });
   }
-  for (const { key, bytes } of narrow(
-    files.filter((file) => isSafeKey(file.key)),
-    0,
-  )) {
+  const safe = files.filter((file) => isSafeKey(file.key));
+  for (const { key, bytes } of narrow(safe, location.replace(/(\.git)?\/?(#.*)?$/, ''), 0)) {
     const path = `${location}/${key}`;
     if (bytes) listing.files.push({ key, path, read: () => bytes });
     else listing.skipped.push({ key, path, cause: `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB` });
@@ -51,7 +49,7 @@ export function snapshotSource(
     isAdded: true,
     async fetch() {
       try {
-        listing = collapseWorkspaces(toListing(await load(), identity.location), identity.id);
+        listing = joinCollection(toListing(await load(), identity.location), identity.location, identity.id);
       } catch (error) {
         [listing, failure] = [undefined, error];
       }

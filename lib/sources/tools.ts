@@ -1,61 +1,71 @@
 import { join } from 'node:path';
-import type { AgentFormat } from '../agent/definition.ts';
 import type { Context } from '../platform/context.ts';
-import { MARKDOWN, readOnlyFolder } from './folder.ts';
+import { MARKDOWN } from './folder.ts';
+import { joinCodexRoles } from './other-tools/codex.ts';
+import { geminiSources } from './other-tools/gemini.ts';
+import { joinKiroFiles } from './other-tools/kiro.ts';
+import { openCodeSources } from './other-tools/opencode.ts';
+import { folderFromEnv, type ToolScope, toolSource, xdgConfig } from './other-tools/places.ts';
+import { relatedOnDisk } from './other-tools/related-files.ts';
 import type { Upstream } from './upstream.ts';
+import { type WalkOptions, walk } from './walk.ts';
 
-interface Tool {
-  id: string;
-  format: AgentFormat;
-  project: string;
-  user: (context: Context) => string;
-  match: RegExp;
-  /** The tool does not look in folders below its own. */
-  flat?: boolean;
+function plainFolder(id: string, scope: ToolScope, root: string, options: WalkOptions): Upstream {
+  return toolSource(id, scope, root, (fingerprint) => walk(root, { ...options, boundary: scope.project }, fingerprint));
 }
 
-const inHome = (path: string) => (context: Context) => join(context.userDir, path);
-const inXdg = (path: string) => (context: Context) =>
-  join(context.env.XDG_CONFIG_HOME || join(context.userDir, '.config'), path);
-const inCodexHome = (context: Context): string =>
-  join(context.env.CODEX_HOME || join(context.userDir, '.codex'), 'agents');
+/** VS Code keeps a user's agents among the prompts of its profile. */
+function vsCodePrompts(context: Context): string {
+  const data =
+    process.platform === 'darwin' ? join(context.userDir, 'Library/Application Support') : xdgConfig(context);
+  return join(data, 'Code/User/prompts');
+}
 
-const TOOLS: Tool[] = [
-  { id: 'copilot', format: 'copilot', project: '.github/agents', user: inHome('.copilot/agents'), match: MARKDOWN },
-  { id: 'opencode', format: 'opencode', project: '.opencode/agents', user: inXdg('opencode/agents'), match: MARKDOWN },
-  {
-    id: 'opencode-agent',
-    format: 'opencode',
-    project: '.opencode/agent',
-    user: inXdg('opencode/agent'),
-    match: MARKDOWN,
-  },
-  {
-    id: 'gemini',
-    format: 'gemini',
-    project: '.gemini/agents',
-    user: inHome('.gemini/agents'),
-    match: /^[^_].*\.md$/,
-    flat: true,
-  },
-  { id: 'cursor', format: 'cursor', project: '.cursor/agents', user: inHome('.cursor/agents'), match: MARKDOWN },
-  { id: 'codex', format: 'codex', project: '.codex/agents', user: inCodexHome, match: /\.toml$/i },
-  { id: 'kiro', format: 'kiro', project: '.kiro/agents', user: inHome('.kiro/agents'), match: /\.(json|md)$/i },
-];
+function copilotSources(context: Context, scope: ToolScope): Upstream[] {
+  const { project } = scope;
+  const folder = project ? join(project, '.github') : folderFromEnv(context, 'COPILOT_HOME', '.copilot');
+  const ofEditor = project ? join(folder, 'chatmodes') : vsCodePrompts(context);
+  return [
+    plainFolder('copilot', scope, join(folder, 'agents'), { match: MARKDOWN, format: 'copilot' }),
+    plainFolder('vscode', scope, ofEditor, { match: /\.(agent|chatmode)\.md$/i, format: 'copilot' }),
+  ];
+}
 
-/** The agents folders of other coding tools. Their files belong to those tools, and are only read. */
-export function toolFolders(context: Context, scope: 'user' | 'project'): Upstream[] {
-  const boundary = scope === 'project' ? context.project : undefined;
-  return TOOLS.map(({ id, format, match, flat, project, user }) =>
-    readOnlyFolder(
-      { id: boundary ? `project-${id}` : id, kind: 'tool', scope },
-      boundary ? join(boundary, project) : user(context),
-      { match, format, boundary, narrow: flat ? (names) => names.filter((name) => match.test(name)) : undefined },
-    ),
-  );
+function codexSource(context: Context, scope: ToolScope): Upstream {
+  const folder = scope.project ? join(scope.project, '.codex') : folderFromEnv(context, 'CODEX_HOME', '.codex');
+  const [root, config] = [join(folder, 'agents'), join(folder, 'config.toml')];
+  return toolSource('codex', scope, root, (fingerprint) => {
+    const options = { match: /\.toml$/i, format: 'codex', boundary: scope.project } as const;
+    const hasOnlyConfig = !fingerprint.add(root) && fingerprint.add(config);
+    const listing = hasOnlyConfig ? { files: [], skipped: [] } : walk(root, options, fingerprint);
+    return joinCodexRoles(listing, relatedOnDisk(fingerprint, scope.project), config, (name) => `${name}.toml`);
+  });
+}
+
+function kiroSource(context: Context, scope: ToolScope): Upstream {
+  const folder = scope.project ? join(scope.project, '.kiro') : folderFromEnv(context, 'KIRO_HOME', '.kiro');
+  const root = join(folder, 'agents');
+  return toolSource('kiro', scope, root, (fingerprint) => {
+    const listing = walk(root, { match: /\.(json|md)$/i, format: 'kiro', boundary: scope.project }, fingerprint);
+    return joinKiroFiles(listing, relatedOnDisk(fingerprint, scope.project), () => folder);
+  });
+}
+
+/** The places where other coding tools keep agents. docs/sources.md lists them. */
+export function toolFolders(context: Context, which: 'user' | 'project'): Upstream[] {
+  const scope = { project: which === 'project' ? context.project : undefined };
+  const cursor = join(scope.project ?? context.userDir, '.cursor/agents');
+  return [
+    ...copilotSources(context, scope),
+    ...openCodeSources(context, scope),
+    ...geminiSources(context, scope),
+    plainFolder('cursor', scope, cursor, { match: MARKDOWN, format: 'cursor' }),
+    codexSource(context, scope),
+    kiroSource(context, scope),
+  ];
 }
 
 /** Whether a path lies in a folder that belongs to another tool. */
 export function isToolPath(path: string): boolean {
-  return TOOLS.some(({ project }) => path.includes(`/${project}/`)) || /\/(\.copilot|opencode)\/agents?\//.test(path);
+  return /\/(\.(github|copilot|gemini|cursor|codex|kiro)|\.?opencode)\/agents?\//.test(path);
 }

@@ -22,9 +22,13 @@ export interface WalkOptions {
 
 export const IN_LINKED_FOLDER = 'it is in a linked folder, whose target a move would empty';
 export const TOO_MANY_FILES = `it holds more than the limit of ${LIMITS.agents} agent files; choose a narrower folder`;
-const NEVER_ENTERED = ['node_modules', '.git'];
 /** Entries of any kind, so that pointing at a whole disk ends quickly. */
 const MAX_ENTRIES = LIMITS.agents * 4;
+
+/** macOS writes a `._NAME` beside each file on some disks. */
+export function isNeverRead(name: string): boolean {
+  return name === 'node_modules' || name === '.git' || name.startsWith('._');
+}
 
 export function readBounded(path: string, size: number): Uint8Array {
   if (size > LIMITS.fileBytes) throw new RegistryError(`it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`);
@@ -71,8 +75,7 @@ export function walk(root: string, options: WalkOptions, fingerprint: Fingerprin
       );
     for (const entry of found.sort((a, b) => compareText(a.name, b.name))) {
       if (++entries > MAX_ENTRIES) return;
-      if (NEVER_ENTERED.includes(entry.name) || entry.name.startsWith('._') || wanted?.has(entry.name) === false)
-        continue;
+      if (isNeverRead(entry.name) || wanted?.has(entry.name) === false) continue;
       const child = key ? `${key}/${entry.name}` : entry.name;
       if (entry.isSymbolicLink()) links.push({ key: child, tied });
       else if (entry.isDirectory() || options.match.test(entry.name)) {

@@ -3,6 +3,7 @@ import { textField } from '../assemble.ts';
 import { firstParagraph } from '../description.ts';
 import { type FrontMatter, splitFrontMatter } from '../front-matter.ts';
 import { foreignAgent } from './foreign.ts';
+import { policyRules } from './openclaw-policy.ts';
 import type { FormatReader } from './reader.ts';
 import { CLAUDE_TOOLS } from './tool-grants.ts';
 import { splitWorkspace } from './workspace.ts';
@@ -51,6 +52,7 @@ export const readWorkspace: FormatReader = (file) => {
       description: textField(fields, 'description') ?? (sentences.join(' ').trim() || (label ?? name)),
       table: CLAUDE_TOOLS,
       listed: fields.get('tools'),
+      ...policyRules(file.text),
     },
   );
 };

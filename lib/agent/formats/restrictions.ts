@@ -24,6 +24,9 @@ const SHARED_FIELDS = ['tools', 'readonly', 'permissionMode', ...DENIAL_LISTS];
 export function withSharedRestrictions(rules: ToolRules, fields: HeaderFields, ownFields: string[] = []): ToolRules {
   const denials = DENIAL_LISTS.map((field) => toolNames(fields.get(fieldKey(field)) ?? []));
   const understood = new Set([...SHARED_FIELDS, ...ownFields].map(fieldKey));
+  const unknown = [...fields.keys()].filter(
+    (key) => !understood.has(key) && soundsRestrictive(key) && fields.get(key) !== null,
+  );
   return {
     ...rules,
     denied: [...(rules.denied ?? []), ...denials.flatMap((names) => names ?? [])],
@@ -32,8 +35,6 @@ export function withSharedRestrictions(rules: ToolRules, fields: HeaderFields, o
       (fields.has('readonly') && flagField(fields, 'readonly') !== false) ||
       textField(fields, 'permissionMode')?.toLowerCase() === 'plan',
     unreadable: rules.unreadable ?? DENIAL_LISTS[denials.indexOf(undefined)],
-    unknown: [...fields.keys()].filter(
-      (key) => !understood.has(key) && soundsRestrictive(key) && fields.get(key) !== null,
-    ),
+    unknown: [...(rules.unknown ?? []), ...unknown],
   };
 }
