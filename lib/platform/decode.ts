@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import iconv from 'iconv-lite';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { RegistryError } from './errors.ts';
 
 export interface Decoded {
@@ -23,7 +23,8 @@ function encodingOf(bytes: Uint8Array): string {
 /** Text from a file as editors and shells save it. */
 export function decode(bytes: Uint8Array): Decoded {
   const encoding = encodingOf(bytes);
-  const text = iconv.decode(bytes, encoding);
+  // The Encoding Standard's decoder, in which a byte order mark overrules the name.
+  const text = legacyHookDecode(bytes, encoding);
   if (text.slice(0, 1024).includes('\0')) throw new RegistryError('it is a binary file, not text');
   // DOS tools end a file with Ctrl-Z.
   const bare = (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\ufeff+/, '');
