@@ -71,7 +71,8 @@ function sections({ sets, unused, usageSince }: Findings): { heading: string; ro
   return [...duplicates, { heading, rows: unused.map((agent) => `${labelOf(agent)} (${cost([agent])})`) }];
 }
 
-export const COST_NOTE = 'Tokens are estimates of what Claude Code would list with each request, without the registry.';
+export const COST_NOTE =
+  'Tokens are estimates of what Claude Code would list with each request, without the registry. Of the files that share a name it lists one.';
 
 export const headings = (findings: Findings): string[] => sections(findings).map(({ heading }) => heading);
 

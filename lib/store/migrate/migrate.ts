@@ -20,10 +20,10 @@ export interface MigrationReport {
   /** Imported before, and different now. The earlier version is archived. */
   updated: string[];
   moved: string[];
-  /** Asked to move, and only copied. */
+  /** These were asked to move, and stay copies. */
   kept: { name: string; path: string; reason: string }[];
   already_registered: number;
-  /** Removed by the user earlier, so that "all" does not mean them. */
+  /** The user removed these earlier, so "all" leaves them out. */
   left_out: string[];
   skipped: { path: string; cause: string }[];
   /** Files that are no agents, such as READMEs. */
@@ -34,6 +34,7 @@ export interface MigrationReport {
   failed: { path: string; cause: string }[];
 }
 
+/** Registers the chosen files, and updates the imports that have changed. Returns each file's entry. */
 function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile, ManifestEntry> {
   const entries = new Map<SurveyedFile, ManifestEntry>();
   for (const [source, group] of Map.groupBy(chosen, (candidate) => candidate.source)) {
@@ -82,6 +83,7 @@ function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile
   return entries;
 }
 
+/** Removes the originals of those that no rule keeps as copies. */
 function move(
   transaction: Transaction,
   entries: Map<SurveyedFile, ManifestEntry>,

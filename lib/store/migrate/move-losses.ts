@@ -23,5 +23,7 @@ export function lostByMoving(definition: AgentDefinition, bytes: Uint8Array): st
   ];
   if (lost.length > 0) return `it would lose its ${lost.join(' and ')}`;
   const forMainAgent = run.initialPrompt ? 'initialPrompt' : ruleTargets(run.tools).length > 0 && 'Agent(…) list';
-  return forMainAgent ? `its ${forMainAgent} is for "claude --agent", which needs the file` : undefined;
+  return forMainAgent
+    ? `with its ${forMainAgent} it may be meant for "claude --agent", which needs the file`
+    : undefined;
 }

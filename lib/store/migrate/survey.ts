@@ -29,17 +29,19 @@ export interface SurveyedFile {
   ref: string;
   name: string;
   category: string;
+  /** Estimated, for the whole file. */
   tokens: number;
   parsed: ParsedFile;
   source: SourceState;
   /** Set when the registry already has it. */
   entry?: ManifestEntry;
-  /** The user took it out, so "all" does not mean it. */
+  /** The user removed it from the registry, so "all" leaves it out. */
   removed: boolean;
 }
 
 export interface Survey {
   candidates: SurveyedFile[];
+  /** Files that could not be read, or that are no agents. */
   passed: SkippedFile[];
 }
 
@@ -118,7 +120,7 @@ function surveyImport(
   };
 }
 
-/** What Claude Code lists already is taken from its own source: an import would only make a second agent of each. */
+/** For `--from`. Files that Claude Code loads are registered as copies, since importing them would double each agent. */
 function surveyFolder(transaction: Transaction, root: string, scope: HomeScope): Survey {
   const own = transaction.sources.filter(({ upstream }) => upstream.isAgentsFolder);
   const { candidates, passed } = surveySources(own);
