@@ -26,6 +26,7 @@ export function flagField(fields: HeaderFields, name: string): boolean | undefin
   return value === undefined ? undefined : flag.safeParse(value).data;
 }
 
+/** Completes a reader's findings, and refuses a name or description past the limits. */
 export function assemble(parts: AgentParts): AgentDefinition {
   const name = plainLine(parts.name).normalize('NFC');
   if (!name) throw new RegistryError('it has no usable name');

@@ -30,7 +30,7 @@ const FOREIGN_KEYS = new Set(
   prompt kind display_name agent_card_url timeout_mins is_background includeMcpJson metadata agent context observer
   observerMessage observeSubagents experimental`.split(/\s+/),
 );
-/** YAML would cut these at ` #`, or turn `007` and `1.10` into numbers. */
+/** These are read as typed. YAML would cut them at ` #`, or turn `007` and `1.10` into numbers. */
 const LITERAL_KEYS = ['name', 'callsign', 'description', 'version'];
 const FIELD_START = /^["']?([A-Za-z][\w-]*)["']?[ \t]*[:：][ \t\u00a0\u3000]*/;
 
@@ -95,7 +95,7 @@ function lenientValue(raw: string): unknown {
   return unquote(raw.trim().replace(/^[|>][+-]?\n/, ''));
 }
 
-/** The text of a scalar as its author typed it. */
+/** The text of a scalar as its author typed it. `hasStrayKeys`: lines of the description look like keys. */
 function literalValue(key: string, raw: string, parsed: unknown, hasStrayKeys: boolean): unknown {
   const text = raw.trim();
   if (text === '' || (typeof parsed === 'string' && /^["'|>&*]/.test(text))) return parsed;

@@ -4,7 +4,7 @@ import { STATUSES, TIER_NAMES, TIERS } from './tiers.ts';
 
 const line = z.string().max(2000).overwrite(plainLine).min(1);
 
-/** People write a list as YAML, or as one line. Phrases hold commas of their own, so they part at semicolons. */
+/** People write a list as YAML, or as one line. Phrases hold commas of their own, so they are split at semicolons. */
 function listOf(separator: RegExp) {
   const spread = (value: unknown): unknown => {
     if (typeof value === 'string') return value.split(separator).filter((item) => item.trim());

@@ -22,9 +22,10 @@ function describe(findings: Finding[], label: string): string[] {
 export const command = defineCommand({
   usage: '',
   arity: [0, 0],
-  details: 'It exits 1 on errors, and writes nothing.',
+  details: 'It reads agent and skill files too, registered or not. It exits 1 on errors, and writes nothing.',
   options: {
     project: { short: 'p', help: "Only the project's agents, as a teammate would find them" },
+    strict: { help: 'Exit 1 on warnings too' },
     catalog: { value: 'FILE', help: 'The catalogue to compare (default: AGENT_REGISTRY.md in the project)' },
   },
   run(invocation) {
@@ -41,6 +42,7 @@ export const command = defineCommand({
       ...describe(warnings, yellow('warning')),
       `${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
     ];
-    return { json: report, count: errors.length + warnings.length, status: errors.length > 0 ? 1 : 0, lines };
+    const fails = errors.length > 0 || (flags.strict && warnings.length > 0);
+    return { json: report, count: errors.length + warnings.length, status: fails ? 1 : 0, lines };
   },
 });

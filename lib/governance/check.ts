@@ -8,14 +8,10 @@ import type { ResolvedAgent } from '../store/resolve/resolved-agent.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { catalogAgents, readCatalog, renderCatalog } from './catalog.ts';
 import { dependenciesOf, findCycles, unresolvedState } from './dependencies.ts';
+import { checkFiles } from './file-checks.ts';
 import { domainKey, domainsOf } from './filter.ts';
-import { about, type Finding } from './finding.ts';
+import { about, type CheckReport, type Finding } from './finding.ts';
 import { checkTeams } from './teams.ts';
-
-export interface CheckReport {
-  errors: Finding[];
-  warnings: Finding[];
-}
 
 /** Each plugin is a scope of its own. */
 function repeatedNames(agents: IndexedAgent[]): Finding[] {
@@ -94,14 +90,14 @@ function uncheckedFiles(transaction: Transaction, fleet: Fleet, projectOnly: boo
     ({ upstream, unregistered }) => upstream.isAgentsFolder && unregistered.length > 0,
   );
   return [
-    ...sources
-      .flatMap(({ passed }) => passed.filter(({ bystander }) => !bystander))
-      .map(({ path, cause }) => ({ code: 'unreadable', path, message: `${path}: ${cause}` })),
-    ...fleet.unreadable.map((message) => ({ code: 'unreadable', message })),
+    ...[...fleet.unreadable, ...(projectOnly ? [] : fleet.skippedSkills)].map((message) => ({
+      code: 'unreadable',
+      message,
+    })),
     ...unregistered.map(({ upstream: { location: path }, unregistered: { length } }) => ({
       code: 'unregistered',
       path,
-      message: `${path}: ${count(length, 'agent is', 'agents are')} not registered, and so not checked`,
+      message: `${path}: ${count(length, 'agent is', 'agents are')} not registered, so only the headers are checked`,
     })),
     ...fleet.strays.map((stray) => ({ code: 'stray-setting', message: `${stray} names no agent` })),
   ];
@@ -125,7 +121,9 @@ export function checkFleet(transaction: Transaction, catalogPath: string, projec
     stored.map(({ agent, entry, source }) => [agent.id, source?.originals.get(entry)?.file.path ?? agent.path]),
   );
   const locate = (finding: Finding): Finding => ({ ...finding, path: finding.path ?? paths.get(finding.agent ?? '') });
+  const files = checkFiles(transaction.sources, fleet, projectOnly);
   const errors = [
+    ...files.errors,
     ...transaction.warnings.map((message) => ({ code: 'bad-settings', message })),
     ...repeatedNames(agents),
     ...agents.flatMap((agent) => ownFaults(agent, allowed)),
@@ -134,6 +132,7 @@ export function checkFleet(transaction: Transaction, catalogPath: string, projec
     ...staleCatalog(catalogPath, agents, domains),
   ];
   const warnings = [
+    ...files.warnings,
     ...nearDuplicates(stored.filter(({ agent }) => agent.status !== 'deprecated')),
     ...agents.flatMap((agent) => agentWarnings(agent, directory, transaction)),
     ...uncheckedFiles(transaction, fleet, projectOnly),

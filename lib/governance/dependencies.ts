@@ -59,7 +59,7 @@ export function dependantsOf(root: IndexedAgent, directory: Directory): { id: st
   return [...reached].slice(1).map(([agent, via]) => ({ id: agent.id, via: via === root ? undefined : via.id }));
 }
 
-/** Cycles that share no agent, each from its first agent round to that agent again. Linear, and with no recursion. */
+/** Cycles that share no agent, each ending with its first agent again. A depth-first search with its own stack. */
 export function findCycles(agents: IndexedAgent[], directory: Directory): IndexedAgent[][] {
   const cycles: IndexedAgent[][] = [];
   const seen = new Set<IndexedAgent>();

@@ -8,6 +8,11 @@ export interface Finding {
   path?: string;
 }
 
+export interface CheckReport {
+  errors: Finding[];
+  warnings: Finding[];
+}
+
 export function about(agent: IndexedAgent, code: string, message: string): Finding {
   return { code, agent: agent.id, message: `${agent.id}: ${message}` };
 }

@@ -30,7 +30,7 @@ export function probeAgent(member: ResolvedAgent, has: Machine): ProbeResult {
     [...new Set(names)].map((name): ProbeResult['checks'][number] => {
       const kind = key as RequirementKind;
       const found = has(kind, name);
-      // Should someone write `TOKEN=secret`, the value goes no further.
+      // If someone wrote `TOKEN=secret`, the value must not be printed or stored.
       return {
         kind,
         name: kind === 'env' ? name.replace(/=.*/, '') : name,

@@ -33,7 +33,7 @@ export function writableFolder(identity: Identity, root: string, options: WalkOp
 /** Claude Code's other folders, whose files have a name and a description too. */
 const LOOKALIKES = ['skills', 'commands', 'output-styles', 'rules', 'agent-memory'];
 const TOOL_FOLDER = /^\.(github|copilot|opencode|gemini|cursor|codex|kiro|agents)$/;
-/** The like of those in other tools' folders. */
+/** The same within other tools' folders. */
 const TOOL_LOOKALIKES = [
   ...LOOKALIKES,
   'command',

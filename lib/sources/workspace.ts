@@ -5,7 +5,7 @@ import type { Listing, UpstreamFile } from './upstream.ts';
 
 export const SHARED_FILE_NAMES: string[] = AGENT_FILE_NAMES.filter((name) => !PRIVATE_FILE_NAMES.includes(name));
 
-/** Any repository may have an AGENTS.md. A workspace has a second file of the set beside it, or a persona. */
+/** Any repository may have an AGENTS.md. A workspace also has another of the files, or a SOUL.md or IDENTITY.md. */
 export function isWorkspace(names: string[]): boolean {
   const present = AGENT_FILE_NAMES.filter((name) => names.includes(name));
   return (

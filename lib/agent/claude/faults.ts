@@ -1,6 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import { decode } from '../../platform/decode.ts';
+import { causeOf } from '../../platform/errors.ts';
 import { clip, plainLine, stripControls } from '../../platform/text.ts';
-import type { ClientHeader } from '../client-header.ts';
+import { textField } from '../assemble.ts';
+import { type ClientHeader, readAsClient } from '../client-header.ts';
+import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey, isRecord } from '../header.ts';
 import { nearName } from '../near-name.ts';
 import { clientToolLists, haveSameEffect, type ToolLists } from './tool-lists.ts';
@@ -88,4 +92,23 @@ export function whyMisread(bytes: Uint8Array, { fields, body }: ClientHeader, me
   if (!losesTools) return `its ${cut} is cut short, at a " #" or at a line that is not indented; put it in quotes`;
   const spelling = misspelling(fields, 'tools') ?? misspelling(fields, 'disallowedTools');
   return spelling ?? 'its limits on tools are not applied as written; list tool names, with commas between them';
+}
+
+/** What Claude Code gets wrong in a skill or command. It loads one whatever its header holds, if need be with no fields. */
+export function whySkillMisread(bytes: Uint8Array): string | undefined {
+  const { text, encoding } = decode(bytes);
+  if (encoding.startsWith('utf-16')) return 'it is saved as UTF-16';
+  const header = readAsClient(new TextDecoder().decode(bytes));
+  if (header.fault)
+    return /^\s*---[^\n]*\n\s*[\w-]+:/.test(text.slice(0, 1000))
+      ? `${header.fault}, so every field is lost`
+      : undefined;
+  try {
+    const description = textField(splitFrontMatter(text).fields, 'description');
+    // A skill's tool lists have other keys than an agent's, so only the text is compared.
+    const fields: Record<string, unknown> = { ...header.fields, tools: undefined, disallowedTools: undefined };
+    return whyMisread(bytes, { ...header, fields }, { description: fields.description ? description : undefined });
+  } catch (error) {
+    return causeOf(error);
+  }
 }

@@ -6,7 +6,7 @@ import type { AgentText } from './reader.ts';
 interface DataSyntax {
   language: string;
   parse(text: string): unknown;
-  /** What sets an agent apart from the manifests and settings in the same language. It works on broken files too. */
+  /** Tells an agent from a package.json or the like by its text, so that a broken agent is still reported. */
   looksLikeAgent(text: string): boolean;
 }
 

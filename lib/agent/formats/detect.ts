@@ -36,7 +36,7 @@ function isCopilotHeader(fields: HeaderFields, header: string): boolean {
   const model = textField(fields, 'model');
   return (
     hasAny(COPILOT_KEYS) ||
-    // Field keys ignore hyphens, and only the hyphen tells this from Claude Code's `mcpServers`.
+    // Field keys ignore hyphens, and only the hyphen distinguishes this from Claude Code's `mcpServers`.
     /^mcp-servers:/m.test(header) ||
     Array.isArray(fields.get('model')) ||
     (model !== undefined && !CLAUDE_CODE_MODEL.test(model.slice(0, 200))) ||

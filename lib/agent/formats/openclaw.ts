@@ -11,7 +11,7 @@ import { splitWorkspace } from './workspace.ts';
 /** `- **Creature:** an owl`. The template puts the value on an indented line below. */
 const IDENTITY_LINE = /^[-*_ \t]*([A-Za-z]+)[*_]*:(.*)(?:\n[ \t]+([^-\s].*))?/gm;
 const DESCRIBING_FIELDS = ['description', 'role', 'theme', 'creature', 'vibe'];
-/** How OpenClaw's unedited templates open. They are the same in every workspace, so they tell none apart. */
+/** How OpenClaw's unedited templates open. They are the same in every workspace, so they describe none. */
 const STOCK_OPENING = /not a chatbot|this folder is home|fill this in during/i;
 
 function readIdentity(text: string): Map<string, string> {
@@ -24,7 +24,7 @@ function readIdentity(text: string): Map<string, string> {
   return identity;
 }
 
-/** A `---` at the top of a workspace file may be only a rule. */
+/** A `---` at the top of a workspace file may be a horizontal line, and not front matter. */
 function readPart(text: string): FrontMatter {
   const hasHeader = /^\s*---[^\n]*\n[\w-]+:/.test(text);
   return hasHeader ? splitFrontMatter(text) : { body: text.trim() };

@@ -83,6 +83,11 @@ function some(names: string[]): string {
   return someOf(clipped, 3);
 }
 
+/** Whether a warning of `grantTools` is one that the file's author can mend. */
+export function isUnreadRestriction(warning: string): boolean {
+  return /^it may only read|cannot be read, so/.test(warning);
+}
+
 /**
  * The Claude Code tools that grant no more than the rules do; undefined when nothing is restricted. Any restriction
  * gives a closed list, since a list of denials would let in MCP tools and whatever Claude Code adds next.
