@@ -54,5 +54,6 @@ export function assemble(parts: AgentParts): AgentDefinition {
     warnings: parts.warnings ?? [],
     clientFault: parts.clientFault,
     clientDrops: parts.clientDrops ?? false,
+    nameInPlugin: parts.nameInPlugin,
   };
 }

@@ -54,6 +54,8 @@ export interface AgentDefinition {
   clientFault?: string;
   /** The fault is one for which the client does not load the file at all. It loads a plugin's whatever they hold. */
   clientDrops: boolean;
+  /** What the client calls such a file in a plugin: the name that it can read, or else the file's. */
+  nameInPlugin?: string;
 }
 
 export type ParseResult =

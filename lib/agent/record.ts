@@ -76,7 +76,7 @@ export interface Internals {
   pluginRoot?: string;
   /** A skill with `paths`: the client loads it only once Claude has touched such a file. */
   conditional?: true;
-  /** Claude Code runs that file as written when called by the listed name. */
+  /** Claude Code runs that file when called by the listed name. */
   native?: true;
   /** It keeps `hooks`, `mcpServers` and `permissionMode` when run from the store. */
   trusted?: true;

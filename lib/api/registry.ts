@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Directory } from '../agent/directory.ts';
-import { type Agent, type KindChoice, publicAgent } from '../agent/record.ts';
+import { type Agent, type KindChoice, publicAgent, withPluginRoot } from '../agent/record.ts';
 import { findAgents, type SearchResult, toResult } from '../governance/discovery.ts';
 import type { Filter } from '../governance/filter.ts';
 import { type Route, route } from '../governance/route.ts';
@@ -62,7 +62,7 @@ export async function openRegistry({
     list: async ({ kind } = {}) => (await index()).agents(kind).map(publicAgent),
     async get(name, { kind } = {}) {
       const agent = new Directory((await index()).agents(kind), kind).one(name);
-      return { ...publicAgent(agent), content: decode(readFileSync(agent.path)).text };
+      return { ...publicAgent(agent), content: withPluginRoot(decode(readFileSync(agent.path)).text, agent) };
     },
     get sources() {
       if (sources) return sources;

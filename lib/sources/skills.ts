@@ -3,7 +3,7 @@ import type { Context } from '../platform/context.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
 import { pluginSkills } from './plugin-files.ts';
 import { loadedPlugins, pluginIdentity } from './plugins.ts';
-import { projectFolders } from './project-folders.ts';
+import { projectPaths } from './project-folders.ts';
 import { commandsIn, type SkillFile, skillsIn } from './skill-files.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -21,7 +21,7 @@ function folderSources(context: Context, folder: 'skills' | 'commands', fingerpr
     location: join(root, folder),
     list: (listFingerprint) => list(root, folder, listFingerprint),
   });
-  const projects = projectFolders(context, folder, fingerprint).map((path, at) =>
+  const projects = projectPaths(context, folder, fingerprint).map((path, at) =>
     source(
       path === join(context.project ?? '', '.claude', folder) ? 'project' : `parent-${at}`,
       'project',

@@ -1,9 +1,9 @@
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { discoverSources } from '../sources/discover.ts';
+import { projectFolders } from '../sources/project-folders.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { Home } from './home/home.ts';
-import { projectFolders } from './home/project-folders.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
 import { finishMoves } from './migrate/move.ts';
 import { finishRestores } from './migrate/restore-file.ts';

@@ -1,8 +1,9 @@
 import { expect, test } from 'bun:test';
 import { currentIndex } from '../../lib/store/index/current.ts';
 import { listingEntry } from '../../lib/store/resolve/listing-entry.ts';
+import { loadDefinition } from '../../lib/store/resolve/load-definition.ts';
 import { ask, claude } from '../support/client.ts';
-import { useTool } from '../support/mock-api.ts';
+import { callAgent, useTool } from '../support/mock-api.ts';
 import { pluginAmongSkills, skillFile } from '../support/skills.ts';
 import { useWorlds } from '../support/world.ts';
 
@@ -16,7 +17,7 @@ function files(w, headers) {
 
 /** Holds our entries of a kind against the client's own listing, both ways round. */
 async function compare(w, kind, options = {}) {
-  const { first, last } = await ask(w, 'hi', options);
+  const { first, last, subagents } = await ask(w, 'hi', options);
   const { index } = await currentIndex(w.context(options));
   const listed = index.agents(kind).filter(({ internal }) => internal.listed && internal.listingBytes > 0);
   const entries = listed.map((agent) => JSON.stringify(`\n${listingEntry(agent)}\n`).slice(1, -1));
@@ -25,7 +26,7 @@ async function compare(w, kind, options = {}) {
   expect(marks(entries.join(''))).toEqual(marks(first.raw));
   for (const [at, agent] of listed.entries())
     expect(agent.internal.listingBytes).toBe(Buffer.byteLength(entries[at]) - 2);
-  return { index, listed, last };
+  return { index, listed, last, first, subagents };
 }
 
 test("skills and commands get the client's own names and entries", async () => {
@@ -125,4 +126,51 @@ test("what a marketplace's entry declares is found under the client's names", as
       .sort()
       .join(' '),
   ).toBe('loose:a loose:c loose:s loose:usual shared:one single:root');
+});
+
+test("a plugin's agents get the client's own names, however they are declared", async () => {
+  const w = world();
+  const custom = pluginAmongSkills(w, 'custom', { agents: ['./custom/agents/x.md'] });
+  const kit = pluginAmongSkills(w, 'kit');
+  files(w, {
+    [`${custom}/custom/agents/x.md`]: 'name: declared',
+    [`${custom}/agents/replaced.md`]: 'name: replaced',
+    [`${kit}/agents/deep/er/y.md`]: 'name: nested\ntools: Read\nmemory: user',
+    [`${kit}/agents/nameless.md`]: '',
+    [`${kit}/agents/spaced.md`]: 'name: Code Reviewer',
+    [`${kit}/agents/colon.md`]: 'name: a:b',
+  });
+  w.write(`${kit}/agents/unparsed.md`, skillFile('one\ntwo three', 'name: lost'));
+  w.write(
+    `${kit}/agents/rooted.md`,
+    skillFile('|\n  Two\n  lines', 'name: rooted', `Read \${CLAUDE_PLUGIN_ROOT}/notes.md`),
+  );
+  await w.json('init --all --yes');
+  const { index, listed, subagents } = await compare(w, 'agent', { main: [callAgent('kit:rooted')] });
+  expect(listed.map(({ internal }) => internal.native && internal.listed.name).sort()).toEqual([
+    'custom:declared',
+    ...['Code Reviewer', 'a:b', 'deep:er:nested', 'nameless', 'rooted', 'unparsed'].map((name) => `kit:${name}`),
+  ]);
+  expect((await w.json('get kit:deep:er:nested')).id).toBe('kit:nested');
+
+  const [rooted, body] = [index.byId('kit:rooted'), `Read ${w.at(kit)}/notes.md`];
+  expect(subagents[0].system).toContain(body);
+  expect([loadDefinition(rooted).body, rooted.internal.lines]).toEqual([body, 2]);
+  expect((await w.json('get kit:rooted')).content).toContain(body);
+});
+
+test('the index knows what the agents that we do not hold cost in the listing', async () => {
+  const w = world();
+  files(w, {
+    [`${U}/agents/a/twin.md`]: 'name: twin',
+    [`${U}/agents/longer/twin.md`]: 'name: twin',
+    [`${U}/agents/shadowed.md`]: 'name: held',
+    [`${U}/agents/dropped.md`]: '',
+    [`${P}/agents/held.md`]: 'name: held',
+  });
+  await w.json('init --all --project --yes');
+  const { index } = await currentIndex(w.context());
+  const line = `- twin: FILE ${U}/agents/longer/twin.md (Tools: All tools)\\n`;
+  expect((await ask(w, 'hi')).first.raw).toContain(line);
+  expect(index.header.unregistered.bytes).toBe(line.length);
 });

@@ -57,10 +57,10 @@ test('a glob covers later agents too, and enable makes an exception to it', asyn
   w.agent('seo-new', 'seo-new');
   expect(await off(w)).toEqual(['seo-audit', 'seo-new']);
   await w.json('disable seo-copy');
-  expect(saved(w)).toEqual({ version: 1, exclude: ['seo-*'] });
+  expect(saved(w)).toEqual({ version: 1, skills: true, exclude: ['seo-*'] });
   await w.json('enable seo-audit');
   await w.json('enable seo-*');
-  expect(saved(w)).toEqual({ version: 1, exclude: [] });
+  expect(saved(w)).toEqual({ version: 1, skills: true, exclude: [] });
 });
 
 test('a category is disabled by its name, unless an agent has that name', async () => {
@@ -139,8 +139,12 @@ test('a skill is pinned with no file, and takes overrides', async () => {
 
 test('a disabled agent is not pinned until it is enabled again', async () => {
   const w = await fleet('one');
+  const file = '~/.claude/agents/agent-registry-pins/one.md';
+  await w.json('init --all --move --yes');
   await w.json('pin one');
+  expect(w.exists(file)).toBe(true);
   await w.json('disable one');
+  expect(w.exists(file)).toBe(false);
   expect(await having(w, 'pinned')).toEqual([]);
   expect((await w.cli('pin one')).err).toContain('enable one');
   await w.json('enable one');

@@ -3,7 +3,7 @@ import { flagField, textField } from '../assemble.ts';
 import { whyDropped, whyMisread } from '../claude/faults.ts';
 import { PRIVILEGED_READERS, RUN_READERS, readFields } from '../claude/run-fields.ts';
 import { clientToolLists, writtenToolLists } from '../claude/tool-lists.ts';
-import { readAsClient } from '../client-header.ts';
+import { clientText, readAsClient } from '../client-header.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey } from '../header.ts';
 import { readHeadings } from './headings.ts';
@@ -43,5 +43,6 @@ export const readClaude: FormatReader = (file) => {
     warnings,
     clientFault: dropped ?? misread,
     clientDrops: dropped !== undefined,
+    nameInPlugin: dropped && (clientText(client.fields.name) ?? file.key.replace(/^.*\/|\.md$/g, '')),
   };
 };

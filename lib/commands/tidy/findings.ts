@@ -1,7 +1,7 @@
 import { type IndexedAgent, isOfKind, type KindChoice } from '../../agent/record.ts';
 import { type DuplicateSet, findDuplicates, isOnOffer } from '../../governance/duplicates.ts';
-import { settleListing } from '../../store/index/build.ts';
 import { assembleFleet } from '../../store/resolve/fleet.ts';
+import { settleListing } from '../../store/resolve/listing.ts';
 import { listingTokens } from '../../store/resolve/totals.ts';
 import { countUsage, readUsage } from '../../store/state/usage.ts';
 import type { Transaction } from '../../store/transaction.ts';

@@ -1,8 +1,8 @@
 import { findRepeats } from '../../governance/duplicates.ts';
 import { describeError } from '../../platform/errors.ts';
-import { settleListing } from '../../store/index/build.ts';
 import { type MigrationReport, type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
 import { agentsOf, assembleFleet } from '../../store/resolve/fleet.ts';
+import { settleListing } from '../../store/resolve/listing.ts';
 import { resolveSkills } from '../../store/resolve/skills.ts';
 import { listingTokens } from '../../store/resolve/totals.ts';
 import { editSetting } from '../../store/settings/edit-settings.ts';

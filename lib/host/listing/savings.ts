@@ -4,7 +4,7 @@ import type { IndexedAgent } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { estimateTokens } from '../../platform/text.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
-import { requestBytes } from '../../store/resolve/describe.ts';
+import { requestBytes } from '../../store/resolve/listing-entry.ts';
 import { sum } from '../../store/resolve/totals.ts';
 import { lastStart } from '../hooks/conversation.ts';
 import { suggestionText } from '../hooks/suggestion.ts';

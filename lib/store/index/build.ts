@@ -1,5 +1,3 @@
-import { Directory } from '../../agent/directory.ts';
-import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
 import { isShadowed, type Listed } from '../../agent/record.ts';
 import { describeError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
@@ -11,7 +9,8 @@ import type { Home } from '../home/home.ts';
 import { placePins } from '../migrate/pins.ts';
 import { applyOverrides } from '../resolve/apply-settings.ts';
 import { searchDocument } from '../resolve/describe.ts';
-import { agentsOf, assembleFleet, type Fleet, reservedNames, storedIn } from '../resolve/fleet.ts';
+import { agentsOf, assembleFleet, type Fleet, storedIn } from '../resolve/fleet.ts';
+import { reservedNames, settleListing, unregisteredCost } from '../resolve/listing.ts';
 import { assignNames } from '../resolve/naming.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { recordChanges } from '../state/history.ts';
@@ -64,35 +63,6 @@ function deriveFromHome(home: Home, transaction: Transaction): Map<string, Liste
   return pinsOf(home, stored, transaction);
 }
 
-/** Settles which agents Claude Code can run itself, and what each listed name costs. */
-export function settleListing({ members, reserved }: Fleet, pins = new Map<string, Listed>()): void {
-  const agents = agentsOf(members);
-  const directory = new Directory(agents);
-  const charged = new Set<string>();
-  for (const agent of agents) {
-    const { internal } = agent;
-    const pin = pins.get(internal.uid);
-    internal.listed = pin ?? internal.listed;
-    const name = internal.listed?.name ?? agent.declared_name;
-    // The client lists one agent of a name, so only that one can be saved.
-    const isOthers =
-      BUILT_IN_AGENTS.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
-    if (isOthers || charged.has(name)) internal.listingBytes = 0;
-    if (internal.listingBytes > 0) charged.add(name);
-    if (isOthers) internal.listed = undefined;
-  }
-  const listedAlike = Map.groupBy(
-    agents.filter(({ internal }) => internal.listed),
-    ({ internal }) => internal.listed?.name ?? '',
-  );
-  for (const [name, [first, second]] of listedAlike) {
-    if (!first || first.internal.rank === second?.internal.rank) continue;
-    const [meant = first, rival] = directory.exact(name);
-    if (meant === first && !rival && (pins.has(first.internal.uid) || !first.internal.clientFault))
-      first.internal.native = true;
-  }
-}
-
 /** A project that adds nothing to the user's index has the same index, which is worth building only once. */
 let lastBuilt: { key: string; bytes: Uint8Array } | undefined;
 
@@ -138,16 +108,18 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   tellOfProject(fleet, transaction);
   if (!transaction.dryRun) recordSyncs(transaction);
 
-  const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills } = transaction.settings;
+  const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills, start_line, suggestion_note } =
+    transaction.settings;
   const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) =>
     message ? `${message}; its agents are served as last synced` : [],
   );
   const bytes = indexOf(fleet, {
     version: RECORDS_VERSION,
-    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills },
+    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills, start_line, suggestion_note },
     agentCount: fleet.members.length,
     skippedSkills: fleet.skippedSkills.slice(0, 50),
     reserved: [...fleet.reserved.keys()],
+    unregistered: unregisteredCost(transaction.sources, agentsOf(fleet.members)),
     warnings: transaction.warnings,
     partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
     startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),

@@ -4,8 +4,9 @@ import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type ByteSource, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
+import { mainCheckout } from '../../sources/project-folders.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
-import { mainCheckout } from '../home/project-folders.ts';
+import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** Raise it when a record or the header changes shape. */
@@ -13,13 +14,25 @@ export const RECORDS_VERSION = 2;
 
 export interface IndexHeader {
   version: number;
-  settings: Pick<Settings, 'threshold' | 'suggestions' | 'catalog_budget' | 'enforce' | 'enforce_allow' | 'skills'>;
+  settings: Pick<
+    Settings,
+    | 'threshold'
+    | 'suggestions'
+    | 'catalog_budget'
+    | 'enforce'
+    | 'enforce_allow'
+    | 'skills'
+    | 'start_line'
+    | 'suggestion_note'
+  >;
   /** How many of the documents are agents. They come first, and the rest are skills. */
   agentCount: number;
   /** Skill files that could not be read, each with its cause. */
   skippedSkills: string[];
   /** The names of agents that Claude Code loads and we do not manage. */
   reserved: string[];
+  /** What their lines in the listing cost. */
+  unregistered: ListingCost;
   /** Faults in the settings. */
   warnings: string[];
   /** Why some agents are missing or may be out of date. */

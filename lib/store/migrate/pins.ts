@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { Directory } from '../../agent/directory.ts';
 import { typeName } from '../../agent/ids.ts';
 import type { Listed } from '../../agent/record.ts';
 import { renderAgent } from '../../agent/render.ts';
@@ -10,9 +9,10 @@ import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
 import { contentHash } from '../../platform/paths.ts';
 import { claudeAgentsDir, PINS_FOLDER } from '../../sources/claude.ts';
 import type { Home } from '../home/home.ts';
+import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
-import { isTrusted } from '../settings/settings.ts';
+import { isTrusted, type Settings } from '../settings/settings.ts';
 import type { Transaction } from '../transaction.ts';
 
 const SEAL = /^# Made by agent-registry pin; edit the agent itself instead\. Seal (\w+)\n/m;
@@ -48,13 +48,14 @@ function checked(path: string, { boundary }: Home): string {
 const textAt = (path: string): string | undefined => readIfFile(path)?.toString().replaceAll('\r\n', '\n');
 
 /** The pinned agents that Claude Code has no file for, by the name of the file that each should get. */
-function wantedPins(stored: StoredAgent[], pins: string[]): Map<string, StoredAgent> {
-  const directory = new Directory(agentsOf(stored));
-  const pinned = new Set(pins.flatMap((name) => directory.exact(name)));
+function wantedPins(stored: StoredAgent[], settings: Partial<Settings>): Map<string, StoredAgent> {
+  const exclusion = new Exclusion(agentsOf(stored));
+  const named = new Set(settings.pins?.flatMap((name) => exclusion.directory.exact(name)));
+  const pinned = named.difference(exclusion.disabledBy(settings));
   const needsFile = ({ agent, entry }: StoredAgent): boolean =>
     pinned.has(agent) &&
     agent.scope !== 'plugin' &&
-    (!agent.internal.listed || agent.internal.clientFault !== undefined) &&
+    (!agent.internal.listed || agent.internal.clientDrops === true) &&
     // Git would take the file, and with it an agent that the user keeps out of git.
     !entry.ignored;
   return new Map(stored.filter(needsFile).map((member) => [`${typeName(member.agent)}.md`, member]));
@@ -73,7 +74,7 @@ export function placePins(home: Home, stored: StoredAgent[], transaction: Transa
   if (!transaction.fingerprint.add(pinsFolder(home)) && pins.length === 0) return listed;
 
   const folder = checked(pinsFolder(home), home);
-  const wanted = wantedPins(stored, pins);
+  const wanted = wantedPins(stored, settings.values);
   // Settings that could not be read say nothing about what is no longer pinned.
   const mayRemove = settings.faults.length === 0 || settings.values.pins !== undefined;
   const present =

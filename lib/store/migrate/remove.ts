@@ -24,7 +24,7 @@ export function storedByName(transaction: Transaction, names: string[]): StoredA
     const found = stored.find((item) => item.agent === agent);
     if (!found)
       throw new RegistryError(
-        `"${agent.id}" ships with the skill and is not in the registry. The "exclude" setting keeps it out of sight.`,
+        `"${agent.id}" ships with the skill and is not in the registry. To turn it off: agent-registry disable ${agent.id}`,
       );
     return found;
   });

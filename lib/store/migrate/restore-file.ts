@@ -1,12 +1,15 @@
 import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { parseAgent } from '../../agent/parse.ts';
 import { confine } from '../../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
 import { contentHash } from '../../platform/paths.ts';
+import { compareText } from '../../platform/text.ts';
 import { type Content, contentAt, copyPermissions } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
+import { newestFirst } from '../resolve/naming.ts';
 import type { Transaction } from '../transaction.ts';
 import { checkOrigin, type Failure, originOf } from './move.ts';
 
@@ -21,11 +24,32 @@ function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
   );
 }
 
-/** The key to restore an entry to: its own, or one beside it when another file has taken its place. */
+/** Whether it is an untouched version of an agent, and a later version has its path or is about to. */
+function isReplaced(entry: ManifestEntry, home: Home): boolean {
+  const nameIn = (bytes: Uint8Array | undefined): string | undefined => {
+    const result = bytes && parseAgent(bytes, entry.key, { known: true });
+    return result?.ok ? result.agent.name : undefined;
+  };
+  const returning = home.live().find(({ key, pending }) => pending === 'restore' && key === entry.key);
+  const later = returning ? home.contents.get(returning.path)?.bytes : readIfFile(originOf(entry, home));
+  const name = nameIn(home.contents.get(entry.path)?.bytes);
+  return entry.hash === entry.original?.hash && name !== undefined && name === nameIn(later);
+}
+
+/** The order in which to restore: of several versions from one path, the newest gets that path. */
+export function restoreOrder({ entry: a }: { entry: ManifestEntry }, { entry: b }: { entry: ManifestEntry }): number {
+  return compareText(a.key, b.key) || newestFirst(a, b);
+}
+
+/**
+ * The key to restore an entry to: its own, or one beside it when another file has taken its place. Of two files with
+ * one name Claude Code runs the last, so a replaced version becomes `x.earlier.md`, which sorts before `x.md`.
+ */
 export function restoreKey(entry: ManifestEntry, home: Home, claimed: Set<string>): string {
   checkOrigin(entry, home);
   for (let n = 0; ; n++) {
-    const key = n === 0 ? entry.key : entry.key.replace(/(\.agent)?(\.\w+)?$/, `.restored${n > 1 ? `-${n}` : ''}$&`);
+    const mark = n === 0 ? '' : `.${isReplaced(entry, home) ? 'earlier' : 'restored'}${n > 1 ? `-${n}` : ''}`;
+    const key = entry.key.replace(/(\.agent)?(\.\w+)?$/, `${mark}$&`);
     const path = originOf({ ...entry, key }, home);
     if (claimed.has(path) || !isFreeOrDone(path, entry, home)) continue;
     claimed.add(path);

@@ -8,7 +8,7 @@ import { assembleFleet } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import type { Transaction } from '../transaction.ts';
 import { originOf } from './move.ts';
-import { finishRestores, restoreKey } from './restore-file.ts';
+import { finishRestores, restoreKey, restoreOrder } from './restore-file.ts';
 
 export interface RestoreRequest {
   names: string[];
@@ -73,7 +73,7 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
   const live = transaction.homes.flatMap((home) =>
     home.live().map((entry) => ({ entry, home, name: names.get(entry) ?? entry.key })),
   );
-  const away = live.filter((target) => isAway(target, transaction));
+  const away = live.filter((target) => isAway(target, transaction)).sort(restoreOrder);
   const buried = request.archived || request.names.length > 0 ? tombstones(transaction) : [];
   if (request.all) chosen.push(...away.filter(({ home }) => (request.home ?? home) === home));
   if (request.archived) chosen.push(...buried.filter(({ entry }) => hasVanished(entry)));
@@ -149,7 +149,7 @@ export function restoreEntries(transaction: Transaction, wanted: Target[]): Pick
 
   const planned = new Map<ManifestEntry, RestoreReport['restored'][number]>();
   const claimed = new Set<string>();
-  for (const target of targets) {
+  for (const target of targets.toSorted(restoreOrder)) {
     const { entry, home, name } = target;
     if (!isAway(target, transaction)) {
       planned.set(entry, { name, path: home.fileOf(entry), outcome: 'registered' });

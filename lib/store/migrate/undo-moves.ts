@@ -12,7 +12,7 @@ import { describeReference, referenceFinder } from '../references/find.ts';
 import type { Transaction } from '../transaction.ts';
 import { originOf } from './move.ts';
 import { lostByMoving } from './move-losses.ts';
-import { finishRestores, restoreKey } from './restore-file.ts';
+import { finishRestores, restoreKey, restoreOrder } from './restore-file.ts';
 
 interface MovedAgent {
   name: string;
@@ -76,7 +76,7 @@ function messages(agents: MovedAgent[], sentence: (names: string, reason: string
 
 function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): void {
   const claimed = new Set<string>();
-  for (const { entry } of agents) {
+  for (const { entry } of agents.toSorted(restoreOrder)) {
     try {
       Object.assign(entry, { key: restoreKey(entry, home, claimed), pending: 'restore' });
     } catch (error) {

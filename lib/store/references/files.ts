@@ -6,7 +6,7 @@ import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import { pluginAgents } from '../../sources/plugin-files.ts';
 import { loadedPlugins, type Plugin } from '../../sources/plugins.ts';
-import { projectFolders } from '../../sources/project-folders.ts';
+import { projectPaths } from '../../sources/project-folders.ts';
 import { fileAt } from '../../sources/skill-files.ts';
 import { skillSources } from '../../sources/skills.ts';
 import type { UpstreamFile } from '../../sources/upstream.ts';
@@ -44,15 +44,12 @@ function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint
   };
   const addJson = (path: string, fieldsIn: (data: Record<string, unknown>) => FieldValue[]): void =>
     void readers.set(path, () => fieldsIn(readObject(path, fingerprint)));
-  const folders = (name: string): string[] => [
-    join(context.config, name),
-    ...projectFolders(context, name, fingerprint),
-  ];
+  const folders = (name: string): string[] => [join(context.config, name), ...projectPaths(context, name, fingerprint)];
   const inAgent = (bytes: Uint8Array): FieldValue[] => inMarkdown(bytes, 'agent');
   const inHookConfig = (config: unknown): FieldValue[] => inHooks(asObject(config).hooks ?? config);
   const plugins = loadedPlugins(context, fingerprint);
 
-  const above = ['settings.json', 'settings.local.json'].flatMap((name) => projectFolders(context, name, fingerprint));
+  const above = ['settings.json', 'settings.local.json'].flatMap((name) => projectPaths(context, name, fingerprint));
   for (const path of [...claudeSettingsFiles(context), ...above]) addJson(path, inSettings);
   for (const plugin of plugins) {
     const inline = [plugin.manifest.hooks, plugin.entry.hooks].flat();

@@ -15,8 +15,9 @@ export const NO_CATEGORY = 'general';
 /** Who wins a name. Within a scope, Claude Code's own folder beats every other source. */
 const RANKS: Record<Scope, number> = { project: 0, user: 2, plugin: 4, package: 6 };
 
-export function rankOf(scope: Scope, source: string): number {
-  return RANKS[scope] + (source === scope ? 0 : 1);
+/** `distance` counts a project's folders upwards: the nearer wins, and all of them still beat the user's. */
+export function rankOf(scope: Scope, source: string, distance = 0): number {
+  return RANKS[scope] + (source === scope ? 0 : 1) + distance / 1024;
 }
 
 /** The innermost folder that says something. */
@@ -31,14 +32,14 @@ export function defaultCategory(upstream: Upstream | undefined): string {
   return plainLine(upstream.namespace ?? upstream.id.replace(/^project-|-agent$/g, ''));
 }
 
-export { listingLine, requestBytes };
-
 /** How Claude Code lists a file of this source, if it reads that source at all. */
 export function listedAs(upstream: Upstream, key: string, definition: AgentDefinition): Listed | undefined {
   if (upstream.isAgentsFolder) return { name: definition.name, source: `${upstream.scope}Settings` };
   if (!upstream.namespace) return undefined;
   return {
-    name: [upstream.namespace, ...(upstream.foldersOf?.(key) ?? []), definition.name].join(':'),
+    name: [upstream.namespace, ...(upstream.foldersOf?.(key) ?? []), definition.nameInPlugin ?? definition.name].join(
+      ':',
+    ),
     source: 'plugin',
   };
 }

@@ -5,11 +5,11 @@ import { pickKeywords } from '../../search/build/keywords.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { definitionOf } from '../home/parse-file.ts';
-import type { SourceState } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';
 import { applySettings } from './apply-settings.ts';
 import { BUNDLED_SOURCE, bundledAgents, bundledDir } from './bundled.ts';
 import { describe, listedAs, rankOf, searchDocument, uidOf } from './describe.ts';
+import { reservedNames } from './listing.ts';
 import { assignNames, type Reserved } from './naming.ts';
 import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
 import { resolveSkills } from './skills.ts';
@@ -27,22 +27,6 @@ export interface Fleet {
   /** Settings that name no agent, and files in a home that no longer read as agents. */
   strays: string[];
   unreadable: string[];
-}
-
-/** Among a project's folders the nearer wins a name, and all of them still beat the user's. */
-const rankPenalty = ({ distance }: Home): number => distance / 1024;
-
-/** The names of agents that Claude Code loads and we do not manage. */
-export function reservedNames(sources: SourceState[]): Reserved {
-  const reserved: Reserved = new Map();
-  for (const { upstream, home, unregistered } of sources) {
-    const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id) + rankPenalty(home);
-    for (const { file, definition } of unregistered) {
-      const name = definition.clientFault ? undefined : listedAs(upstream, file.key, definition)?.name;
-      if (name) reserved.set(name, Math.min(rank, reserved.get(name) ?? rank));
-    }
-  }
-  return reserved;
 }
 
 const keywordsOf = new WeakMap<ManifestEntry, string[]>();
@@ -73,7 +57,7 @@ export function storedIn(home: Home, transaction: Transaction, unreadable: strin
     };
     const agent = describe({ ...parts, scope: isPlugin ? 'plugin' : home.scope });
     agent.path = home.fileOf(entry);
-    agent.internal.rank += rankPenalty(home);
+    agent.internal.rank = rankOf(agent.scope, entry.source, home.distance);
     if (source?.originals.has(entry)) agent.internal.listed = listedAs(source.upstream, entry.key, definition);
     const plugin = source?.upstream.namespace ?? entry.source.slice('plugin:'.length).replace(/@[^@]*$/, '');
     const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;

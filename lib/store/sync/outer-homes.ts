@@ -1,10 +1,10 @@
 // How the homes of a conversation's folders bear on each other: a package's, its parents' and a main checkout's.
 import { join, relative } from 'node:path';
 import { isWithin } from '../../platform/boundary.ts';
+import type { ProjectFolders } from '../../sources/project-folders.ts';
 import { Home } from '../home/home.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import { addressOf } from '../home/manifest.ts';
-import type { ProjectFolders } from '../home/project-folders.ts';
 import type { Transaction } from '../transaction.ts';
 
 /** Whether a folder has agents or a home. The index is rebuilt when it gains either. */

@@ -79,7 +79,7 @@ test('no id is a hash, however alike the paths', async () => {
   });
 });
 
-test('when an updater writes a moved file again, the newest has the name', async () => {
+test('when an updater writes a moved file again, the newest has the name and gets the path back', async () => {
   const w = world();
   for (const version of ['first', 'second', 'third']) {
     w.agent('rev', version);
@@ -89,6 +89,10 @@ test('when an updater writes a moved file again, the newest has the name', async
     await w.json('init --all --move --yes');
     expect((await w.json('get rev')).summary).toBe(version);
   }
+  await w.json('restore --all --yes');
+  const files = ['rev', 'rev.earlier', 'rev.earlier-2'].map((stem) => w.read(`${AGENTS}/${stem}.md`));
+  expect(files).toEqual(['third', 'second', 'first'].map((version) => agentFile('rev', version)));
+  expect((await w.json('get rev')).summary).toBe('third');
 });
 
 test('the ids of the first release go on working, in settings too', async () => {

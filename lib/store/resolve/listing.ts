@@ -1,0 +1,75 @@
+// Works out what Claude Code's agent listing holds, and what that costs.
+import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
+import type { IndexedAgent, Listed } from '../../agent/record.ts';
+import { decode } from '../../platform/decode.ts';
+import { compareText, estimateTokens } from '../../platform/text.ts';
+import type { ParsedFile } from '../home/parse-file.ts';
+import type { SourceState } from '../sync/source-state.ts';
+import { isDroppedFrom, listedAs, rankOf } from './describe.ts';
+import { listingLine, requestBytes } from './listing-entry.ts';
+import type { Reserved } from './naming.ts';
+import type { ResolvedAgent } from './resolved-agent.ts';
+import { sum } from './totals.ts';
+
+export interface ListingCost {
+  bytes: number;
+  token_estimate: number;
+}
+
+interface Unregistered extends ParsedFile {
+  name: string;
+  rank: number;
+}
+
+/** The agents that Claude Code loads and we do not hold. Of several with one name, the one that it prefers. */
+function unregisteredAgents(sources: SourceState[]): Unregistered[] {
+  const all = sources.flatMap(({ upstream, home, unregistered }) => {
+    const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id, home.distance);
+    return unregistered.flatMap((parsed) => {
+      const name = listedAs(upstream, parsed.file.key, parsed.definition)?.name;
+      return name && !isDroppedFrom(upstream, parsed.definition) ? { ...parsed, name, rank } : [];
+    });
+  });
+  all.sort((a, b) => b.rank - a.rank || compareText(a.file.key, b.file.key));
+  return [...new Map(all.map((agent) => [agent.name, agent])).values()];
+}
+
+/** The names of agents that Claude Code loads and we do not hold. */
+export function reservedNames(sources: SourceState[]): Reserved {
+  return new Map(unregisteredAgents(sources).map(({ name, rank }) => [name, rank]));
+}
+
+/** What the lines of those agents cost, less any whose name goes to one of `agents`. Call it after `settleListing`. */
+export function unregisteredCost(sources: SourceState[], agents: IndexedAgent[]): ListingCost {
+  const ours = new Set(agents.map(({ internal }) => internal.native && internal.listed?.name));
+  const lines = unregisteredAgents(sources)
+    .filter(({ name }) => !ours.has(name))
+    .map(({ name, definition, bytes }) => listingLine(name, definition, decode(bytes).text));
+  return { bytes: sum(lines, requestBytes), token_estimate: sum(lines, estimateTokens) };
+}
+
+/**
+ * Settles which agents Claude Code runs itself, and what each listed name costs. `members` are in order of rank, and
+ * `pins` tells, by uid, how the files made for pinned agents are listed.
+ */
+export function settleListing(
+  { members, reserved }: { members: ResolvedAgent[]; reserved: Reserved },
+  pins = new Map<string, Listed>(),
+): void {
+  const [charged, loaded] = [new Set<string>(), new Set<string>()];
+  for (const { agent } of members) {
+    const { internal, declared_name } = agent;
+    const pin = pins.get(internal.uid);
+    const listed = pin ?? internal.listed;
+    const name = listed?.name ?? declared_name;
+    const isOthers =
+      BUILT_IN_AGENTS.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
+    internal.listed = isOthers ? undefined : listed;
+    // The client lists one agent of a name, so only that one can be saved.
+    if (isOthers || charged.has(name)) internal.listingBytes = 0;
+    if (internal.listingBytes > 0) charged.add(name);
+    if (!internal.listed || loaded.has(name) || (internal.clientDrops && !pin)) continue;
+    internal.native = true;
+    loaded.add(name);
+  }
+}
