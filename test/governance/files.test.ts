@@ -53,6 +53,14 @@ test('--strict fails on a warning, also in a moved agent, and passes a sound fle
   expect((await check(w, ' --strict --project')).status).toBe(0);
 });
 
+test('a skill with a circular or huge header is reported, and stops nothing', async () => {
+  const w = world();
+  const levels = Array.from({ length: 12 }, (_, n) => `l${n + 1}: &l${n + 1} [${`*l${n}, `.repeat(9)}]`);
+  w.write('.claude/commands/ring.md', '---\nhooks: &a [*a]\n---\nGo.');
+  w.write('.claude/commands/bomb.md', `---\nl0: &l0 [a]\n${levels.join('\n')}\nmodel: *l12\n---\nGo.`);
+  expect((await check(w)).errors).toEqual(['client-misreads commands/bomb.md', 'client-misreads commands/ring.md']);
+});
+
 test("another tool's restriction that we cannot read is a warning, and a disabled agent is none", async () => {
   const w = world();
   w.write('.cursor/agents/boxed.md', agentFile('boxed', 'Bakes', 'sandbox: strict'));

@@ -68,11 +68,20 @@ export const PRIVILEGED_READERS: Readers<PrivilegedFields> = {
   permissionMode: (value) => oneOf(FIELD_VALUES.permissionMode)(value === 'manual' ? 'default' : value),
 };
 
+/** A value that aliases make huge or circular is left out. */
+function isUsable(value: unknown): boolean {
+  try {
+    return isBounded(value);
+  } catch {
+    return false;
+  }
+}
+
 /** The fields that `readers` know and accept. `lookUp` gives a field's value by Claude Code's name for it. */
 export function readFields<Fields>(readers: Readers<Fields>, lookUp: (name: string) => unknown): Fields {
   const entries = Object.entries<(value: unknown) => unknown>(readers).flatMap(([name, reader]) => {
     const written = lookUp(name) ?? undefined;
-    const value = written !== undefined && isBounded(written) ? reader(written) : undefined;
+    const value = written !== undefined && isUsable(written) ? reader(written) : undefined;
     return value === undefined ? [] : [[name, value]];
   });
   return Object.fromEntries(entries);

@@ -54,8 +54,8 @@ function formatOfRestrictions(fields: HeaderFields): AgentFormat | undefined {
   const rules = [isRecord(permissions) ? permissions.rules : permissions].flat().filter(isRecord);
   if (fields.has(fieldKey('toolsSettings')) || rules.some((rule) => 'capability' in rule)) return 'kiro';
   if (typeof tools === 'string' || Array.isArray(tools)) return undefined;
-  const hasMode = /^(subagent|primary|all)$/.test(textField(fields, 'mode') ?? '');
-  if (hasMode || permission || isRecord(tools) || rules.some((rule) => 'effect' in rule)) return 'opencode';
+  const hasSwitch = fields.has('mode') && (fields.has('disable') || fields.has('disabled'));
+  if (hasSwitch || permission || isRecord(tools) || rules.some((rule) => 'effect' in rule)) return 'opencode';
   return flagField(fields, 'readonly') ? 'cursor' : undefined;
 }
 

@@ -87,7 +87,7 @@ export const readOpenCode: FormatReader = (file) => {
   if (!markdown) return undefined;
   const { fields } = markdown;
   const body = markdown.body || (textField(fields, 'system') ?? textField(fields, 'prompt') ?? '');
-  const path = file.key.split(/(?:^|\/)\.?opencode\/agents?\//).at(-1) ?? file.key;
+  const path = file.key.split(/(?:^|\/)agents?\//).at(-1) ?? file.key;
   const agent = foreignAgent(
     { fields, body },
     {
