@@ -1,19 +1,17 @@
 import { Directory } from '../agent/directory.ts';
-import { slugify } from '../agent/ids.ts';
 import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../agent/record.ts';
 import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import type { HomeScope } from '../platform/paths.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { someOf } from '../platform/text.ts';
-import { categoryOf, defaultCategory, listedAs } from '../store/resolve/describe.ts';
-import { type Exclusion, isGlob, nameMatcher } from '../store/resolve/exclusion.ts';
+import { registerListed } from '../store/migrate/register-listed.ts';
+import { type Exclusion, isGlob } from '../store/resolve/exclusion.ts';
 import * as settings from '../store/settings/disable.ts';
 import { readList } from '../store/settings/name-lists.ts';
-import { mirror } from '../store/sync/sync.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
-import { ANY, DRY_RUN, defineCommand, type Invocation, isDryRun } from './cli/command.ts';
+import { ANY, DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
 import { EITHER_KIND_OPTION } from './cli/shared.ts';
 
 const OPTIONS = {
@@ -47,21 +45,6 @@ function select(args: string[], exclusion: Exclusion, kind: KindChoice, saved: s
   return { agents: [...new Set(agents)], patterns };
 }
 
-/** Only a registered agent can be unlisted, so those meant that Claude Code lists by itself are first taken as copies. */
-function registerMeant(transaction: Transaction, args: string[], { directory }: Exclusion): boolean {
-  const isMeant = nameMatcher(args.filter((arg) => !directory.whole(arg).some(({ kind }) => kind === 'agent')));
-  const added = transaction.sources.flatMap((source) => {
-    const meant = source.unregistered.filter(({ file, definition }) => {
-      const listed = listedAs(source.upstream, file.key, definition);
-      const names = [listed?.name ?? '', slugify(definition.name) ?? definition.name];
-      return listed && isMeant(names, categoryOf(file.key, defaultCategory(source.upstream)));
-    });
-    source.unregistered = source.unregistered.filter((parsed) => !meant.includes(parsed));
-    return mirror(source, meant);
-  });
-  return added.length > 0;
-}
-
 function changeSettings<T>(
   given: Invocation<typeof OPTIONS>,
   work: (transaction: Transaction, scope: HomeScope) => T,
@@ -89,9 +72,11 @@ export const disable = defineCommand({
   options: OPTIONS,
   run(invocation) {
     const { args, flags } = invocation;
+    if (args.some((arg) => arg.startsWith('!')))
+      throw new UsageError('A pattern cannot start with "!". Disable a glob, then enable the exceptions.');
     const { path, changed, unchanged } = changeSettings(invocation, (transaction, scope) => {
       let exclusion = settings.exclusionFor(transaction);
-      if (flags.kind !== 'skill' && registerMeant(transaction, args, exclusion))
+      if (flags.kind !== 'skill' && registerListed(transaction, scope, args, exclusion.directory))
         exclusion = settings.exclusionFor(transaction);
       const { agents, patterns } = select(args, exclusion, flags.kind ?? 'all');
       const before = exclusion.disabledBy(transaction.homeSettings[scope]?.values);

@@ -55,7 +55,9 @@ export function pluginAgents(plugin: PluginLayout, fingerprint: Fingerprint): Li
       return { files: found.files.map(below), skipped: found.skipped.map(below) };
     }),
   );
-  return { files: [...new Map(files.map((file) => [file.key, file])).values()], skipped };
+  // The client loads every file there, with or without front matter. A README is not worth offering, though.
+  const agents = files.map((file) => ({ ...file, isAgent: !/^readme\b/i.test(posix.basename(file.key)) }));
+  return { files: [...new Map(agents.map((file) => [file.key, file])).values()], skipped };
 }
 
 /** The folders that go into an agent's listed name: those below the declared folder. A declared file has none. */
@@ -72,7 +74,7 @@ function namedCommands(root: string, declared: unknown, fingerprint: Fingerprint
     const files = pathsOf(source).flatMap((key) => fileAt(root, key, name, fingerprint));
     if (typeof content === 'string') {
       const path = join(root, '.claude-plugin/plugin.json');
-      files.push({ key: `commands#${name}`, path, name, read: () => Buffer.from(content) });
+      files.push({ key: `commands#${name}`, path, name, isInline: true, read: () => Buffer.from(content) });
     }
     return files.map((file) => ({ ...file, ...given }));
   });

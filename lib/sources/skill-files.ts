@@ -10,6 +10,8 @@ export interface SkillFile extends UpstreamFile {
   /** What Claude Code calls it, without a plugin's prefix. */
   name: string;
   isCommand?: true;
+  /** Its text stands in a plugin's manifest, which is then its `path`. */
+  isInline?: true;
   /** A plugin's manifest points straight at its folder, and then its `name` field counts, not the folder's name. */
   isNamedByField?: true;
   /** Given by a plugin's manifest, in place of the file's own. */

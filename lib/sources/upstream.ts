@@ -11,6 +11,8 @@ export interface UpstreamFile {
   /** Absent: told from the path and the bytes. */
   format?: AgentFormat;
   permissions?: number;
+  /** It is an agent, whether or not it reads as one. */
+  isAgent?: boolean;
   /** Why removing it would harm something else. */
   tied?: string;
   read(): Uint8Array;

@@ -140,6 +140,7 @@ test("a plugin's agents get the client's own names, however they are declared", 
     [`${kit}/agents/spaced.md`]: 'name: Code Reviewer',
     [`${kit}/agents/colon.md`]: 'name: a:b',
   });
+  w.write(`${kit}/agents/bare.md`, '# Checks\n\nCheck the build.');
   w.write(`${kit}/agents/unparsed.md`, skillFile('one\ntwo three', 'name: lost'));
   w.write(
     `${kit}/agents/rooted.md`,
@@ -149,7 +150,9 @@ test("a plugin's agents get the client's own names, however they are declared", 
   const { index, listed, subagents } = await compare(w, 'agent', { main: [callAgent('kit:rooted')] });
   expect(listed.map(({ internal }) => internal.native && internal.listed.name).sort()).toEqual([
     'custom:declared',
-    ...['Code Reviewer', 'a:b', 'deep:er:nested', 'nameless', 'rooted', 'unparsed'].map((name) => `kit:${name}`),
+    ...['Code Reviewer', 'a:b', 'bare', 'deep:er:nested', 'nameless', 'rooted', 'unparsed'].map(
+      (name) => `kit:${name}`,
+    ),
   ]);
   expect((await w.json('get kit:deep:er:nested')).id).toBe('kit:nested');
 

@@ -42,7 +42,7 @@ test('a name that matches nothing, a dry run and a faulty list change nothing', 
     expect((await w.cli(line)).status).toBe(1);
   expect((await w.cli('disable reviewr')).err).toContain('Near names: reviewer');
   expect((await w.cli('disable reviewer --dry-run')).out).toContain('Would disable reviewer');
-  expect((await w.cli('disable')).status).toBe(2);
+  for (const line of ['disable', 'disable !reviewer']) expect((await w.cli(line)).status).toBe(2);
   expect(tree(w.root)).toEqual(before);
 
   w.write(SETTINGS, '{"exclude": ["kept", 7]}');
@@ -159,6 +159,17 @@ test('an agent that was removed, and so is listed again, can be disabled', async
   expect(await w.ids()).toEqual(['two']);
   await w.json('disable one');
   expect(await off(w)).toEqual(['one']);
+});
+
+test("a project's unregistered agent is taken only with --project", async () => {
+  const w = await fleet('one');
+  w.write('.claude/agents/ours.md', agentFile('ours', 'ours'));
+  const before = tree(w.project);
+  expect(await w.cli('disable ours')).toMatchObject({ status: 1, err: expect.stringContaining('--project') });
+  expect((await w.json('disable o*')).disabled).toEqual(['one']);
+  expect(tree(w.project)).toEqual(before);
+  await w.json('disable ours --project');
+  expect(await off(w)).toEqual(['one', 'ours']);
 });
 
 test('remove points to disable for a copied agent and for a skill, and not for a moved agent', async () => {

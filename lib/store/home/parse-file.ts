@@ -40,7 +40,7 @@ export function parseFile(file: UpstreamFile, known = false): ParsedFile | Skipp
     const content = contentOf(file.read(), file.permissions);
     const format = file.format ?? detectFormat(file.path, content.bytes);
     // In a tool's own agents folder, every data file is meant as an agent.
-    const isMeant = file.format !== undefined && /\.(json|toml)$/i.test(file.key);
+    const isMeant = file.isAgent === true || (file.format !== undefined && /\.(json|toml)$/i.test(file.key));
     const result = definitionOf(content, file.key, format, known || isMeant);
     if (result.ok) return { ...content, file, format, definition: result.agent };
     return {

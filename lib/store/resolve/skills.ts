@@ -84,7 +84,7 @@ function readAll(transaction: Transaction, skipped: string[]): Skill[] {
       const listing = source.list(fingerprint);
       skipped.push(...listing.skipped.map(({ path, cause }) => `${path}: ${cause}`));
       return listing.files.flatMap((file) => {
-        const real = realOrSelf(file.path) + (file.key.startsWith('commands#') ? file.key : '');
+        const real = realOrSelf(file.path) + (file.isInline ? file.key : '');
         if (seen.has(real) || (file.name === OWN_NAME && !source.namespace)) return [];
         seen.add(real);
         return attempt(file.path, () => [read(file, source, transaction)]);
