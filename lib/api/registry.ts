@@ -11,6 +11,7 @@ import { RegistryError } from '../platform/errors.ts';
 import { type CustomSource, customSource } from '../sources/custom.ts';
 import { currentIndex } from '../store/index/current.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
+import type { SourceState } from '../store/sync/source-state.ts';
 import { sourcesInUse } from '../store/sync/source-status.ts';
 import { inspect } from '../store/transact.ts';
 import { AgentRegistry } from './agent-registry.ts';
@@ -46,6 +47,12 @@ export interface Registry {
   addSource(source: CustomSource): AgentSource;
 }
 
+/** A program may sync every source that it is given, so a project's is left out until the user has fetched it. */
+function isOffered({ home, team, upstream }: SourceState, _: number, all: SourceState[]): boolean {
+  const isFirst = all.find((other) => other.upstream.id === upstream.id)?.upstream === upstream;
+  return isFirst && home.distance === 0 && (!team || team.mirroredCommit !== undefined);
+}
+
 export async function openRegistry({
   cwd = process.cwd(),
   env = process.env,
@@ -68,7 +75,7 @@ export async function openRegistry({
       if (sources) return sources;
       sources = new AgentRegistry();
       const transaction = inspect(context);
-      const nearest = sourcesInUse(transaction).filter(({ home }) => home.distance === 0);
+      const nearest = sourcesInUse(transaction).filter(isOffered);
       for (const { upstream } of new Set([...transaction.sources.slice(0, 1), ...nearest])) {
         sources.register(new MirroredSource(upstream, context, opened.agents()));
         if (upstream.kind === 'custom') customIds.add(upstream.id);

@@ -1,9 +1,13 @@
+import { join } from 'node:path';
+import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { count } from '../platform/text.ts';
+import { SOURCES_FILE } from '../store/home/team-sources.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import { isTrusted } from '../store/settings/settings.ts';
 import { upstreamOf } from '../store/sync/added-sources.ts';
 import { addSource, describeSource, removeSource, sourceById } from '../store/sync/manage-sources.ts';
+import { describeTeamSource, latestOf, shareSource, updateSource } from '../store/sync/share-sources.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
 import { healthOf, sourcesInUse } from '../store/sync/source-status.ts';
 import { syncSource } from '../store/sync/sync.ts';
@@ -18,6 +22,8 @@ const USAGE = '[list | add FOLDER-OR-URL | remove ID | sync [ID]]';
 const OPTIONS = {
   name: { value: 'ID', help: 'With add: what to call the source' },
   trust: { help: 'With add: let its agents keep hooks, mcpServers and permissionMode' },
+  project: { short: 'p', help: "The project's sources: git repositories that the team shares, each at one commit" },
+  update: { help: "With sync: move the project's sources to their latest commits, and record that" },
   ...DRY_RUN,
 } as const;
 
@@ -31,12 +37,15 @@ function setTrust(transaction: Transaction, id: string, trusted: boolean): void 
     editSetting(transaction, 'user', ['trusted_sources'], trusted ? [...others, id] : others);
 }
 
-async function list(invocation: Invocation): Promise<Result> {
+const scopeOf = ({ flags }: Invocation<typeof OPTIONS>): 'project' | undefined =>
+  flags.project || flags.update ? 'project' : undefined;
+
+async function list(invocation: Invocation<typeof OPTIONS>): Promise<Result> {
   await openRegistryIndex(invocation);
   const transaction = inspect(invocation.context);
-  const states = sourcesInUse(transaction);
+  const states = sourcesInUse(transaction).filter(({ home }) => (scopeOf(invocation) ?? home.scope) === home.scope);
   const health = healthOf(states, transaction.context);
-  const sources = states.map(({ upstream: { id, kind, scope, location, write }, home, unregistered }, at) => {
+  const sources = states.map(({ upstream: { id, kind, scope, location, write }, home, unregistered, team }, at) => {
     const agents = home.live().filter((entry) => entry.source === id).length;
     const trusted = isTrusted(id, scope, transaction.settings);
     return {
@@ -44,6 +53,7 @@ async function list(invocation: Invocation): Promise<Result> {
       kind,
       scope,
       location,
+      commit: team?.source.commit,
       agents,
       unregistered: unregistered.length,
       writable: write !== undefined,
@@ -52,8 +62,17 @@ async function list(invocation: Invocation): Promise<Result> {
     };
   });
   const lines = sources.flatMap(
-    ({ id, kind, location, agents, unregistered, trusted, health: { ok, connection, message, lastSyncedAt } = {} }) => [
-      `${bold(id)}  ${(ok ? green : red)(connection ?? '')}  ${kind}${trusted ? ', trusted' : ''}, ${count(agents, 'agent')}${unregistered > 0 ? `, ${unregistered} not registered` : ''}`,
+    ({
+      id,
+      kind,
+      location,
+      commit,
+      agents,
+      unregistered,
+      trusted,
+      health: { ok, connection, message, lastSyncedAt } = {},
+    }) => [
+      `${bold(id)}  ${(ok ? green : red)(connection ?? '')}  ${kind}${commit ? ` at ${commit.slice(0, 7)}, shared by the project` : ''}${trusted ? ', trusted' : ''}, ${count(agents, 'agent')}${unregistered > 0 ? `, ${unregistered} not registered` : ''}`,
       dim(
         `  ${message ?? location}${lastSyncedAt ? `; synced ${lastSyncedAt.slice(0, 16).replace('T', ' ')} UTC` : ''}`,
       ),
@@ -66,38 +85,64 @@ async function list(invocation: Invocation): Promise<Result> {
   };
 }
 
-async function add(invocation: Invocation<typeof OPTIONS>, location: string): Promise<Result> {
-  const source = describeSource(location, invocation.flags.name, invocation.context);
-  const upstream = upstreamOf(source, invocation.context);
+async function add(given: Invocation<typeof OPTIONS>, location: string): Promise<Result> {
+  const { name, project, trust } = given.flags;
+  if (project && trust)
+    throw new UsageError("A project's source cannot be trusted. Add it without --project for that.");
+  const invocation = project ? { ...given, context: asProject(given.context) } : given;
+  const source = (project ? describeTeamSource : describeSource)(location, name, invocation.context);
+  const upstream = upstreamOf(source, invocation.context, project ? 'project' : 'user');
   await upstream.fetch?.();
-  const work = (transaction: Transaction): SourceState => {
+  const addOwn = (transaction: Transaction): SourceState => {
     addSource(transaction, source);
     const state = syncSource(upstream, transaction.home('user'), true, transaction);
     if (state.unreachable) throw new RegistryError(`${upstream.location}: ${state.unreachable}`);
-    setTrust(transaction, source.id, invocation.flags.trust === true);
+    setTrust(transaction, source.id, trust === true);
     return state;
   };
-  const state = change(invocation, work, { fetched: [upstream] });
+  const state = project
+    ? change(invocation, (transaction) =>
+        shareSource(transaction, transaction.home('project'), upstream, source.location),
+      )
+    : change(invocation, addOwn, { fetched: [upstream] });
+  const next = `Commit ${join(state.home.dir, SOURCES_FILE)}; teammates fetch it with "agent-registry sources sync".`;
   warnOfSkipped(invocation, state);
-  const line = `${did(isDryRun(invocation), 'Added', 'add')} the ${source.kind} source "${source.id}", with ${count(state.upserted, 'agent')}.`;
+  const line = `${did(isDryRun(invocation), 'Added', 'add')} the ${source.kind} source "${source.id}", with ${count(state.originals.size, 'agent')}.`;
   return {
-    json: { id: source.id, kind: source.kind, location: upstream.location, agents: state.upserted },
-    lines: () => [line, ...dryRunNote(invocation)],
+    json: {
+      id: source.id,
+      kind: source.kind,
+      location: upstream.location,
+      commit: upstream.commit,
+      agents: state.originals.size,
+    },
+    lines: () => [line, ...(project ? [next] : []), ...dryRunNote(invocation)],
   };
 }
 
-async function sync(invocation: Invocation, id: string | undefined): Promise<Result> {
+async function sync(invocation: Invocation<typeof OPTIONS>, id: string | undefined): Promise<Result> {
   const began = performance.now();
+  const scope = scopeOf(invocation);
   const chosen = (transaction: Transaction): SourceState[] =>
-    id ? [sourceById(transaction, id)] : sourcesInUse(transaction).filter(({ upstream }) => upstream.kind !== 'custom');
-  const fetched = chosen(inspect(invocation.context)).map(({ upstream }) => upstream);
+    id
+      ? [sourceById(transaction, id, scope)]
+      : sourcesInUse(transaction).filter(
+          ({ upstream }) => upstream.kind !== 'custom' && (scope ?? upstream.scope) === upstream.scope,
+        );
+  const before = chosen(inspect(invocation.context));
+  const fetched = before.map(({ upstream, team }) =>
+    team && invocation.flags.update ? latestOf(team.source, invocation.context) : upstream,
+  );
   await Promise.all(fetched.map((upstream) => upstream.fetch?.()));
-  const states = change(invocation, chosen, { fetched });
+  const states = invocation.flags.update
+    ? change(invocation, (transaction) => chosen(transaction).map((state) => updateSource(transaction, state, fetched)))
+    : change(invocation, chosen, { fetched, mayWriteProject: false });
   const timing = { durationMs: Math.round(performance.now() - began), at: invocation.context.now().toISOString() };
   for (const state of states) warnOfSkipped(invocation, state);
   const sources = states.map(({ upstream, upserted, archived, unreachable }) => ({
     id: upstream.id,
     ok: !unreachable,
+    commit: upstream.commit,
     upserted,
     archived,
     ...timing,
@@ -116,11 +161,13 @@ async function sync(invocation: Invocation, id: string | undefined): Promise<Res
   };
 }
 
-function remove(invocation: Invocation, id: string): Result {
+function remove(invocation: Invocation<typeof OPTIONS>, id: string): Result {
   const archived = change(invocation, (transaction) => {
-    const agents = removeSource(transaction, id);
-    setTrust(transaction, id, false);
-    return agents;
+    const state = sourceById(transaction, id, scopeOf(invocation));
+    if (state.team && !invocation.flags.project)
+      throw new RegistryError(`"${id}" is shared by the project. Add --project to remove it for the whole team.`);
+    if (!state.team) setTrust(transaction, id, false);
+    return removeSource(state);
   });
   const line = `${did(isDryRun(invocation), 'Removed', 'remove')} the source "${id}". ${count(archived, 'agent goes', 'agents go')} to the archive; its own files stay.`;
   return { json: { id, archived }, lines: () => [line, ...dryRunNote(invocation)] };

@@ -1,4 +1,5 @@
-import { basename, dirname, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { type Env, realOrSelf } from './context.ts';
 
 /** Undefined outside a repository, or without git. The setting keeps a repository from naming a program to run. */
@@ -17,6 +18,12 @@ const listFiles = (only: string): string[] => ['--literal-pathspecs', 'ls-files'
 /** Whether the project is in a repository, and the checked-out commit has no file below the path. */
 export function isUntracked(project: string, path: string, env: Env): boolean {
   return ask(project, listFiles(path), env)?.size === 0;
+}
+
+/** The root of the repository that a folder is in, or will be in. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
 }
 
 /** The files below a folder that git tracks, relative to it. `only` narrows them to one path. */

@@ -23,14 +23,32 @@ export function contentHash(bytes: Uint8Array | string): string {
   return Bun.SHA256.hash(bytes, 'hex');
 }
 
-/** A path below the user's home folder as `~/…`, which still holds when that folder moves. Others stay as they are. */
-export function toPortable(path: string, { userDir }: Context): string {
-  const root = [userDir, realOrSelf(userDir)].find((folder) => path.startsWith(`${folder}/`));
-  return root ? `~${path.slice(root.length)}` : path;
+/** The folders that differ from one machine to the next, each with the prefix that stands for it. */
+function portableRoots({ config, userDir }: Context): [string, string][] {
+  return [
+    ['$CONFIG', config],
+    ['~', userDir],
+  ];
 }
 
-export function fromPortable(path: string, { userDir }: Context): string {
-  return path.startsWith('~/') ? join(realOrSelf(userDir), path.slice(2)) : path;
+/** A path as `$CONFIG/…` or `~/…`, which still holds when that folder moves. Any other stays as it is. */
+export function toPortable(path: string, context: Context): string {
+  for (const [prefix, folder] of portableRoots(context)) {
+    const root = [folder, realOrSelf(folder)].find((candidate) => path.startsWith(`${candidate}/`));
+    if (root) return prefix + path.slice(root.length);
+  }
+  return path;
+}
+
+export function fromPortable(path: string, context: Context): string {
+  const [prefix, folder] = portableRoots(context).find(([start]) => path.startsWith(`${start}/`)) ?? [];
+  return prefix && folder ? realOrSelf(folder) + path.slice(prefix.length) : path;
+}
+
+/** Where a recorded path is now. Its portable form counts unless the path has since been edited to lead elsewhere. */
+export function followPortable(path: string, portable: string | undefined, context: Context): string {
+  const isCurrent = portable && path.endsWith(portable.slice(portable.indexOf('/')));
+  return isCurrent && toPortable(path, context) !== portable ? fromPortable(portable, context) : path;
 }
 
 export function cachePath(context: Context, ...parts: string[]): string {

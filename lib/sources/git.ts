@@ -14,7 +14,7 @@ export function isGitUrl(location: string): boolean {
 }
 
 /** A URL without its password or token, for showing. */
-function redact(text: string): string {
+export function redact(text: string): string {
   return text.replace(/(https?:\/\/)[^/@\s]+@/g, '$1');
 }
 
@@ -32,8 +32,8 @@ async function git(args: string[], env: Env, input?: string): Promise<Buffer> {
 }
 
 /** Reads the blobs of a bare clone. With no checkout, no hook, filter, link or submodule of the repository can act. */
-async function readTree(clone: string, env: Env): Promise<SnapshotFile[]> {
-  const tree = (await git(['--git-dir', clone, 'ls-tree', '-rlz', 'HEAD'], env)).toString();
+async function readTree(clone: string, commit: string, env: Env): Promise<SnapshotFile[]> {
+  const tree = (await git(['--git-dir', clone, 'ls-tree', '-rlz', commit], env)).toString();
   const blobs = [...tree.matchAll(/(?:^|\0)100\d+ blob (\w+) +(\d+)\t([^\0]+)/g)]
     .map(([, id = '', size, key = '']) => ({ id, size: Number(size), key }))
     .filter(({ key }) => ANY_AGENT_FILE.test(posix.basename(key)));
@@ -49,19 +49,46 @@ async function readTree(clone: string, env: Env): Promise<SnapshotFile[]> {
   });
 }
 
-/** A repository, as `URL` or `URL#branch`. `scratch` is a folder for the short-lived clone. */
-export function gitSource(id: string, location: string, env: Env, scratch: string): Upstream {
+/** Gets one commit into a shallow clone. Some servers hand out only the tips of branches, and then it takes all. */
+async function fetchCommit(clone: string, commit: string, env: Env): Promise<void> {
+  const run = (...args: string[]): Promise<Buffer> => git(['--git-dir', clone, ...args], env);
+  await run('fetch', '--quiet', '--depth=1', 'origin', commit)
+    .catch(() => run('fetch', '--quiet', '--depth=2147483647', 'origin', '+refs/heads/*:refs/all/*'))
+    .then(() => run('cat-file', '-e', `${commit}^{commit}`))
+    .catch(() => {
+      throw new RegistryError(`it has no commit ${commit}`);
+    });
+}
+
+/**
+ * A repository, as `URL` or `URL#branch`, read at `commit` or else at its tip. `scratch` is a folder for the short-lived
+ * clone.
+ */
+export function gitSource(
+  { id, scope, location, commit }: Pick<Upstream, 'id' | 'scope' | 'location' | 'commit'>,
+  env: Env,
+  scratch: string,
+): Upstream {
   const [url = '', branch] = location.replace(/^git\+/, '').split('#');
-  return snapshotSource({ id, kind: 'git', location: redact(location) }, async () => {
+  const load = async (): Promise<SnapshotFile[]> => {
     if (!Bun.which('git', { PATH: env.PATH })) throw new RegistryError('git is not installed, or not on PATH');
     fs.mkdirSync(scratch, { recursive: true });
     const clone = fs.mkdtempSync(join(scratch, 'git-'));
     try {
-      const options = ['--quiet', '--bare', '--depth=1', '--template=', ...(branch ? [`--branch=${branch}`] : [])];
-      await git(['clone', ...options, '--', url, clone], env);
-      return await readTree(clone, env);
+      // A recorded commit outlives its branch.
+      const wanted = branch && !commit ? [`--branch=${branch}`] : [];
+      await git(['clone', '--quiet', '--bare', '--depth=1', '--template=', ...wanted, '--', url, clone], env);
+      if (commit) await fetchCommit(clone, commit, env);
+      upstream.commit = commit ?? (await git(['--git-dir', clone, 'rev-parse', 'HEAD'], env)).toString().trim();
+      return await readTree(clone, upstream.commit, env);
     } finally {
       fs.rmSync(clone, { recursive: true, force: true });
     }
-  });
+  };
+  const upstream: Upstream = {
+    ...snapshotSource({ id, kind: 'git', location: redact(location) }, load),
+    scope,
+    commit,
+  };
+  return upstream;
 }

@@ -50,6 +50,8 @@ export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   isAdded?: true;
   /** It is read once, and not followed afterwards. */
   isImport?: true;
+  /** Of a git repository: the commit that it is to be read at, or once fetched the one that was read. */
+  commit?: string;
   /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
   fetch?(): Promise<void>;
   /** Throws when the source cannot be reached. */

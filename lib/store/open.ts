@@ -9,11 +9,10 @@ import { finishMoves } from './migrate/move.ts';
 import { finishRestores } from './migrate/restore-file.ts';
 import { undoHarmfulMoves } from './migrate/undo-moves.ts';
 import { loadSettings, mergeSettings, settingsPath } from './settings/settings.ts';
-import { upstreamOf } from './sync/added-sources.ts';
+import { syncAddedSources } from './sync/added-sources.ts';
 import { hideRepeats, inheritChoices, isInUse } from './sync/outer-homes.ts';
 import { Publisher, type Update } from './sync/publish.ts';
 import { reconcile } from './sync/reconcile.ts';
-import { emptyState } from './sync/source-state.ts';
 import { syncSource } from './sync/sync.ts';
 import { Transaction } from './transaction.ts';
 
@@ -51,13 +50,7 @@ function syncHome(transaction: Transaction, home: Home, takesAll: boolean, fetch
   for (const upstream of discoverSources(home.context, home.scope, fingerprint)) {
     sources.push(syncSource(upstream, home, takesAll || follow.includes(upstream.id), transaction));
   }
-  for (const added of home.manifest.sources) {
-    const upstream = fetched.find(({ id }) => id === added.id) ?? upstreamOf(added, home.context);
-    const isUntried = upstream.fetch && !fetched.includes(upstream);
-    sources.push(
-      isUntried ? { ...emptyState(upstream, home), untried: true } : syncSource(upstream, home, true, transaction),
-    );
-  }
+  sources.push(...syncAddedSources(home, fetched, transaction));
 }
 
 /** Runs a step for one project folder. If it fails, that folder is left out, with a warning. */
@@ -108,9 +101,7 @@ export function openTransaction(context: Context, options: TransactionOptions = 
   for (const publisher of transaction.publishers)
     publisher.begin(isUpdated(publisher.home) ? updateProject : undefined);
   for (const home of dryRun ? [] : transaction.homes) {
-    orLeaveOut(transaction, home.boundary, () => {
-      transaction.changed = home.commit() || transaction.changed;
-    });
+    orLeaveOut(transaction, home.boundary, () => transaction.commitLocally(home));
   }
   hideRepeats(transaction);
   return transaction;

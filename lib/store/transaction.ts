@@ -4,6 +4,7 @@ import { Fingerprint } from '../platform/fingerprint.ts';
 import type { HomeScope } from '../platform/paths.ts';
 import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';
+import { prepareForTravel, recordMoves } from './sync/dotfiles.ts';
 import type { Publisher } from './sync/publish.ts';
 import type { SourceState } from './sync/source-state.ts';
 
@@ -51,6 +52,13 @@ export class Transaction {
     if (this.dryRun) return;
     // The project comes first. After a crash in between, the next run pulls what the local home lacks.
     for (const publisher of this.publishers) this.changed = publisher.publish(this.sources) || this.changed;
-    for (const home of this.homes) this.changed = home.commit(onFile) || this.changed;
+    for (const home of this.homes) this.commitLocally(home, onFile);
+  }
+
+  /** Saves one home, as far as it lies in the user's home. */
+  commitLocally(home: Home, onFile?: () => void): void {
+    if (!home.team) prepareForTravel(home, this.sources);
+    this.changed = home.commit(onFile) || this.changed;
+    if (!home.team) recordMoves(home);
   }
 }

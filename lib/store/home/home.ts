@@ -114,9 +114,15 @@ export class Home {
 
   put(entry: ManifestEntry, content: Content): void {
     entry.hash = content.hash;
+    this.hidden.delete(entry);
     this.contents.set(entry.path, content);
     this.writes.add(entry.path);
     this.removals.delete(entry.path);
+  }
+
+  /** Whether an entry's file is new or changed since the last commit. */
+  isUnsaved(entry: ManifestEntry): boolean {
+    return this.writes.has(entry.path);
   }
 
   /** Saves bytes under `archive/`, and returns their path below it. */

@@ -4,7 +4,7 @@ import { readJson, readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
 import { type Content, contentAt } from './content.ts';
 import { emptyManifest, MANIFEST_VERSION, type Manifest, validManifest } from './manifest.ts';
-import { salvageManifest } from './salvage.ts';
+import { isUnionOfManifests, repeatsField, salvageManifest } from './salvage.ts';
 
 export interface ManifestFile {
   manifest: Manifest;
@@ -29,10 +29,12 @@ export function readManifest(at: (path: string) => string, backupPath: string): 
   }
   refuseNewer(path, data, MANIFEST_VERSION);
   const valid = validManifest(data);
-  if (valid) return { manifest: valid };
-
   const damaged = contentAt(path);
-  const manifest = salvageManifest(Buffer.from(damaged?.bytes ?? '').toString(), readObject(backupPath), at);
+  const text = Buffer.from(damaged?.bytes ?? '').toString();
+  if (valid && !repeatsField(text)) return { manifest: valid };
+  if (isUnionOfManifests(text)) return { manifest: salvageManifest(text, undefined, at), salvaged: true };
+
+  const manifest = salvageManifest(text, readObject(backupPath), at);
   // Only a home that has held agents has lost a record of them.
   const { agents } = readObject(at('references/registry.json'));
   const lostRecord = damaged !== undefined || (Array.isArray(agents) && agents.length > 0);

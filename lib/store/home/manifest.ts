@@ -31,6 +31,9 @@ export const entrySchema = z.object({
       modified_ms: z.number().optional(),
       link: z.string().optional(),
       folder: z.string().optional(),
+      /** The two paths as `toPortable` gives them, for a home that has moved. */
+      portable_link: z.string().optional(),
+      portable_folder: z.string().optional(),
     })
     .optional(),
   /** Recorded before the original is touched, so that the next writer can finish. */
@@ -53,6 +56,9 @@ export const sourceSchema = z.object({
   id: z.string().min(1),
   kind: z.enum(['folder', 'git', 'custom']),
   location: z.string(),
+  portable_location: z.string().optional(),
+  /** In a project's local home: the commit of a team's source that is mirrored. */
+  commit: z.string().optional(),
 });
 
 const manifestSchema = z.object({
@@ -85,11 +91,25 @@ export function validManifest(data: unknown): Manifest | undefined {
   return new Set(live.map((entry) => entry.path)).size === live.length ? manifest : undefined;
 }
 
-/** One entry a line, in a stable order, so that a committed manifest diffs and merges well. */
-export function serializeManifest({ entries, ...head }: Manifest): string {
-  const fields = Object.keys(entrySchema.shape) as (keyof ManifestEntry)[];
-  const lines = entries
-    .map((entry) => `\n    ${JSON.stringify(Object.fromEntries(fields.map((field) => [field, entry[field]])))}`)
+/** An object's known fields, in its schema's order. */
+function inOrder(value: object | undefined, shape: object): object | undefined {
+  return value && Object.fromEntries(Object.keys(shape).map((field) => [field, Reflect.get(value, field)]));
+}
+
+/** One entry or source a line, in a stable order, so that a committed manifest diffs and merges well. */
+export function serializeManifest({ version, all, follow, sources, entries }: Manifest): string {
+  const line = (value: unknown): string => `\n    ${JSON.stringify(value)}`;
+  const originalShape = entrySchema.shape.original.unwrap().shape;
+  const entryLines = entries
+    .map((entry) => line(inOrder({ ...entry, original: inOrder(entry.original, originalShape) }, entrySchema.shape)))
     .sort(compareText);
-  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "entries": [${lines.join(',')}\n  ]\n}\n`;
+  const sourceLines = sources.map((source) => line(inOrder(source, sourceSchema.shape)));
+  const fields = [
+    `"version": ${version}`,
+    `"all": ${all}`,
+    follow ? `"follow": ${JSON.stringify(follow)}` : [],
+    `"sources": [${sourceLines.join(',')}${sources.length > 0 ? '\n  ' : ''}]`,
+    `"entries": [${entryLines.join(',')}\n  ]`,
+  ];
+  return `{\n  ${fields.flat().join(',\n  ')}\n}\n`;
 }

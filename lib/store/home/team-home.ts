@@ -7,6 +7,7 @@ import { walk } from '../../sources/walk.ts';
 import { type Content, contentOf } from './content.ts';
 import { emptyManifest } from './manifest.ts';
 import { type ManifestFile, readManifest } from './manifest-file.ts';
+import { readTeamSources, SOURCES_FILE, type TeamSource } from './team-sources.ts';
 
 /** A file's key may gain a folder or two on its way into a home. */
 export const EXTRA_DEPTH = 4;
@@ -26,6 +27,10 @@ export class TeamHome {
   readonly files = new Map<string, Content>();
   /** What is in `agents/` but could not be read, with the cause. */
   readonly unreadable = new Map<string, string>();
+  /** The git repositories that the team shares. */
+  sources: TeamSource[];
+  /** Why their file cannot be used. */
+  readonly sourcesFault?: string;
   private readonly realDir: string;
   private readonly settingsSignature: number;
 
@@ -41,6 +46,8 @@ export class TeamHome {
     this.settingsSignature = signatureOf(statOrMissing(join(this.dir, 'settings.json')));
     this.exists = fingerprint.add(this.readable('manifest.json')) !== undefined;
     this.saved = readManifest((path) => this.readable(path), backupPath);
+    const { sources, fault } = readTeamSources(this.readable(SOURCES_FILE), fingerprint);
+    [this.sources, this.sourcesFault] = [sources, fault];
     if (fingerprint.add(this.readable('agents'))) this.readFiles(fingerprint);
   }
 

@@ -1,18 +1,22 @@
 import { join } from 'node:path';
 import { count } from '../../platform/text.ts';
-import { nameMatcher } from '../resolve/exclusion.ts';
+import { redact } from '../../sources/git.ts';
+import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf, type Fleet } from '../resolve/fleet.ts';
 import { mergeSettings } from '../settings/settings.ts';
 import { isNews } from '../state/notices.ts';
+import { unfetchedSources } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';
 
 /** What the project's settings take from the user, in words. */
 function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Transaction): string[] {
+  if (Object.keys(homeSettings.project?.values ?? {}).length === 0) return [];
   const own = mergeSettings({ user: homeSettings.user });
-  const { exclude = [], overrides = {} } = homeSettings.project?.values ?? {};
-  const mine = agentsOf([...members, ...skills]).filter(({ scope }) => scope === 'user' || scope === 'plugin');
-  const isExcluded = nameMatcher(exclude);
-  const excluded = mine.filter(({ id, declared_name, category }) => isExcluded([id, declared_name], category));
+  const { overrides = {} } = homeSettings.project?.values ?? {};
+  const everyone = agentsOf([...members, ...skills]);
+  const mine = everyone.filter(({ scope }) => scope === 'user' || scope === 'plugin');
+  const disabled = new Exclusion(everyone).disabledBy(homeSettings.project?.values);
+  const excluded = mine.filter((agent) => disabled.has(agent));
   const overridden = mine.filter(({ id, name }) => Object.hasOwn(overrides, id) || Object.hasOwn(overrides, name));
   const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] < own[name]);
   return [
@@ -39,6 +43,10 @@ export function tellOfProject(fleet: Fleet, transaction: Transaction): void {
       values,
       `In this project, ${effects.join('; ')}. That is set in ${join(home.dir, 'settings.json')}.`,
     );
+  for (const { id, url, commit } of unfetchedSources(transaction.sources)) {
+    const text = `This project shares agents from ${redact(url)}, at commit ${commit.slice(0, 7)}, which this machine has not fetched. "agent-registry sources sync ${id}" fetches them.`;
+    tell('source', [url, commit], text);
+  }
   if (home.team.isElsewhere) {
     const text = `${join(home.team.project, '.claude')} leads outside the project. The registry reads the agents there, and changes nothing there.`;
     tell('link', true, text);

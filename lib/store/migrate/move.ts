@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { confine, destinationOf, isInWorkingTree, isWithin } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile } from '../../platform/files.ts';
-import { homeDir } from '../../platform/paths.ts';
+import { followPortable, homeDir } from '../../platform/paths.ts';
 import { claudeAgentsDir } from '../../sources/claude.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import type { Home } from '../home/home.ts';
@@ -18,8 +18,9 @@ export interface Failure {
 
 /** Where a moved agent came from, and goes back to. */
 export function originOf(entry: ManifestEntry, home: Home): string {
-  const folder = (home.scope === 'user' && entry.original?.folder) || claudeAgentsDir(home.context, home.scope);
-  return join(folder, entry.key);
+  const { folder, portable_folder } = (home.scope === 'user' && entry.original) || {};
+  const { context, scope } = home;
+  return join(folder ? followPortable(folder, portable_folder, context) : claudeAgentsDir(context, scope), entry.key);
 }
 
 /**

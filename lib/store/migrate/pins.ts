@@ -13,6 +13,7 @@ import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';
+import { unfetchedSources } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';
 
 const SEAL = /^# Made by agent-registry pin; edit the agent itself instead\. Seal (\w+)\n/m;
@@ -76,7 +77,9 @@ export function placePins(home: Home, stored: StoredAgent[], transaction: Transa
   const folder = checked(pinsFolder(home), home);
   const wanted = wantedPins(stored, settings.values);
   // Settings that could not be read say nothing about what is no longer pinned.
-  const mayRemove = settings.faults.length === 0 || settings.values.pins !== undefined;
+  const isKnown = settings.faults.length === 0 || settings.values.pins !== undefined;
+  // Nor can we tell for the agents of a team's source that this machine has yet to fetch.
+  const mayRemove = isKnown && !(home.team && unfetchedSources(transaction.sources).length > 0);
   const present =
     mayRemove && fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.md')) : [];
   for (const name of new Set([...present, ...wanted.keys()])) {

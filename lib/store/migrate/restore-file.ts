@@ -4,7 +4,7 @@ import { parseAgent } from '../../agent/parse.ts';
 import { confine } from '../../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
-import { contentHash } from '../../platform/paths.ts';
+import { contentHash, followPortable } from '../../platform/paths.ts';
 import { compareText } from '../../platform/text.ts';
 import { type Content, contentAt, copyPermissions } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
@@ -13,10 +13,15 @@ import { newestFirst } from '../resolve/naming.ts';
 import type { Transaction } from '../transaction.ts';
 import { checkOrigin, type Failure, originOf } from './move.ts';
 
+/** The target of an agent that was a link. */
+function linkOf({ original }: ManifestEntry, home: Home): string | undefined {
+  return original?.link && followPortable(original.link, original.portable_link, home.context);
+}
+
 function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
   const stats = fs.lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return true;
-  if (stats.isSymbolicLink()) return fs.readlinkSync(path) === entry.original?.link;
+  if (stats.isSymbolicLink()) return fs.readlinkSync(path) === linkOf(entry, home);
   return (
     stats.isFile() &&
     stats.size === home.contents.get(entry.path)?.bytes.length &&
@@ -59,7 +64,7 @@ export function restoreKey(entry: ManifestEntry, home: Home, claimed: Set<string
 
 /** A link comes back as a link while its target is there, unless the agent was edited in the registry meanwhile. */
 function usableLink(entry: ManifestEntry, content: Content, path: string, home: Home): string | undefined {
-  const { link, hash } = entry.original ?? {};
+  const [link, hash] = [linkOf(entry, home), entry.original?.hash];
   if (!link) return undefined;
   const target = resolve(fs.realpathSync(dirname(path)), link);
   if (!fs.existsSync(target)) return undefined;

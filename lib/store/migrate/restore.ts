@@ -55,6 +55,11 @@ function isAway({ entry, home }: Target, transaction: Transaction): boolean {
   return entry.mode === 'copy' && source?.upstream.isAgentsFolder === true && source.unreachable !== undefined;
 }
 
+/** A file that turned up in the home with no record. It may be a moved agent, so the user can have it back by name. */
+function isStray({ source, mode, format }: ManifestEntry): boolean {
+  return source === LOCAL_SOURCE && mode === 'import' && format === 'claude';
+}
+
 /** What a user may call an archived agent, in lower case. */
 function namesOf(target: Target): string[] {
   const { entry, home, name } = target;
@@ -95,7 +100,10 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
     const agent = choices.length === 0 ? directory.one(name, 'whole') : undefined;
     const entry = stored.find((item) => item.agent === agent)?.entry;
     const target = choices[0]?.[1][0] ?? away.find((item) => item.entry === entry);
-    if (target) chosen.push(target);
+    const stray = target ? undefined : live.find((item) => item.entry === entry && isStray(item.entry));
+    if (stray) Object.assign(stray.entry, { source: stray.home.scope, mode: 'move' });
+    const found = target ?? stray;
+    if (found) chosen.push(found);
     else unchanged.push(agent?.name ?? name);
   }
   return [...new Map(chosen.map((target) => [target.entry, target])).values()];

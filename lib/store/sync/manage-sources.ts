@@ -4,13 +4,12 @@ import { slugify } from '../../agent/ids.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
+import type { HomeScope } from '../../platform/paths.ts';
 import { isGitUrl } from '../../sources/git.ts';
 import type { AddedSource } from '../home/manifest.ts';
+import { RESERVED_ID } from '../home/team-sources.ts';
 import type { Transaction } from '../transaction.ts';
 import type { SourceState } from './source-state.ts';
-
-/** Ids that mean something else in a manifest. */
-const RESERVED_ID = /^(user|project|runtime|package)$|^project-/;
 
 /** What the user typed, as a source: a git URL, or else a folder. */
 export function describeSource(location: string, name: string | undefined, context: Context): AddedSource {
@@ -27,15 +26,18 @@ export function describeSource(location: string, name: string | undefined, conte
   return { id: name ?? slugify(basename(full.replace(/#.*/, '')).replace(/\.git$/, '')) ?? kind, kind, location: full };
 }
 
+export function checkId(id: string, others: SourceState[]): void {
+  if (slugify(id) !== id)
+    throw new RegistryError(`"${id}" will not do as a source's name: use letters, digits, ".", "_" and "-".`);
+  if (RESERVED_ID.test(id) || others.some(({ upstream }) => upstream.id === id))
+    throw new RegistryError(`There is already a source named "${id}". Choose another with --name.`);
+}
+
 /** Adds a source to the user's manifest. The next sync mirrors it. */
 export function addSource(transaction: Transaction, source: AddedSource): void {
   const home = transaction.home('user');
   const { id, kind, location } = source;
-  if (slugify(id) !== id)
-    throw new RegistryError(`"${id}" will not do as a source's name: use letters, digits, ".", "_" and "-".`);
-  if (RESERVED_ID.test(id) || transaction.sources.some(({ upstream }) => upstream.id === id)) {
-    throw new RegistryError(`There is already a source named "${id}". Choose another with --name.`);
-  }
+  checkId(id, transaction.sources);
   const real = realOrSelf(location);
   const covered = [
     ...transaction.homes.map(({ dir }) => dir),
@@ -52,22 +54,25 @@ export function addSource(transaction: Transaction, source: AddedSource): void {
   home.manifest.sources.push(source);
 }
 
-export function sourceById(transaction: Transaction, id: string): SourceState {
-  const state = transaction.sources.find(({ upstream }) => upstream.id === id);
+/** Where the user and the project both have a source of this name, `scope` says which; the default is the user's. */
+export function sourceById(transaction: Transaction, id: string, scope?: HomeScope): SourceState {
+  const state = transaction.sources.find(
+    ({ upstream }) => upstream.id === id && (scope ?? upstream.scope) === upstream.scope,
+  );
   if (!state) throw new RegistryError(`No source is named "${id}". "agent-registry sources list" shows them.`);
   return state;
 }
 
 /** Drops an added source, and archives its agents. Returns how many. */
-export function removeSource(transaction: Transaction, id: string): number {
-  const { home } = sourceById(transaction, id);
-  if (!home.manifest.sources.some((source) => source.id === id)) {
+export function removeSource({ home, team, upstream: { id } }: SourceState): number {
+  if (team && home.team) home.team.sources = home.team.sources.filter((source) => source !== team.source);
+  else if (!home.manifest.sources.some((source) => source.id === id)) {
     throw new RegistryError(
       `"${id}" is found at a well-known place, not added. "agent-registry remove NAME" takes its agents out.`,
     );
   }
   home.manifest.sources = home.manifest.sources.filter((source) => source.id !== id);
-  const entries = home.live().filter((entry) => entry.source === id);
+  const entries = home.manifest.entries.filter((entry) => entry.source === id && !entry.archived);
   // As vanished, so that they come back should the source be added again.
   for (const entry of entries) home.archive(entry, 'vanished');
   return entries.length;

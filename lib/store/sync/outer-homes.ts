@@ -41,11 +41,12 @@ export function inheritChoices(transaction: Transaction, worktree: ProjectFolder
   return takesAll;
 }
 
-/** A worktree and its main checkout can both hold one moved or imported agent. It shows once, from the nearer. */
+/** A worktree and its main checkout can both hold one moved, imported or fetched agent. It shows once, from the nearer. */
 export function hideRepeats({ homes }: Transaction): void {
   const nearer = new Set<string>();
   for (const home of homes.filter(({ scope }) => scope === 'project')) {
-    const stored = home.live().filter(({ mode }) => mode !== 'copy');
+    const fetched = new Set(home.manifest.sources.map(({ id }) => id));
+    const stored = home.live().filter(({ mode, source }) => mode !== 'copy' || fetched.has(source));
     const idOf = (entry: (typeof stored)[number]): string => `${entry.hash} ${addressOf(entry)}`;
     for (const entry of stored) if (nearer.has(idOf(entry))) home.hidden.add(entry);
     for (const entry of stored) nearer.add(idOf(entry));

@@ -6,13 +6,16 @@ import { claudeAgentsDir } from '../../sources/claude.ts';
 import { archivedContent } from '../home/archive.ts';
 import { type Content, copyPermissions } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
+import { addressOf, emptyManifest, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
 import { damagedName } from '../home/manifest-file.ts';
 import { PathClaims } from '../home/path-claims.ts';
 import type { TeamHome } from '../home/team-home.ts';
+import { SOURCES_FILE, serializeTeamSources, type TeamSource } from '../home/team-sources.ts';
 import { recordProject } from '../state/known-projects.ts';
 import { tombstoneId } from './pull-tombstones.ts';
 import type { SourceState } from './source-state.ts';
+
+const ANCHOR = 'local/.gitignore';
 
 /** Whether an update also makes the project's home, where the project has registered agents but no home. */
 export type Update = 'if-there' | 'or-create';
@@ -30,12 +33,14 @@ export class Publisher {
   private isUpdateDue = false;
   private published = false;
   private earlierTombstones = new Set<ManifestEntry>();
+  private earlierSources: TeamSource[];
   private state = '';
 
   constructor(
     readonly home: Home,
     private readonly team: TeamHome,
   ) {
+    this.earlierSources = team.sources;
     this.begin();
   }
 
@@ -59,6 +64,8 @@ export class Publisher {
     this.markIgnored(sources.filter((source) => source.home === home));
     const entries = this.entries().filter(({ ignored }) => !ignored);
     this.write(entries);
+    this.writeSources();
+    this.writeAnchor();
     const shared = new Set(entries);
     for (const entry of home.manifest.entries) if (!shared.has(entry)) entry.shared = undefined;
     recordProject(home.context);
@@ -78,8 +85,9 @@ export class Publisher {
   private currentState(): string {
     const entries = this.entries().map(teamEntry);
     // Copies need no home in the project. Anything else does, and `team.writable` says why there can be none.
-    if (this.team.isElsewhere) return JSON.stringify(entries.filter(({ mode }) => mode !== 'copy'));
-    return serializeManifest({ ...this.home.manifest, entries });
+    const { isElsewhere, sources } = this.team;
+    if (isElsewhere) return JSON.stringify([sources, entries.filter(({ mode }) => mode !== 'copy')]);
+    return JSON.stringify(sources) + serializeManifest({ ...emptyManifest(), all: this.home.manifest.all, entries });
   }
 
   /** An agent stays on this machine if git ignores its original, or would ignore its file in the project's home. */
@@ -158,6 +166,31 @@ export class Publisher {
       removeEmptyFolders(team.dir, `agents/${path}`);
       team.files.delete(path);
     }
+  }
+
+  /**
+   * An ignored agent kept its `.claude` folder alive through `git clean`, and that folder is what marks a package as a
+   * project. So while one is moved, a file that ignores itself stands in for it.
+   */
+  private writeAnchor(): void {
+    const path = this.team.writable(ANCHOR);
+    if (this.home.live().some(({ mode, ignored }) => ignored && mode !== 'copy')) {
+      writeIfChanged(
+        path,
+        '# Keeps this folder through "git clean". Agents that git ignores are in your own home.\n*\n',
+      );
+    } else {
+      removeFile(path);
+      removeEmptyFolders(this.team.dir, ANCHOR);
+    }
+  }
+
+  private writeSources(): void {
+    const { team } = this;
+    if (team.sources === this.earlierSources) return;
+    if (team.sources.length > 0) writeIfChanged(team.writable(SOURCES_FILE), serializeTeamSources(team.sources));
+    else removeFile(team.writable(SOURCES_FILE));
+    this.earlierSources = team.sources;
   }
 
   private writeFile(entry: ManifestEntry, path: string): void {

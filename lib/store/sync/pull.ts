@@ -131,6 +131,7 @@ export function pull(home: Home, team: TeamHome, transaction: Transaction): void
   pullEntries(home, team, transaction);
   pullTombstones(home, team);
   for (const [path, cause] of team.unreadable) transaction.partial.push(`${join(team.dir, 'agents', path)}: ${cause}`);
+  if (team.sourcesFault) transaction.warnings.push(`${team.sourcesFault}; its sources are left out until it is mended`);
   if (damaged) {
     transaction.warnings.push(
       `${join(team.dir, 'manifest.json')} is damaged or has a merge conflict, so its sound lines are used. "agent-registry rebuild" mends it.`,

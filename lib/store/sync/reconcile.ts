@@ -8,6 +8,7 @@ import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { contentOf, isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import { AGENT_FILE, EXTRA_DEPTH } from '../home/team-home.ts';
 import type { Transaction } from '../transaction.ts';
+import { recoverMoves } from './dotfiles.ts';
 import { pull } from './pull.ts';
 
 export { LOCAL_SOURCE };
@@ -25,6 +26,7 @@ function account(parsed: ParsedFile, astray: Map<string, ManifestEntry>, home: H
   astray.delete(hash);
   if (renamed) {
     Object.assign(renamed, { path: file.key, missing: undefined });
+    home.hidden.delete(renamed);
   } else {
     // With the record lost, a file may be someone's moved original: so `restore` must be able to put it back.
     const origin =
@@ -43,6 +45,8 @@ function readFiles(home: Home, transaction: Transaction): void {
   const present = new Set(files.map(({ key }) => key));
   const unburied = home.manifest.entries.filter((entry) => !entry.archived);
   const entries = new Map(unburied.map((entry) => [entry.path, entry]));
+  // Git did not bring the file to this machine. The entry is the other machine's to change.
+  for (const entry of home.team ? [] : unburied) if (entry.ignored && !present.has(entry.path)) home.hidden.add(entry);
   const astray = new Map(
     unburied.filter(({ mode, path }) => mode === 'move' && !present.has(path)).map((entry) => [entry.hash, entry]),
   );
@@ -89,6 +93,7 @@ function isGone(path: string): boolean {
 export function reconcile(home: Home, transaction: Transaction): void {
   readFiles(home, transaction);
   if (home.team) pull(home, home.team, transaction);
+  else recoverMoves(home);
   const now = transaction.context.now().toISOString();
   const owned = home.live().filter((entry) => entry.mode !== 'copy');
   const lost = owned.filter((entry) => !home.contents.has(entry.path) && isGone(home.fileOf(entry)));

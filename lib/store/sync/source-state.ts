@@ -2,6 +2,7 @@ import type { Upstream } from '../../sources/upstream.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { ParsedFile, SkippedFile } from '../home/parse-file.ts';
+import type { TeamSource } from '../home/team-sources.ts';
 
 /** What one sync learnt of one source. */
 export interface SourceState {
@@ -11,6 +12,8 @@ export interface SourceState {
   unreachable?: string;
   /** It is remote, and was not fetched this time. */
   untried?: boolean;
+  /** Set for a source that the project shares, with the commit that this machine has fetched, if any. */
+  team?: { source: TeamSource; mirroredCommit?: string };
   /** The originals of copied agents. */
   originals: Map<ManifestEntry, ParsedFile>;
   /** Agents there that are not registered. */
@@ -20,6 +23,11 @@ export interface SourceState {
   passed: SkippedFile[];
   upserted: number;
   archived: number;
+}
+
+/** The project's sources that this machine has not fetched at the recorded commit. */
+export function unfetchedSources(states: SourceState[]): TeamSource[] {
+  return states.flatMap(({ team }) => (team && team.mirroredCommit !== team.source.commit ? team.source : []));
 }
 
 export function emptyState(upstream: Upstream, home: Home): SourceState {

@@ -9,6 +9,8 @@ import type { SourceState } from './source-state.ts';
 
 type Statuses = Record<string, { lastSyncedAt?: string; failure?: string } | undefined>;
 
+const NOT_FETCHED = 'it has not been fetched; "agent-registry sources sync" does that';
+
 const keyOf = ({ home, upstream }: SourceState): string => `${home.key}/${upstream.id}`;
 const readStatuses = (context: Context): Statuses => readObject(statePath(context, 'sources.json')) as Statuses;
 
@@ -43,7 +45,8 @@ export function healthOf(states: SourceState[], context: Context): SourceHealth[
   return states.map((state) => {
     const { upstream, unreachable, untried } = state;
     const status = statuses[keyOf(state)];
-    const failure = untried ? status?.failure : unreachable;
+    const isNew = state.team && !state.team.mirroredCommit;
+    const failure = (untried ? status?.failure : unreachable) ?? (isNew ? NOT_FETCHED : undefined);
     const lastSyncedAt = status?.lastSyncedAt ?? null;
     if (failure === undefined) return { ok: true, connection: 'connected', lastSyncedAt };
     return { ok: false, connection: 'disconnected', lastSyncedAt, message: `${upstream.location}: ${failure}` };

@@ -107,7 +107,7 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, transacti
 
   const unseen = listing.skipped.map(({ key }) => `${key}/`);
   const gone = [...copies.values()].filter(
-    (entry) => !entry.pending && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
+    (entry) => !entry.pending && !home.hidden.has(entry) && !unseen.some((key) => `${entry.key}/`.startsWith(key)),
   );
   const goneHashes = new Set(gone.map((entry) => entry.hash));
   const wanted: ParsedFile[] = [];
