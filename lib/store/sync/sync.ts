@@ -48,7 +48,7 @@ function update(state: SourceState, entry: ManifestEntry, parsed: ParsedFile, tr
   const { home } = state;
   const stored = home.contents.get(entry.path);
   state.originals.set(entry, parsed);
-  if (stored?.hash === parsed.hash && entry.hash === parsed.hash) return;
+  if (stored?.hash === parsed.hash && entry.hash === parsed.hash && entry.format === parsed.format) return;
   if (stored && stored.hash !== entry.hash && stored.hash !== parsed.hash) {
     const kept = home.local('archive', home.keep(entry.path, stored));
     transaction.notices.push(
