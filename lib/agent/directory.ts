@@ -15,13 +15,8 @@ const EXACT: Names[] = [
   (agent) => [agent.name],
   (agent) => (agent.scope === 'plugin' && agent.internal.listed ? [agent.internal.listed.name] : []),
   (agent) => [agent.declared_name, agent.internal.slug],
-  (agent) => [
-    ...(agent.internal.aliases ?? []),
-    ...qualifiedIds(agent),
-    typeName(agent),
-    addressOf(agent),
-    uniqueName(agent),
-  ],
+  (agent) => agent.internal.aliases ?? [],
+  (agent) => [...qualifiedIds(agent), typeName(agent), addressOf(agent), uniqueName(agent)],
 ];
 const LOOSE: Names[] = [...EXACT, (agent) => [stemOf(agent.internal.key)]];
 

@@ -96,6 +96,21 @@ export function qualify(agents: IndexedAgent[], taken: Set<string>, rivals: Inde
 }
 
 /**
+ * Gives the bare id to `winner`, and a qualified one to the rest of its group. Qualified ids are shared out by rank
+ * alone, so that one in a user's settings keeps its meaning whoever has the bare id. The winner keeps its own as an alias.
+ */
+function shareOut(id: string, group: Member[], winner: Member | undefined, taken: Set<string>): void {
+  const best = soleBest(group);
+  const others = group.filter((member) => member !== best).map(({ agent }) => agent);
+  qualify(others, taken);
+  if (best && best !== winner) qualify([best.agent], taken, others);
+  if (!winner) return;
+  const { agent } = winner;
+  if (winner !== best) agent.internal.aliases = [...(agent.internal.aliases ?? []), agent.id];
+  agent.id = id;
+}
+
+/**
  * Gives each agent a unique `id` and `name`. The bare name goes to the agent that Claude Code would run. Among agents
  * that it would not load and that rank alike none gets it, so that it lists the choices instead of picking one by luck.
  * A name that turns out to be ours is taken out of `reserved`.
@@ -106,11 +121,7 @@ export function assignNames(members: Member[], reserved: Reserved): void {
   const taken = new Set([...members.map(wanted), ...reserved.keys()]);
   for (const [id, group] of Map.groupBy(members, wanted)) {
     const holder = holderOf(id, group);
-    const winner = holder && !isReserved(id, holder, reserved) ? holder : undefined;
-    if (winner) winner.agent.id = id;
-    const losers = group.filter((member) => member !== winner).map(({ agent }) => agent);
-    // A qualifier that fits a winner of equal rank too would not tell the two apart.
-    if (losers.length > 0) qualify(losers, taken, winner && winner !== soleBest(group) ? [winner.agent] : []);
+    shareOut(id, group, holder && !isReserved(id, holder, reserved) ? holder : undefined, taken);
   }
 
   for (const { agent } of members) agent.name = agent.id;

@@ -48,6 +48,15 @@ test("a file that the client loads has the name before a higher scope's that it 
   });
 });
 
+test('a qualified id keeps its meaning when its agent gets the bare name from a higher scope', async () => {
+  const w = world();
+  namesakes(w, 'rev', 'a/rev');
+  w.write('.claude/agents/a/rev.md', `\n${agentFile('rev', 'dropped')}`);
+  await w.json('init --all --yes');
+  expect(await byId(w)).toEqual({ rev: 'a/rev', 'project:rev': 'dropped' });
+  expect((await w.json('get a:rev')).summary).toBe('a/rev');
+});
+
 test('an unregistered namesake keeps the name only where the client would run it', async () => {
   const w = world();
   namesakes(w, 'one', 'a/one', 'b/one');
