@@ -12,9 +12,15 @@ export interface Decoded {
 /** What editors and shells save text as. With more to choose from, a short file is more often guessed wrong. */
 const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
 
+/** One stray byte must not turn every accent of a UTF-8 file into two, as each detector that we tried would have it. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  const foreign = new TextDecoder().decode(bytes).match(/[\u0080-\uffff]/g) ?? [];
+  return foreign.filter((char) => char === '\ufffd').length * 2 < foreign.length;
+}
+
 function encodingOf(bytes: Uint8Array): string {
   // Nearly every file is valid UTF-8, and the detector takes longer to load than a whole command takes to run.
-  if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8';
+  if (!bytes.includes(0) && (isUtf8(bytes) || isMostlyUtf8(bytes))) return 'utf-8';
   const { chardet }: typeof import('jschardet') = require('jschardet');
   const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, compatNames: false });
   return encoding?.replace('utf-16-', 'utf-16') ?? 'utf-8';

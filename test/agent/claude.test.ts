@@ -29,8 +29,8 @@ describe('one agent, as different programs save it', () => {
     if (fault) expect(agent.clientFault).toMatch(fault);
   });
 
-  test('one stray byte does not spoil a UTF-8 file that has a byte order mark', () => {
-    const agent = read(Buffer.concat([Buffer.from(`\ufeff${FILE}`), Buffer.from([0xff])]));
+  test('one stray byte does not spoil a UTF-8 file', () => {
+    const agent = read(Buffer.concat([Buffer.from(FILE), Buffer.from([0xff])]));
     expect(agent.summary).toContain('même à');
   });
 });
