@@ -1,3 +1,3 @@
 import { serveHook } from '../lib/host/hooks/serve-hook.ts';
 
-await serveHook(() => require('../lib/host/hooks/mod-bridge.ts').modBridge);
+await serveHook(() => require('../lib/host/bridge/bridge.ts').bridge);

@@ -3,13 +3,17 @@
 root=${0%/hooks/run.sh}
 . "$root/lib/host/find-bun.sh"
 
-# The guard is asked about every tool call, and has work only after the fallback has run a restricted agent.
-if [ "${1##*/}" = tool_guard.js ] && [ ! -d "$registry_home/state/v1/guards" ]; then
-  exit 0
-fi
+# The mod marks the conversation that it serves. It then does the work of these scripts, and Bun need not start.
+has_mod() { [ -n "$AGENT_REGISTRY_MOD" ] && [ "$AGENT_REGISTRY_MOD" = "$CLAUDE_CODE_SESSION_ID" ]; }
 
-# The prompt hook ends before compiling to machine code could pay off.
-[ "${1##*/}" = user_prompt_search.js ] && export BUN_JSC_useJIT=0
+case ${1##*/} in
+  agent_run.js | turn_end.js) has_mod && exit 0 ;;
+  agent_call.js) has_mod && [ -z "$AGENT_REGISTRY_ENFORCE" ] && exit 0 ;;
+  # The guard has work only after the fallback has run an agent with tool limits.
+  tool_guard.js) if has_mod || [ ! -d "$registry_home/state/v1/guards" ]; then exit 0; fi ;;
+  # The prompt hook ends before compiling to machine code could pay off.
+  user_prompt_search.js) export BUN_JSC_useJIT=0 ;;
+esac
 
 # Our scripts always exit 0, so a failure means that this Bun cannot run here. Asking it first would slow every prompt.
 bun=$registry_home/runtime/bun

@@ -4,7 +4,7 @@ import { describeError } from '../platform/errors.ts';
 import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { currentIndex } from '../store/index/current.ts';
-import { usagePath } from '../store/state/usage.ts';
+import { runsPath, usagePath } from '../store/state/usage.ts';
 import { addSource } from '../store/sync/manage-sources.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
 import { healthOf } from '../store/sync/source-status.ts';
@@ -62,7 +62,7 @@ export class SourceLink {
     const { root } = this.upstream;
     const resync = (): void => void this.sync().catch((error) => this.report(describeError(error)));
     const look = (): string =>
-      `${root && statOrMissing(root)?.ino} ${signatureOf(statOrMissing(usagePath(this.context)))}`;
+      `${root && statOrMissing(root)?.ino} ${[usagePath, runsPath].map((pathOf) => signatureOf(statOrMissing(pathOf(this.context))))}`;
     const rewatch = (): void => {
       this.unwatch?.();
       this.unwatch = root === undefined ? undefined : watchFolder(root, resync);

@@ -18,10 +18,19 @@ function processTerminal(): Terminal {
   };
 }
 
+/** The commands by which Claude finds an agent. They take no path. */
+const FINDING = ['search', 'search-paged', 'get', 'list', 'route', 'why'];
+
+/** After a `cd` into a nested repository, Claude still finds the agents of the folder where its conversation started. */
+function folderFor(command: string): string {
+  // bin/agent-registry starts Bun in our own folder, and passes the caller's along.
+  const { AGENT_REGISTRY_CWD: cwd = process.cwd(), AGENT_REGISTRY_PROJECT: start } = process.env;
+  return start && FINDING.includes(command) && cwd.startsWith(`${start}/`) ? start : cwd;
+}
+
 /** Runs the CLI as this process, and then anything that should follow a success. */
 export async function main(argv: string[], after?: (context: Context) => Promise<void>): Promise<never> {
-  // bin/agent-registry starts Bun in our own folder, and passes the caller's along.
-  const context = locate(process.env, process.env.AGENT_REGISTRY_CWD ?? process.cwd());
+  const context = locate(process.env, folderFor(argv[0] ?? ''));
   const status = await dispatch(argv, context, processTerminal());
   if (status === 0) await after?.(context);
   process.exit(status);

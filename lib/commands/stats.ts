@@ -1,17 +1,82 @@
+import type { IndexedAgent } from '../agent/record.ts';
 import { type Cost, estimateSavings, type Savings } from '../host/listing/savings.ts';
+import { HIDING_NOTES, warningNote } from '../host/listing/status.ts';
 import { count } from '../platform/text.ts';
-import { countUsage } from '../store/state/usage.ts';
-import { defineCommand } from './cli/command.ts';
+import type { RegistryIndex } from '../store/index/registry-index.ts';
+import { countUsage, type Usage } from '../store/state/usage.ts';
+import { defineCommand, type Terminal } from './cli/command.ts';
 import { openRegistryIndex } from './cli/shared.ts';
 import { bars, bold, dim, figure, wrap } from './cli/style.ts';
 
 const ROWS = 8;
-const MOD_NOTES: Record<Savings['mod'], string> = {
-  loaded: 'The mod loaded in the latest conversation.',
-  absent:
-    'The mod did not load in the latest conversation, so copied agents are still listed. See "agent-registry doctor".',
-  unknown: 'No conversation has run yet, so this assumes that the mod will load.',
-};
+
+const costRow = (label: string, { bytes, token_estimate }: Cost) => ({
+  label,
+  value: bytes,
+  note: `${figure(token_estimate).padStart(7)} tokens ${figure(bytes).padStart(9)} bytes`,
+});
+
+function costliestOf(agents: IndexedAgent[]): (Cost & { id: string })[] {
+  return agents
+    .map(({ id, internal, listing_token_estimate }) => ({
+      id,
+      bytes: internal.listingBytes,
+      token_estimate: listing_token_estimate,
+    }))
+    .filter(({ bytes }) => bytes > 0)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, ROWS);
+}
+
+function usageOf(agents: IndexedAgent[], counts: Map<string, Usage>): (Usage & { id: string })[] {
+  return agents
+    .flatMap(({ id, internal }) => {
+      const usage = counts.get(internal.uid);
+      return usage ? { id, ...usage } : [];
+    })
+    .sort((a, b) => b.used - a.used || b.suggested - a.suggested);
+}
+
+function notesOn(savings: Savings, index: RegistryIndex): string[] {
+  const never = index.agents().filter(({ internal }) => internal.listingBytes === 0).length;
+  const { mod, hiding, by_kind: kinds } = savings;
+  return [
+    mod === 'unknown'
+      ? 'No conversation has run yet, so this assumes that the mod will load.'
+      : `${HIDING_NOTES[hiding]}.`,
+    mod === 'absent' && 'See "agent-registry doctor".',
+    warningNote(index, savings),
+    `A suggestion adds about ${figure(savings.per_suggestion.token_estimate)} tokens for the rest of its conversation.`,
+    never > 0 &&
+      `${count(never, 'agent')} would not be in Claude Code's listing anyway, so no saving is counted for ${never === 1 ? 'it' : 'them'}.`,
+    index.header.unregistered.bytes > 0 &&
+      'Agents that are not registered stay listed. "agent-registry init" takes them in.',
+    kinds.skill.listing.bytes > 0 &&
+      !index.header.settings.skills &&
+      'Skills stay listed. "agent-registry config set skills true" unlists them.',
+  ].filter((note) => typeof note === 'string');
+}
+
+function savingsLines(savings: Savings, index: RegistryIndex, terminal: Terminal): string[] {
+  const { agent, skill } = savings.by_kind;
+  const hasSkills = index.count('skill') > 0;
+  const rows = [
+    ...(hasSkills
+      ? [costRow('Agents without us', agent.listing), costRow('Skills without us', skill.listing)]
+      : [costRow('Listing without us', savings.listing)]),
+    costRow('Still listed', savings.still_listed),
+    costRow('Our skill and tool', savings.skill),
+    costRow('Our list of names', savings.catalog),
+    costRow('Net saving', savings.net_saving),
+  ];
+  return [
+    bold(
+      `Estimates for each request, with ${count(index.count(), 'agent')}${hasSkills ? ` and ${count(index.count('skill'), 'skill')}` : ''}`,
+    ),
+    ...bars(rows, terminal),
+    ...notesOn(savings, index).flatMap((note) => wrap(note, 2, terminal).map(dim)),
+  ];
+}
 
 export const command = defineCommand({
   usage: '',
@@ -23,72 +88,28 @@ export const command = defineCommand({
     const index = await openRegistryIndex(invocation);
     const savings = estimateSavings(index, context);
     const counts = countUsage(context);
-    const listed = index.agents().filter(({ internal }) => internal.listingBytes > 0);
-    const costliest = listed
-      .map(({ id, internal, listing_token_estimate }) => ({
-        id,
-        bytes: internal.listingBytes,
-        token_estimate: listing_token_estimate,
-      }))
-      .sort((a, b) => b.bytes - a.bytes)
-      .slice(0, ROWS);
-    const usage = index
-      .agents()
-      .flatMap(({ id, internal }) =>
-        counts.has(internal.uid) ? { id, suggested: 0, used: 0, ...counts.get(internal.uid) } : [],
-      )
-      .sort((a, b) => b.used - a.used || b.suggested - a.suggested);
-
-    const row = (label: string, { bytes, token_estimate }: Cost) => ({
-      label,
-      value: bytes,
-      note: `${figure(token_estimate).padStart(7)} tokens ${figure(bytes).padStart(9)} bytes`,
-    });
-    const never = index.count() - listed.length;
-    const notes = [
-      MOD_NOTES[savings.mod],
-      `A suggestion adds about ${figure(savings.per_suggestion.token_estimate)} tokens for the rest of its conversation.`,
-      ...(never > 0
-        ? [
-            `${count(never, 'agent')} would not be in Claude Code's listing anyway, so no saving is counted for ${never === 1 ? 'it' : 'them'}.`,
-          ]
-        : []),
-    ];
+    const costliest = costliestOf(index.agents());
+    const [usage, skill_usage] = [usageOf(index.agents(), counts), usageOf(index.agents('skill'), counts)];
+    const usageRows = [
+      ...usage.slice(0, ROWS),
+      ...skill_usage.slice(0, ROWS).map((row) => ({ ...row, id: `${row.id} (skill)` })),
+    ].map(({ id, used, suggested }) => ({
+      label: id,
+      value: used + suggested,
+      note: `suggested ${suggested}, used ${used}`,
+    }));
     const lines = (): string[] => [
-      bold(`Estimates for each request, with ${count(index.count(), 'agent')}`),
+      ...savingsLines(savings, index, terminal),
+      ...(costliest.length > 0 ? ['', bold('Costliest to list (estimates)')] : []),
       ...bars(
-        [
-          row('Listing without us', savings.listing),
-          row('Still listed', savings.still_listed),
-          row('Our skill', savings.skill),
-          row('Our catalogue', savings.catalog),
-          row('Net saving', savings.net_saving),
-        ],
+        costliest.map((agent) => costRow(agent.id, agent)),
         terminal,
       ),
-      ...notes.flatMap((note) => wrap(note, 2, terminal).map(dim)),
-      ...(costliest.length > 0
-        ? [
-            '',
-            bold('Costliest to list (estimates)'),
-            ...bars(
-              costliest.map((agent) => row(agent.id, agent)),
-              terminal,
-            ),
-          ]
-        : []),
       '',
       bold('Suggested and used'),
-      ...(usage.length === 0 ? ['  None yet.'] : []),
-      ...bars(
-        usage.slice(0, ROWS).map(({ id, used, suggested }) => ({
-          label: id,
-          value: used + suggested,
-          note: `suggested ${suggested}, used ${used}`,
-        })),
-        terminal,
-      ),
+      ...(usageRows.length > 0 ? bars(usageRows, terminal) : ['  None yet.']),
     ];
-    return { json: { agents: index.count(), ...savings, costliest, usage }, count: index.count(), lines };
+    const json = { agents: index.count(), skills: index.count('skill'), ...savings, costliest, usage, skill_usage };
+    return { json, count: index.count(), lines };
   },
 });

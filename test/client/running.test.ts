@@ -80,7 +80,8 @@ describe('with the mod', () => {
     expect(await w.ids()).toEqual(Object.keys(expected).sort());
     const { subagents, first } = await ask(w, 'hello', { main: Object.keys(expected).map((id) => callAgent(id)) });
     expect(subagents.map(bodyOf)).toEqual(Object.values(expected).map((name) => `BODY_${name}`));
-    expect(subagents.at(-1).tools).toEqual(['Read']);
+    // The client loses the tool limit after `---`, and a copy runs as the client loaded it.
+    expect(subagents.at(-1).tools).toContain('Bash');
     expect(first.raw).not.toMatch(/: (Watches|First|Second|Mine|Ours|Trims|Only when asked)/);
   });
 

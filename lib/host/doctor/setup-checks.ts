@@ -1,5 +1,10 @@
 import type { Context } from '../../platform/context.ts';
-import { lastStart } from '../hooks/conversation.ts';
+import { count } from '../../platform/text.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
+import { lastHiding } from '../hooks/conversation.ts';
+import { HANDFUL } from '../listing/plan.ts';
+import { skillListingCost } from '../listing/savings.ts';
+import { HIDING_NOTES } from '../listing/status.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const FIRST_WITH_MODS = '2.1.287';
@@ -34,24 +39,45 @@ export function checkClient(context: Context): Diagnosis[] {
 }
 
 export function checkMod(context: Context): Diagnosis[] {
-  const start = lastStart(context);
-  if (start?.mod) return [{ check: 'mod', status: 'ok', message: 'The mod loaded in the latest conversation' }];
-  if (!start)
-    return [
-      {
-        check: 'mod',
-        status: 'warning',
-        message: 'No conversation has run the hooks yet, so the mod is untried',
-        remedy: 'Start Claude Code, then run this again.',
-      },
-    ];
-  const message = 'The mod did not load in the latest conversation, so copied agents stay listed';
-  return [
-    {
-      check: 'mod',
-      status: 'warning',
-      message,
-      remedy: 'Update Claude Code or ask your administrator to allow mods; or run "agent-registry init --move".',
-    },
+  const hiding = lastHiding(context);
+  const warning = (message: string, remedy: string): Diagnosis[] => [
+    { check: 'mod', status: 'warning', message, remedy },
   ];
+  if (!hiding)
+    return warning(
+      'No conversation has run the hooks yet, so the mod is untried',
+      'Start Claude Code, then run this again.',
+    );
+  if (hiding === 'none')
+    return warning(
+      HIDING_NOTES.none,
+      'Update Claude Code or ask your administrator to allow mods; or run "agent-registry init --move".',
+    );
+  return [
+    { check: 'mod', status: 'ok', message: `The mod loaded in the latest conversation. ${HIDING_NOTES[hiding]}` },
+  ];
+}
+
+export function checkSkills(context: Context): Diagnosis[] {
+  const index = savedIndex(context);
+  const skills = index?.agents('skill').filter(({ internal }) => internal.listingBytes > 0) ?? [];
+  if (!index || skills.length === 0) return [];
+  const these = count(skills.length, 'skill');
+  const listed = `Listing ${these} takes about ${count(skillListingCost(skills).token_estimate, 'token')} a request`;
+  const say = (status: Diagnosis['status'], message: string, remedy?: string): Diagnosis[] => [
+    { check: 'skills', status, message, remedy },
+  ];
+  if (!index.header.settings.skills)
+    return say(
+      'ok',
+      `${listed}, as the "skills" setting is off`,
+      'To unlist and suggest them, run "agent-registry config set skills true".',
+    );
+  if (skills.length <= HANDFUL) return say('ok', `${these}: suggested, and too few to be worth unlisting`);
+  if ((lastHiding(context) ?? 'listing') === 'listing') return say('ok', `${these}: unlisted and suggested`);
+  return say(
+    'warning',
+    `${listed}. They are suggested, but their listing cannot be rewritten here`,
+    `To list only their names, set "skillListingBudgetFraction": 0.0001 in ${context.config}/settings.json.`,
+  );
 }

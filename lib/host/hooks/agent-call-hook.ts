@@ -1,34 +1,40 @@
 import { describeError } from '../../platform/errors.ts';
 import { asObject } from '../../platform/json.ts';
 import { clip, plainLine } from '../../platform/text.ts';
-import { PROBE } from '../mod/protocol.ts';
-import { denialOf, findCallee, indexForCall, OUR_PREFIX } from './callee.ts';
+import { currentIndex } from '../../store/index/current.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
+import { looseName } from '../mod/conversation.ts';
+import { findCallee, refusalOf } from './callee.ts';
+import { readLimits, withCurrentRules } from './client-limits.ts';
 import { deny, rewrite } from './decision.ts';
 import type { Hook } from './serve-hook.ts';
 
-/** Enforces the registry where that is switched on, and runs agents that the client has not loaded where no mod did. */
+/** Enforces the registry where that is switched on. Where there is no mod, it also runs the agents of the store. */
 export const agentCallHook: Hook = async (input, context) => {
   const call = asObject(input.tool_input);
   const type = call.subagent_type;
-  if (typeof type !== 'string' || !type || call.prompt === PROBE) return undefined;
-  const index = await indexForCall(context);
-  const callee = await findCallee(index, type, context);
+  if (typeof type !== 'string' || !type) return undefined;
+  // A call must not wait for a rebuild that it can do without.
+  const index = savedIndex(context) ?? (await currentIndex(context)).index;
+  const callee = findCallee(index, type, context.now());
   const { enforce, enforce_allow: allowed } = index.header.settings;
-  if (callee.kind === 'refused') return deny(callee.reason);
   if (callee.kind === 'unregistered' && enforce && !allowed.includes(type)) {
     const reason = `"${clip(plainLine(type), 200)}" is neither registered with Agent Registry nor built in, and the "enforce" setting is on.`;
     return deny(
       `${reason} \`agent-registry search\` finds registered agents; the user can add this one with \`agent-registry init\`.`,
     );
   }
-  if (callee.kind !== 'agent' || type.startsWith(OUR_PREFIX)) return undefined;
+  if (context.env.AGENT_REGISTRY_MOD === input.session_id) return undefined;
+  if (callee.kind === 'refused') return deny(callee.reason);
+  if (callee.kind !== 'agent') return undefined;
 
   const { agent } = callee;
-  const { native, listed } = agent.internal;
-  if (native && listed?.name === type) return undefined;
-  const denial = await denialOf(agent, type, context);
-  if (denial) return deny(denial);
-  if (native && listed) return rewrite({ ...call, subagent_type: listed.name });
+  const listedAs = agent.internal.native && agent.internal.listed?.name;
+  if (listedAs && looseName(listedAs) === looseName(type)) return undefined;
+  const mainAgent = input.agent_id ? undefined : input.agent_type;
+  const refusal = refusalOf(agent, type, withCurrentRules(readLimits(index, context, mainAgent), context));
+  if (refusal) return deny(refusal);
+  if (listedAs) return rewrite({ ...call, subagent_type: listedAs });
   try {
     const { runAsGeneralPurpose } = await import('./fallback.ts');
     return runAsGeneralPurpose(agent, call, input, context);

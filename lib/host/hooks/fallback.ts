@@ -3,7 +3,7 @@ import type { Context } from '../../platform/context.ts';
 import { loadDefinition } from '../../store/resolve/load-definition.ts';
 import { recordUsage } from '../../store/state/usage.ts';
 import { deny, rewrite } from './decision.ts';
-import { recordGrant } from './grants.ts';
+import { recordGrant, whyUnguardable } from './grants.ts';
 import type { HookInput } from './serve-hook.ts';
 
 /** The Agent tool takes only these. */
@@ -37,6 +37,8 @@ export function runAsGeneralPurpose(
     ) {
       return decline('its tool limits could not be enforced');
     }
+    const gap = whyUnguardable({ agent: agent.id, tools, disallowedTools });
+    if (gap) return decline(gap);
     recordGrant(context, conversation, id, { agent: agent.id, tools, disallowedTools });
     if (tools) notes.push(`Tools that you may use: ${tools.join(', ') || 'none'}. Any other call is refused.`);
     if (disallowedTools?.length) notes.push(`Tools that are refused: ${disallowedTools.join(', ')}.`);

@@ -55,3 +55,12 @@ export function permits({ tools, disallowedTools = [] }: Grant, tool: string): b
   if (disallowedTools.some((entry) => covers(entry.replace(/\(.*/, ''), tool))) return false;
   return !tools || ALWAYS.includes(tool) || tools.some((entry) => covers(entry, tool));
 }
+
+/** Why the guard cannot make the general agent work as this grant says, if it cannot. */
+export function whyUnguardable(grant: Grant): string | undefined {
+  // hooks.json does not start the guard for reads, since every conversation would pay for that on each read.
+  if (!permits(grant, 'Read')) return 'it could not be kept from reading files';
+  // The general agent has no Grep or Glob, and searches through Bash.
+  const searches = grant.tools?.some((tool) => ['Grep', 'Glob'].includes(tool));
+  return searches && !permits(grant, 'Bash') ? 'it would have no Grep or Glob to search with' : undefined;
+}

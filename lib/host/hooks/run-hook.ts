@@ -4,17 +4,17 @@ import { findCallee } from './callee.ts';
 import { callOf } from './grants.ts';
 import type { Hook } from './serve-hook.ts';
 
-/** Counts the runs of registered agents, on SubagentStart and SubagentStop. */
-export const runHook: Hook = async (input, context) => {
+/** Counts the runs of registered agents on SubagentStart and SubagentStop, where no mod does. */
+export const runHook: Hook = (input, context) => {
   const { agent_id: run, agent_type: type, hook_event_name: event } = input;
   if (typeof run !== 'string' || typeof type !== 'string') return undefined;
   const index = savedIndex(context);
-  const callee = index && (await findCallee(index, type, context));
+  const callee = index && findCallee(index, type, context.now());
   if (callee?.kind === 'agent') {
     recordUsage(context, [
       { event: event === 'SubagentStart' ? 'started' : 'ended', agent: callee.agent.internal.uid, run },
     ]);
-  } else if (event === 'SubagentStop' && type === 'general-purpose' && !context.env.AGENT_REGISTRY_MOD) {
+  } else if (event === 'SubagentStop' && type === 'general-purpose') {
     // The fallback recorded the start under the id of the call.
     recordUsage(context, [{ event: 'ended', run: callOf(input) }]);
   }

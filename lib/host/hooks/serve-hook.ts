@@ -28,6 +28,13 @@ async function readInput(): Promise<HookInput | undefined> {
   return undefined;
 }
 
+/** Where the conversation started. A hook's `cwd` follows Claude's `cd`, but the client's agents do not. */
+function startFolder({ project_dir: fromMod, cwd }: HookInput): string {
+  const { CLAUDE_PROJECT_DIR: fromClient, AGENT_REGISTRY_CWD: caller } = process.env;
+  const folders = [fromMod, fromClient, cwd, caller];
+  return folders.find((folder): folder is string => typeof folder === 'string' && folder !== '') ?? process.cwd();
+}
+
 /** Runs a hook as a process: it prints nothing or one JSON document, and exits 0 whatever goes wrong. */
 export async function serveHook(load: () => Hook): Promise<never> {
   try {
@@ -35,8 +42,7 @@ export async function serveHook(load: () => Hook): Promise<never> {
     const input = await readInput();
     clearTimeout(timer);
     if (input) {
-      const cwd = typeof input.cwd === 'string' && input.cwd ? input.cwd : process.env.AGENT_REGISTRY_CWD;
-      const output = await load()(input, locate(process.env, cwd ?? process.cwd(), realFolder));
+      const output = await load()(input, locate(process.env, startFolder(input), realFolder));
       if (output) await Bun.write(Bun.stdout, `${JSON.stringify(output)}\n`);
     }
   } catch (error) {

@@ -1,53 +1,115 @@
+import { existsSync } from 'node:fs';
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
+import { shortCommand } from '../../platform/shell.ts';
 import { clip, plainLine } from '../../platform/text.ts';
+import { managedSettingsFiles } from '../../sources/claude-settings.ts';
 import { currentIndex } from '../../store/index/current.ts';
-import type { RegistryIndex } from '../../store/index/registry-index.ts';
+import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
 import { takeNotices } from '../../store/state/notices.ts';
 import { keepCompiled } from '../compiled/compile.ts';
 import { hasDependencies, missingDependencies } from '../install/setup.ts';
-import { namesText, unlistedAgents } from '../listing/names.ts';
-import { forgetSuggestions, noteHidden, recordStart, startOf, tidyState } from './conversation.ts';
-import type { Hook } from './serve-hook.ts';
+import { namesText } from '../listing/names.ts';
+import { buildNote, planFor } from '../listing/note.ts';
+import { callableUnder, type Limits } from '../mod/limits.ts';
+import type { Hiding, Note, Start } from '../mod/protocol.ts';
+import { readLimits } from './client-limits.ts';
+import { forgetSuggestions, lastHiding, leaveNote, recordStart, tidyState } from './conversation.ts';
+import { startOf } from './read-start.ts';
+import type { Hook, HookInput } from './serve-hook.ts';
+import { offerSkills, startLine } from './start-messages.ts';
 
-const MOST_MESSAGES = 5;
+const MOST_MESSAGES = 6;
+/** Claude Code cuts a hook's context at 10,000 characters. */
+const HOOK_CHARS = 9900;
+
+interface Prepared {
+  index?: RegistryIndex;
+  /** The index is saved, so the prompt hook can suggest what is hidden. */
+  ready?: boolean;
+  /** The uids of moved agents whose files have just been put back. */
+  late?: Set<string>;
+  messages: string[];
+}
 
 /** Brings the index up to date. Without an index, the messages say why. */
-async function prepare(context: Context): Promise<{ index?: RegistryIndex; ready?: boolean; messages: string[] }> {
+async function prepare(context: Context): Promise<Prepared> {
   if (!hasDependencies(context.packageRoot)) return { messages: [missingDependencies(context.packageRoot)] };
   try {
+    const before = savedIndex(context);
     const { index, notices, unsaved } = await currentIndex(context);
+    const moved = notices.length > 0 ? before?.agents().filter(({ mode }) => mode === 'move') : undefined;
     const messages = new Set([...takeNotices(context), ...notices, ...index.header.warnings]);
-    return { index, ready: !unsaved, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
+    const late = new Set(moved?.map(({ internal }) => internal.uid));
+    return { index, ready: !unsaved, late, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
   } catch (error) {
     return { messages: [`Agent Registry is off, and hides nothing: ${describeError(error)}`] };
   }
 }
 
-export const startHook: Hook = async (input, context) => {
-  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
+/** The names, where no mod is known to add them. Inside the client those are only the agents that it has no file for. */
+function namesWithoutMod(index: RegistryIndex, context: Context, limits: Limits): string {
+  const command = shortCommand(context);
+  const { items, labels } = planFor(index, context, context.env.CLAUDECODE ? 'none' : 'listing', {
+    command,
+    most: HOOK_CHARS,
+  });
+  const callable = items.filter(callableUnder(limits));
+  return (['agent', 'skill'] as const)
+    .map((kind) => namesText(callable, kind, { labels, command }))
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Under a policy the mod starts after this hook, and so cannot be told from no mod but by the last conversation. */
+function guessHiding(context: Context): Hiding | undefined {
+  if (!context.env.CLAUDECODE) return undefined;
+  const last = lastHiding(context);
+  if (last && last !== 'listing') return last;
+  return managedSettingsFiles().some((path) => existsSync(path)) ? 'policy' : undefined;
+}
+
+function begin(
+  { index, ready = false, late }: Prepared,
+  input: HookInput,
+  context: Context,
+): { names: string; lines: string[] } {
   const conversation = typeof input.session_id === 'string' ? input.session_id : '';
-  const mod = context.env.AGENT_REGISTRY_MOD === conversation;
-  // What was injected earlier is still in a resumed or forked conversation.
+  const { AGENT_REGISTRY_MOD: marked, AGENT_REGISTRY_HIDING: markedHiding } = context.env;
+  const mod = marked === conversation;
+  const hiding = mod ? (markedHiding === 'policy' ? 'policy' : 'listing') : guessHiding(context);
+  // What was added earlier is still in a resumed or forked conversation.
   const continues =
     input.source === 'fork' || (input.source === 'resume' && startOf(context, conversation)?.ready === true);
-  const { index, ready = false, messages } = await prepare(context);
-  if (index) await keepCompiled(context);
+  const limits = index && readLimits(index, context, input.agent_type);
+  const start: Start = { at: context.now().getTime(), mod, ready, hiding: mod ? hiding : 'none', limits };
+  const names = index && limits && !mod && !continues ? namesWithoutMod(index, context, limits) : '';
   try {
     if (!continues) forgetSuggestions(context, conversation);
-    recordStart(context, conversation, { at: context.now().getTime(), mod, ready });
-    // That this hook runs and has saved an index shows that the prompt hook can suggest what is hidden.
-    if (mod && ready && index) noteHidden(context, conversation, index.agents());
+    recordStart(context, conversation, start);
     tidyState(context);
+    if (!index || !ready) return { names, lines: [] };
+    let note: Note | undefined;
+    if (context.env.CLAUDECODE && hiding !== 'none') {
+      note = { ...buildNote(index, context, conversation, hiding ?? 'policy', start), continues, storedAreNamed: !mod };
+      for (const item of note.items) if (item.listed && late?.has(item.uid)) item.isLate = true;
+      leaveNote(context, conversation, note);
+    }
+    const line = hiding && input.source !== 'compact' ? startLine(index, context, hiding, note) : [];
+    return { names, lines: [...line, ...offerSkills(index, context)].map((text) => `Agent Registry: ${text}`) };
   } catch {
-    // With no record of this start, the mod hides nothing.
+    // The home cannot be written. With no note, the mod asks for one, or hides nothing.
+    return { names, lines: [] };
   }
+}
 
-  // Only inside the client does the mod's silence mean that it is not there.
-  const hiding = mod || !context.env.CLAUDECODE;
-  const agents = index && !continues ? unlistedAgents(index.agents(), hiding) : [];
-  const additionalContext = namesText(agents, index?.header.settings.catalog_budget ?? 0, context);
-  const systemMessage = messages
+/** SessionStart: picks up changed files, leaves the mod its note, and tells the user what is saved. */
+export const startHook: Hook = async (input, context) => {
+  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
+  const prepared = await prepare(context);
+  if (prepared.index) await keepCompiled(context);
+  const { names: additionalContext, lines } = begin(prepared, input, context);
+  const systemMessage = [...lines, ...prepared.messages]
     .slice(0, MOST_MESSAGES)
     .map((message) => clip(plainLine(message), 1000))
     .join('\n');

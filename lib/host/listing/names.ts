@@ -1,98 +1,68 @@
-import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
-import type { Context } from '../../platform/context.ts';
-import { shortCommand } from '../../platform/shell.ts';
-import { clip, count } from '../../platform/text.ts';
-import { byCategory } from '../../store/resolve/totals.ts';
-import { countUsage, type Usage } from '../../store/state/usage.ts';
+// The names that stand in for the unlisted entries. The mod imports this, so it is pure.
+import type { Kind } from '../../agent/record.ts';
+import { clip, compareText, count, plainLine } from '../../platform/text.ts';
+import { type Item, SEARCH_TOOL } from '../mod/protocol.ts';
 
 const OTHER = 'other';
-/** The most categories that a tight budget gives counts for. */
-const MOST_CATEGORIES = 40;
-/** Where every name fits, the categories' own names may add this share, or this many characters if that is more. */
-const LABEL_SHARE = 0.1;
-const LABEL_CHARS = 400;
+const ANY_NAME = ':*';
 
-function intro(total: number, command: string): string {
-  return (
-    `Agent Registry holds ${count(total, 'more agent')}, left out of the Agent tool's list to save context. Each name below works as ` +
-    `subagent_type. In Bash, \`${command} search "<need>"\` finds one by what it does.`
-  );
+export interface NamesOptions {
+  /** How many groups get a line of their own. The smaller ones share one. */
+  labels: number;
+  /** The CLI, where Claude has no search tool. */
+  command?: string;
 }
 
-/** A category's name is a folder's, and so the user's text. */
-const label = (category: string): string => clip(category.replace(/[<>:]/g, ' '), 40);
+export const isNamed = ({ show }: Item): boolean => show === 'name' || show === 'count';
+const total = (items: Item[]): number => items.reduce((sum, { weight = 1 }) => sum + weight, 0);
+const prefixOf = (id: string): string => id.slice(0, Math.max(0, id.lastIndexOf(':')));
 
-function renderLines(agents: IndexedAgent[], shown: Set<IndexedAgent>, categories: number): string {
-  const groups = byCategory(agents);
-  const named = new Set(
-    groups
-      .toSorted((a, b) => b[1].length - a[1].length)
-      .slice(0, categories)
-      .map(([name]) => name),
-  );
-  const rest = groups.filter(([name]) => !named.has(name)).flatMap(([, group]) => group);
-  const lines = [
-    ...groups.filter(([name]) => named.has(name)),
-    ...(rest.length > 0 ? [[OTHER, rest] as const] : []),
-  ].map(([name, group]) => {
-    const ids = group.filter((agent) => shown.has(agent)).map((agent) => agent.id);
-    const more = group.length - ids.length;
-    return `${label(name)}: ${[...ids, ...(more > 0 ? [ids.length > 0 ? `(+${more} more)` : `(${count(more, 'agent')})`] : [])].join(' ')}`;
-  });
-  return lines.join('\n');
+/** The start of an item's line: its id's prefix, as `plugin:*`, or else its category, which is a folder's name. */
+export function labelOf({ id, category }: Pick<Item, 'id' | 'category'>): string {
+  return prefixOf(id) ? plainLine(prefixOf(id)) + ANY_NAME : `${clip(category.replace(/[<>:]/g, ' '), 40)}:`;
 }
 
-/** The largest number up to `most` that fits, or 0. */
-function largestFitting(most: number, fits: (n: number) => boolean): number {
-  let [low, high] = [0, most];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (fits(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+function line(label: string, items: Item[]): string {
+  const hasPrefix = label.endsWith(ANY_NAME);
+  const names = items
+    .filter(({ show }) => show === 'name')
+    .map(({ id }) => (hasPrefix ? id.slice(id.lastIndexOf(':') + 1) : id))
+    .map((name) => (/[\s<>]/.test(name) ? JSON.stringify(plainLine(name)).replaceAll('<', '\\u003c') : name));
+  const more = total(items) - names.length;
+  const rest = names.length > 0 ? `(+${more} more)` : `(${count(more, items[0]?.kind ?? 'agent')})`;
+  return [label, ...names, ...(more > 0 ? [rest] : [])].join(' ');
 }
 
-/** The most used first; among equals, a turn for each category, so that a tight budget still shows the range. */
-function byImportance(agents: IndexedAgent[], usage: Map<string, Usage>): IndexedAgent[] {
-  const places = byCategory(agents).flatMap(([, group]) =>
-    group.map((agent, turn) => ({ agent, turn, ...usage.get(agent.internal.uid) })),
-  );
-  return places
-    .sort((a, b) => (b.used ?? 0) - (a.used ?? 0) || (b.suggested ?? 0) - (a.suggested ?? 0) || a.turn - b.turn)
-    .map(({ agent }) => agent);
+function lines(items: Item[], labels: number): string[] {
+  const groups = [...Map.groupBy(items, labelOf)].sort(([a, x], [b, y]) => total(y) - total(x) || compareText(a, b));
+  const shown = (group: Item[]): number => group.filter(({ show }) => show === 'name').length;
+  // A prefix on a line of its own is shorter than on each of its names, and no shorter for a single one.
+  const hasLine = ([label, group]: [string, Item[]], at: number): boolean =>
+    label.endsWith(ANY_NAME) ? shown(group) > 1 || (at < labels && total(group) > 1) : at < labels;
+  const own = groups.filter(hasLine).sort(([a], [b]) => compareText(a, b));
+  const rest = groups.filter((group, at) => !hasLine(group, at)).flatMap(([, group]) => group);
+  return [...own.map(([label, group]) => line(label, group)), ...(rest.length > 0 ? [line(`${OTHER}:`, rest)] : [])];
 }
 
-/** The agents that Claude would not otherwise know of. `hiding`: the mod keeps loaded ones out of the listing. */
-export function unlistedAgents(agents: IndexedAgent[], hiding: boolean): IndexedAgent[] {
-  return agents.filter((agent) => isSuggestible(agent) && !(agent.internal.listed && (agent.pinned || !hiding)));
+/** How to find one by what it does. */
+export function searchHint(kind: Kind, command?: string): string {
+  const flag = kind === 'skill' ? ' --kind skill' : '';
+  return command
+    ? `In Bash, \`${command} search "<need>"${flag}\` finds one by what it does.`
+    : `${SEARCH_TOOL} finds one by what it does.`;
 }
 
-/** Names by category, within the budget. Small categories merge first; then the least used names become counts. */
-export function namesText(agents: IndexedAgent[], budget: number, context: Context): string {
-  if (agents.length === 0 || budget === 0) return '';
-  const head = intro(agents.length, shortCommand(context));
-  const render = (shown: Set<IndexedAgent>, categories: number): string =>
-    `${head}\n${renderLines(agents, shown, categories)}`;
-  const everyone = new Set(agents);
-  const total = new Set(agents.map((agent) => agent.category)).size;
-  const fits = (shown: Set<IndexedAgent>, categories: number): boolean => render(shown, categories).length <= budget;
-  const bare = render(everyone, 0).length;
-  if (bare <= budget) {
-    const room = Math.min(budget, bare + Math.max(LABEL_CHARS, bare * LABEL_SHARE));
-    return render(
-      everyone,
-      largestFitting(total, (n) => render(everyone, n).length <= room),
-    );
-  }
-
-  const nobody = new Set<IndexedAgent>();
-  if (!fits(nobody, 0)) return '';
-  const categories = largestFitting(
-    Math.min(total, MOST_CATEGORIES),
-    (n) => render(nobody, n).length <= (budget + head.length) / 2,
-  );
-  const ranked = byImportance(agents, countUsage(context));
-  const names = largestFitting(Math.min(agents.length, budget), (n) => fits(new Set(ranked.slice(0, n)), categories));
-  return render(new Set(ranked.slice(0, names)), categories);
+/** The unlisted ones of a kind, by category. Empty when there is none to name or count. */
+export function namesText(all: Item[], kind: Kind, { labels, command }: NamesOptions): string {
+  const items = all.filter((item) => item.kind === kind && isNamed(item));
+  if (items.length === 0) return '';
+  const body = lines(items, labels).join('\n');
+  const use = kind === 'agent' ? 'as subagent_type' : 'with the Skill tool';
+  const intro = [
+    `Agent Registry holds ${count(total(items), `more ${kind}`)}, unlisted to save context.`,
+    `Each name below works ${use}, as does any that is suggested or found.`,
+    body.includes(`${ANY_NAME} `) ? 'After `p:*`, each name takes the prefix `p:`.' : [],
+    searchHint(kind, command),
+  ];
+  return `${intro.flat().join(' ')}\n${body}`;
 }

@@ -1,12 +1,22 @@
-// The part of Claude Code's mod API that hooks/register.ts uses. The client does not publish its types as a package.
+// The part of Claude Code's mod API that we use. The client does not publish its types as a package.
 import type { AgentSpec } from './protocol.ts';
 
-export interface AgentCall {
-  tool: 'Agent';
+export interface ToolCall {
+  tool: string;
   tool_use_id?: string;
   /** The subagent that makes the call; absent for the main conversation. */
   agentId?: string;
+}
+
+export interface AgentCall extends ToolCall {
   subagent_type?: string;
+}
+
+export interface WorkflowCall extends ToolCall {
+  script?: string;
+  scriptPath?: string;
+  /** Of a saved workflow. */
+  name?: string;
 }
 
 export interface ToolAnswer {
@@ -17,29 +27,68 @@ export interface ToolAnswer {
   context?: unknown;
 }
 
-export interface Engine {
-  plugin: { name: string; root: string };
-  session: { cwd(): Promise<string>; id(): Promise<string> };
-  env: { get(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<unknown> };
-  fs: { read(path: string): Promise<string> };
-  process: { run(argv: string[], init: { stdin: string }): Promise<{ stdout: string }> };
-  agent: {
-    register(spec: AgentSpec): Promise<{ agent: string }>;
-    spawn(input: { subagentType: string; prompt: string }): Promise<{ deny?: string }>;
-    call(call: { tool: string; input: object; agentId?: string }, options: { signal: unknown }): Promise<ToolAnswer>;
-  };
+interface Breakdown {
+  agents?: { agentType: string; source: string }[];
+  skills?: { skillFrontmatter: { name: string; source: string }[] };
 }
 
-type Hook<Event, Result> = (
-  $: Engine,
-  e: Event,
-  next: ((e: Event) => Promise<Result>) & { signal: unknown },
-) => Result | Promise<Result>;
+export interface Engine {
+  plugin: { name: string; root: string };
+  session: {
+    id(): Promise<string>;
+    root(): Promise<string>;
+    info(): Promise<{ agentType?: string }>;
+    usage(args: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Breakdown } }>;
+  };
+  settings: { read(args?: { source: 'policy' }): Promise<object> };
+  env: { get(name: string): Promise<string | undefined>; set(name: string, value?: string): Promise<unknown> };
+  fs: {
+    read(path: string): Promise<string>;
+    write(path: string, text: string): Promise<unknown>;
+    remove(path: string): Promise<unknown>;
+  };
+  clock: { after(ms: number, work: () => unknown): unknown; sleep(ms: number): Promise<void> };
+  process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
+  agent: {
+    register(spec: AgentSpec): Promise<{ agent: string }>;
+    call(call: { tool: string; input: object; agentId?: string }, options: { signal: unknown }): Promise<ToolAnswer>;
+  };
+  tool: { register(spec: object): Promise<unknown>; list(): Promise<{ name: string }[]> };
+  command: { register(spec: object): Promise<unknown>; list(): Promise<{ name: string; description: string }[]> };
+}
+
+export type Next<Event, Result> = ((e: Event) => Promise<Result>) & { signal: unknown };
+type Hook<Event, Result> = ($: Engine, e: Event, next: Next<Event, Result>) => Result | Promise<Result>;
+
+export interface Offer {
+  agent: string;
+  source: string;
+  /** Set when the offer is to resume that agent. */
+  agentId?: string;
+}
+
+export interface Attachment {
+  text: string;
+  agentId?: string;
+}
+
+export interface Prompt {
+  context?: string[];
+  command?: { name: string };
+}
+
+type CommandAnswer = { text?: string; isTextDisplayOnly?: true };
 
 export interface On {
-  (event: 'classic.SessionStart', hook: Hook<{ cwd: string; session_id: string }, unknown>): void;
-  (event: 'session.start', hook: Hook<object, unknown>): void;
-  (event: 'agent.offer', hook: Hook<{ agent: string; source: string; agentId?: string }, { isOffered: boolean }>): void;
-  (event: 'agent.spawn', hook: Hook<{ prompt: string }, { deny?: string }>): void;
-  (event: 'tool.call', matcher: { tool: 'Agent' }, hook: Hook<AgentCall, ToolAnswer>): void;
+  (event: 'classic.SessionStart', hook: Hook<{ session_id: string }, unknown>): void;
+  (event: 'session.start', hook: Hook<{ isInteractive: boolean }, unknown>): void;
+  (event: 'prompt.submit', hook: Hook<Prompt, unknown>): void;
+  (event: 'prompt.attachment', matcher: { type: string }, hook: Hook<Attachment, { text: string | null }>): void;
+  (event: 'tool.describe', matcher: { tool: string }, hook: Hook<object, { description: string }>): void;
+  (event: 'agent.offer', hook: Hook<Offer, { isOffered: boolean }>): void;
+  (event: 'agent.spawn', hook: Hook<{ subagentType: string }, { agentId?: string }>): void;
+  (event: 'turn.complete', hook: Hook<{ agentId?: string }, unknown>): void;
+  (event: 'command.run', hook: Hook<{ command: string }, CommandAnswer>): void;
+  (event: 'command.run', matcher: { command: string }, hook: Hook<{ command: string }, CommandAnswer>): void;
+  <Call extends ToolCall>(event: 'tool.call', matcher: { tool: string }, hook: Hook<Call, ToolAnswer>): void;
 }

@@ -30,8 +30,12 @@ const team = z.strictObject({
 export const settingsSchema = z.object({
   threshold: z.number().min(0).max(1).default(DEFAULT_THRESHOLD).describe('The lowest score that the hook suggests'),
   suggestions: z.int().min(0).max(3).default(DEFAULT_SUGGESTIONS).describe('The most agents suggested for a prompt'),
-  // Claude Code cuts a hook's context at 10,000 characters.
-  catalog_budget: z.int().min(0).max(10_000).default(8000).describe('Characters of catalogue; 0 turns it off'),
+  catalog_budget: z
+    .int()
+    .min(0)
+    .max(100_000)
+    .default(12_000)
+    .describe('Characters for the names of what is unlisted; 0 for none'),
   skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
   start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),
   suggestion_note: flag.default(true).describe('Show a note when something is suggested'),

@@ -31,12 +31,32 @@ export function usagePath(context: Context): string {
   return statePath(context, 'usage.jsonl');
 }
 
-export function readUsage(context: Context): UsageEvent[] {
-  return readLines<UsageEvent>(usagePath(context));
+/** Where the mod leaves its events, one a file. */
+export function runsPath(context: Context): string {
+  return statePath(context, 'runs');
 }
 
-/** The prompt hook notes its suggestions in the conversation's own file. This moves them to the log, and removes it. */
-export function settleSuggestions(context: Context, path: string): void {
+function runFiles(context: Context): string[] {
+  const folder = runsPath(context);
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .sort()
+        .map((name) => `${folder}/${name}`)
+    : [];
+}
+
+/** Oldest first. */
+export function readUsage(context: Context): UsageEvent[] {
+  return [usagePath(context), ...runFiles(context)].flatMap((path) => readLines<UsageEvent>(path));
+}
+
+/** Moves the mod's events to the log. */
+export function settleRuns(context: Context): void {
+  for (const path of runFiles(context)) settleEvents(context, path);
+}
+
+/** Moves the events of a file to the log, and removes it. The prompt hook keeps one such file for each conversation. */
+export function settleEvents(context: Context, path: string): void {
   const events = readLines<UsageEvent>(path);
   rmSync(path, { force: true });
   appendLines(usagePath(context), events);

@@ -1,0 +1,67 @@
+// Takes entries out of the text of Claude Code's listings. The mod imports this, so it is pure.
+import { type Item, OUR_PREFIX } from '../mod/protocol.ts';
+
+const AGENT_HEADING = /^(Available agent types|New agent types are now available) for the Agent tool:$/;
+const SKILL_HEADING = /^The following skills are available for use with the Skill tool:$/;
+/** How the last line of an agent's entry ends. Its description may have any lines before that. */
+const TOOLS = /\(Tools: .*\)$/s;
+
+export interface Entry {
+  name: string;
+  text: string;
+}
+
+/** A listing in parts, which joined by line ends are its text again. */
+export interface Listing {
+  head: string[];
+  entries: Entry[];
+  tail: string[];
+}
+
+/** A name may hold `: ` itself, so the longest one that we know is taken, or else the shortest. */
+function nameIn(line: string, separator: RegExp, known: Map<string, Item>): string | undefined {
+  if (!line.startsWith('- ')) return undefined;
+  const names = [...line.slice(0, 250).matchAll(separator)].map(({ index }) => line.slice(2, index));
+  return names.findLast((name) => known.has(name)) ?? names[0];
+}
+
+/** Undefined when the text is not in the form that we know. `known` are our items, by the client's name for each. */
+export function parseAgentListing(text: string, known: Map<string, Item>): Listing | undefined {
+  const lines = text.split('\n');
+  if (!AGENT_HEADING.test(lines[0] ?? '')) return undefined;
+  const entries: Entry[] = [];
+  let at = 1;
+  for (let name = nameIn(lines[at] ?? '', /: /g, known); name; name = nameIn(lines[at] ?? '', /: /g, known)) {
+    // A description may itself hold a line that ends like an entry, so its known length is tried first.
+    const expected = at + (known.get(name)?.lines ?? 1) - 1;
+    let last = TOOLS.test(lines[expected] ?? '') ? expected : at;
+    while (last < lines.length && !TOOLS.test(lines[last] ?? '')) last++;
+    if (last === lines.length) return undefined;
+    entries.push({ name, text: lines.slice(at, last + 1).join('\n') });
+    at = last + 1;
+  }
+  const isWhole = entries.length > 0 && !lines[at];
+  return isWhole ? { head: lines.slice(0, 1), entries, tail: lines.slice(at) } : undefined;
+}
+
+/** The same for skills. Ours have one line each; a further line of a built-in one comes back as a nameless entry. */
+export function parseSkillListing(text: string, known: Map<string, Item>): Listing | undefined {
+  const lines = text.split('\n');
+  if (!SKILL_HEADING.test(lines[0] ?? '') || lines[1] !== '') return undefined;
+  const entries = lines.slice(2).map((line) => ({ name: nameIn(line, /: | \(|$/g, known) ?? '', text: line }));
+  return { head: lines.slice(0, 2), entries, tail: [] };
+}
+
+/** Whether an entry leaves the listing: one of ours that is not kept, or a stored agent that the mod registered. */
+export function isHidden(name: string, known: Map<string, Item>): boolean {
+  return name.startsWith(OUR_PREFIX) || (known.get(name)?.show ?? 'entry') !== 'entry';
+}
+
+/** The listing with these entries, and then the names. Null when nothing is left to say. */
+export function renderListing({ head, tail }: Listing, kept: string[], names: string): string | null {
+  const parts = [
+    ...(kept.length > 0 ? [...head, ...kept] : []),
+    ...(names ? [kept.length > 0 ? `\n${names}` : names] : []),
+  ];
+  return [...parts, ...tail].join('\n').trim() || null;
+}

@@ -1,0 +1,32 @@
+// What the user is told of the savings inside Claude Code. None of it goes into a request.
+import { count } from '../../platform/text.ts';
+import type { RegistryIndex } from '../../store/index/registry-index.ts';
+import { sum } from '../../store/resolve/totals.ts';
+import type { Hiding } from '../mod/protocol.ts';
+import type { Savings } from './savings.ts';
+
+/** The client warns above 15,000 tokens of descriptions, by an estimate that is close to ours. */
+const WARNING_TOKENS = 14_000;
+
+export const HIDING_NOTES: Record<Hiding, string> = {
+  listing: "The mod unlists by rewriting Claude Code's listings",
+  policy: "Under your organisation's policy the mod withholds your own agents, and skills stay listed",
+  none: 'The mod did not load in the latest conversation, so copied agents and skills stay listed',
+};
+
+/** What is unlisted, and what that saves. Undefined when nothing is unlisted. */
+export function savingsLine({ by_kind: kinds, net_saving: net }: Savings): string | undefined {
+  const unlisted = Object.entries(kinds).flatMap(([kind, { unlisted: n }]) => (n > 0 ? count(n, kind) : []));
+  if (unlisted.length === 0) return undefined;
+  const saved =
+    net.token_estimate > 0 ? `saving about ${count(net.token_estimate, 'token')} a request` : 'too few to save context';
+  return `${unlisted.join(' and ')} unlisted, ${saved}.`;
+}
+
+/** Said where the client will warn of long descriptions, since it counts all that it has loaded. */
+export function warningNote(index: RegistryIndex, { hiding, by_kind: kinds }: Savings): string | undefined {
+  const loaded = index.agents().filter(({ internal }) => internal.native);
+  const tokens = sum(loaded, (agent) => agent.listing_token_estimate) + index.header.unregistered.token_estimate;
+  if (tokens < WARNING_TOKENS || hiding === 'none' || kinds.agent.unlisted === 0) return undefined;
+  return "Claude Code's warning about agent descriptions, and /context, still count the hidden ones.";
+}

@@ -1,0 +1,30 @@
+import { configDir } from '../../platform/config-dir.ts';
+import type { Engine } from './api.ts';
+import type { Bridge } from './protocol.ts';
+
+const TIMEOUT_MS = 120_000;
+
+export async function configOf($: Engine): Promise<string> {
+  return configDir({ CLAUDE_CONFIG_DIR: await $.env.get('CLAUDE_CONFIG_DIR'), HOME: await $.env.get('HOME') });
+}
+
+/** Puts a question to Bun. Undefined when Bun or the index is missing. */
+export async function ask<Question extends keyof Bridge>(
+  $: Engine,
+  question: Question,
+  fields: Bridge[Question][0],
+): Promise<Bridge[Question][1] | undefined> {
+  try {
+    const hooks = `${$.plugin.root}/hooks`;
+    const argv = ['/bin/sh', '-c', '. "$0"', `${hooks}/run.sh`, `${hooks}/mod_bridge.js`];
+    const stdin = JSON.stringify({
+      question,
+      ...fields,
+      project_dir: await $.session.root(),
+      session_id: await $.session.id(),
+    });
+    return JSON.parse((await $.process.run(argv, { stdin, timeoutMs: TIMEOUT_MS })).stdout);
+  } catch {
+    return undefined;
+  }
+}
