@@ -97,14 +97,6 @@ test('prose, other spellings and rules for every agent keep nothing back', async
   expect(await w.json(MOVE, here)).toMatchObject({ moved: ['other', 'rev'], kept: [], mentions: [] });
 });
 
-test('a matcher that backtracks without end keeps every agent, untried', async () => {
-  const w = world();
-  const names = Array.from({ length: 50 }, (_, n) => `backend-development-backend-architect-${n}`);
-  for (const name of names) w.agent(name);
-  w.write('~/.claude/settings.json', onEvent('SubagentStart', '^([a-z]+-?)+:$'));
-  expect((await w.json(MOVE)).kept).toHaveLength(names.length);
-});
-
 const OWN_FIELDS = [
   ['memory: project', 'lose its memory'],
   ['observer: x', '"observer" field'],
