@@ -35,25 +35,11 @@ export function claudeSettings(context: Context, fingerprint?: Fingerprint): Rec
   return claudeSettingsFiles(context, fingerprint).map((path) => readObject(path, fingerprint));
 }
 
-/** What stands in the brackets of the deny rules that match `pattern`. */
-function denyRules(pattern: RegExp, context: Context, fingerprint?: Fingerprint): string[] {
+/** The permission rules that deny something, from every settings file. */
+export function denyRules(context: Context, fingerprint?: Fingerprint): string[] {
   return claudeSettings(context, fingerprint)
     .flatMap((settings) => asObject(settings.permissions).deny)
-    .flatMap((rule) => (typeof rule === 'string' ? (pattern.exec(rule.trim())?.[1] ?? []) : []));
-}
-
-/** The agent names in `Agent(name)` deny rules, which match exactly. `Task` is the tool's older name. */
-export function deniedAgents(context: Context, fingerprint?: Fingerprint): string[] {
-  return denyRules(/^(?:Agent|Task)\((.+)\)$/, context, fingerprint);
-}
-
-/** Tells whether a deny rule means a skill: `Skill(name)` exactly, `Skill(start:*)` and `Skill(start *)` by its start. */
-export function skillRuleMatcher(context: Context, fingerprint?: Fingerprint): (name: string) => boolean {
-  const rules = denyRules(/^Skill(?:$|\(\/?(?=.+\)$))(.*?)\)?$/, context, fingerprint);
-  return (name) =>
-    rules.some(
-      (rule) => ['', '*', name].includes(rule) || (/[: ]\*$/.test(rule) && name.startsWith(rule.slice(0, -2))),
-    );
+    .filter((rule) => typeof rule === 'string');
 }
 
 /** A setting that maps names to values, in which a stronger file wins name by name. */

@@ -1,8 +1,9 @@
+import { denyingRule } from '../../agent/deny-rules.ts';
 import { Directory } from '../../agent/directory.ts';
 import { ruleNames } from '../../agent/ids.ts';
 import { metadataSchema, readMetadata } from '../../agent/metadata.ts';
 import { plainLine } from '../../platform/text.ts';
-import { deniedAgents } from '../../sources/claude-settings.ts';
+import { denyRules } from '../../sources/claude-settings.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';
 import { readProbes, staleness } from '../state/probes.ts';
 import type { Transaction } from '../transaction.ts';
@@ -57,7 +58,7 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
     }
   }
 
-  const denied = new Set(deniedAgents(context, fingerprint));
+  const rules = denyRules(context, fingerprint);
   const probes = readProbes(context, fingerprint);
   for (const { agent } of members) {
     const probe = probes[agent.internal.uid];
@@ -65,7 +66,7 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
       agent.verified_at = probe.at;
     agent.internal.stale = staleness(agent, probe, settings.max_age_days);
     if (agent.kind === 'skill') continue;
-    if (denied.size > 0 && ruleNames(agent).some((name) => denied.has(name))) agent.internal.denied = true;
+    if (rules.length > 0 && denyingRule(rules, 'agent', ruleNames(agent))) agent.internal.denied = true;
     if (isTrusted(agent.source, agent.scope, settings)) agent.internal.trusted = true;
   }
   return strays;

@@ -1,3 +1,4 @@
+import { denyingRule } from '../../agent/deny-rules.ts';
 import type { IndexedAgent, Listed, Scope } from '../../agent/record.ts';
 import { readSkill, type SkillDefinition } from '../../agent/skill.ts';
 import { realOrSelf } from '../../platform/context.ts';
@@ -5,7 +6,7 @@ import { causeOf } from '../../platform/errors.ts';
 import { contentHash } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
-import { skillOverrides, skillRuleMatcher } from '../../sources/claude-settings.ts';
+import { denyRules, skillOverrides } from '../../sources/claude-settings.ts';
 import { OWN_NAME } from '../../sources/plugins.ts';
 import type { SkillFile } from '../../sources/skill-files.ts';
 import { type SkillSource, skillSources } from '../../sources/skills.ts';
@@ -118,7 +119,7 @@ function resolve(transaction: Transaction): Skills {
   const skipped: string[] = [];
   const skills = readAll(transaction, skipped);
   const overrides = skillOverrides(transaction.context, transaction.fingerprint);
-  const isDenied = skillRuleMatcher(transaction.context, transaction.fingerprint);
+  const rules = denyRules(transaction.context, transaction.fingerprint);
   // The client's `skillOverrides` setting does not reach plugins.
   const overrideOf = ({ name, namespace }: Skill): unknown => (namespace ? undefined : overrides[name]);
   const keywords = pickKeywords(skills.map(({ definition }) => searchDocument(definition)));
@@ -126,7 +127,7 @@ function resolve(transaction: Transaction): Skills {
     const { agent, definition, file, name, alias, namespace } = skill;
     Object.assign(agent, { keywords: keywords[at] ?? [], listing_token_estimate: 0 });
     agent.manual_only ||= ['off', 'user-invocable-only'].includes(String(overrideOf(skill)));
-    if (overrideOf(skill) === 'off' || [name, alias ?? name].some(isDenied)) agent.internal.denied = true;
+    if (overrideOf(skill) === 'off' || denyingRule(rules, 'skill', [name, alias ?? name])) agent.internal.denied = true;
     if (definition.conditional && !namespace && !file.isCommand) agent.internal.conditional = true;
   }
 
