@@ -13,6 +13,7 @@ import {
   MOVE_GAIN,
   noteLines,
   reachWarning,
+  savingLines,
   skillsLine,
   warningLines,
 } from './wizard/summary.ts';
@@ -104,7 +105,7 @@ export const command = defineCommand({
         ...(isAboutSkills ? [skillsLine(report.skills, dryRun)] : changeLines(report, context, dryRun, dryRun)),
         ...(report.moved.length > 0 ? [`A move ${MOVE_GAIN}. But ${MOVE_COST}.`] : []),
         ...noteLines(report),
-        ...dryRunNote(invocation),
+        ...(dryRun ? dryRunNote(invocation) : savingLines(context)),
       ],
     };
   },

@@ -34,7 +34,7 @@ test('a "no" outlasts --all, until --skills', async () => {
   expect((await w.json('init --no-skills')).added).toEqual([]);
   await w.json('init --all --yes');
   expect(saved(w)).toBe(false);
-  expect((await w.cli('init --skills')).out).toContain('Unlisted 1 skill');
+  expect((await w.cli('init --skills')).out).toContain('Turned on suggestions for 1 skill');
   expect(saved(w)).toBe(true);
   expect((await w.cli('init --skills --no-skills')).status).toBe(2);
 });
@@ -42,7 +42,7 @@ test('a "no" outlasts --all, until --skills', async () => {
 test('a dry run tells of skills, and saves nothing', async () => {
   const w = withSkill();
   const before = tree(w.root);
-  expect((await w.cli('init --all --dry-run')).out).toContain('Would unlist 1 skill');
+  expect((await w.cli('init --all --dry-run')).out).toContain('Would turn on suggestions for 1 skill');
   expect(tree(w.root)).toEqual(before);
 });
 
@@ -70,6 +70,19 @@ test.each(['--copy', '--move'])('the estimate of init %s is that of stats', asyn
   expect(listing.token_estimate).toBeGreaterThan(0);
   expect([planned.listing_tokens, done.listing_tokens]).toEqual([listing.token_estimate, listing.token_estimate]);
   expect(done.duplicates).toBe(1);
+});
+
+test("the skills' cost stops at the client's budget, and init ends on the saving that stats gives", async () => {
+  const w = world();
+  for (let n = 0; n < 40; n++)
+    w.write(`~/.claude/skills/s${n}/SKILL.md`, `---\ndescription: ${'Ships a release. '.repeat(60)}\n---\nGo`);
+  const { skills } = await w.json('init --all --dry-run');
+  const { out } = await w.cli('init --all --yes');
+  const { by_kind, net_saving } = await w.json('stats');
+  expect(skills.listing_tokens).toBe(by_kind.skill.listing.token_estimate);
+  expect(skills.listing_tokens).toBeLessThan(40 * 200);
+  expect(out).toContain('Unlisted 40 skills');
+  expect(out).toContain(`saving about ${net_saving.token_estimate.toLocaleString('en')} tokens`);
 });
 
 test('a move says what it costs, and warns where only the project has the skill', async () => {

@@ -1,4 +1,5 @@
 import { findRepeats } from '../../governance/duplicates.ts';
+import { skillListingCost } from '../../host/listing/savings.ts';
 import { describeError } from '../../platform/errors.ts';
 import { type MigrationReport, type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
 import { agentsOf, assembleFleet } from '../../store/resolve/fleet.ts';
@@ -40,7 +41,7 @@ export const savedSkillsAnswer = ({ homeSettings }: Transaction): boolean | unde
 
 export function skillCost(transaction: Transaction): SkillCost {
   const listed = agentsOf(resolveSkills(transaction).skills).filter(({ internal }) => internal.listingBytes > 0);
-  return { count: listed.length, listing_tokens: listingTokens(listed) };
+  return { count: listed.length, listing_tokens: skillListingCost(listed).token_estimate };
 }
 
 /** Whether the setting changed. Settings that cannot be edited must not fail the agents' registration. */

@@ -1,4 +1,5 @@
 import * as clack from '@clack/prompts';
+import { HANDFUL } from '../../host/listing/plan.ts';
 import { count } from '../../platform/text.ts';
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
 import type { SurveyedFile } from '../../store/migrate/survey.ts';
@@ -104,6 +105,7 @@ export async function askSkills(cost: SkillCost, invocation: Invocation): Promis
   const lines = [
     `Listing your ${count(cost.count, 'skill or slash command', 'skills and slash commands')} costs an estimated ${figure(cost.listing_tokens)} tokens a request.`,
     'Unlisted, they are suggested when they fit. Their files are not touched, and /name works as before.',
+    ...(cost.count <= HANDFUL ? [`They stay listed as well until you have more than ${HANDFUL}.`] : []),
   ];
   clack.log.message(screenText(lines, invocation));
   const answer = await clack.confirm({ message: 'Unlist skills too?' });

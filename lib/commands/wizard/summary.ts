@@ -1,9 +1,13 @@
 import { basename } from 'node:path';
 import { installRoots } from '../../host/doctor/install-checks.ts';
 import { installedSkills } from '../../host/install/locations.ts';
+import { HANDFUL } from '../../host/listing/plan.ts';
+import { estimateSavings } from '../../host/listing/savings.ts';
+import { savingsLine } from '../../host/listing/status.ts';
 import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
 import { did } from '../cli/change.ts';
 import { atMost, figure } from '../cli/style.ts';
 import type { InitReport } from './apply-answers.ts';
@@ -14,7 +18,8 @@ const MOST_REASONS = 12;
 
 /** docs/moving.md has the whole list. */
 export const MOVE_GAIN = 'saves context without mods too, and ends the start-up warning about long descriptions';
-export const MOVE_COST = '"claude --agent", @ completion and colours need the file';
+export const MOVE_COST =
+  '"claude --agent", @ completion and colours are lost, and subagents and workflows reach a moved agent only in part';
 
 export const withPath = ({ path, cause }: { path: string; cause: string }): string => `${path}: ${cause}`;
 
@@ -43,6 +48,8 @@ export function skillsLine(
   dryRun: boolean,
 ): string {
   const skills = count(listed, 'skill');
+  if (unlisted && listed <= HANDFUL)
+    return `${did(dryRun, 'Turned', 'turn')} on suggestions for ${skills}. Up to ${HANDFUL} skills are too few to unlist.`;
   return unlisted
     ? `${did(dryRun, 'Unlisted', 'unlist')} ${skills} (an estimated ${figure(tokens)} tokens a request); "agent-registry config set skills false" undoes it.`
     : `${did(dryRun, 'Left', 'leave')} ${skills} listed; "agent-registry config set skills true" unlists them.`;
@@ -92,8 +99,15 @@ export function noteLines(report: InitReport): string[] {
       `Left ${count(ignored.length, 'file that is no agent', 'files that are no agents')}: ${someOf(ignoredNames, 5)}`,
     tokens > 0 &&
       added.length + moved.length > 0 &&
-      `Listing these agents costs an estimated ${figure(tokens)} tokens a request. "agent-registry stats" shows the net saving.`,
+      `Claude Code's listing of these agents costs an estimated ${figure(tokens)} tokens a request.`,
     duplicates > 0 &&
       `Found ${count(duplicates, 'set')} of duplicates, by name or content. "agent-registry tidy" helps you choose.`,
   ].filter((line) => line !== false);
+}
+
+/** After a real run: the saving that `stats` and the start of a conversation will show. */
+export function savingLines(context: Context): string[] {
+  const index = savedIndex(context);
+  const line = index && savingsLine(estimateSavings(index, context));
+  return line ? [`In all: ${line} "agent-registry stats" has the details.`] : [];
 }

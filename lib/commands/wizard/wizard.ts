@@ -9,7 +9,7 @@ import { type Answers, projectUpdate } from './answers.ts';
 import { applyAnswers, type InitRequest, savedSkillsAnswer, skillCost } from './apply-answers.ts';
 import { askMove, askSelection, askSkills, explainMove, overviewTable } from './questions.ts';
 import { cancelled, screenText } from './screen.ts';
-import { changeLines, noteLines, reachWarning, warningLines, withPath } from './summary.ts';
+import { changeLines, noteLines, reachWarning, savingLines, warningLines, withPath } from './summary.ts';
 
 const BAR_WIDTH = 30;
 
@@ -102,7 +102,7 @@ export async function runWizard(invocation: Invocation, answers: Answers): Promi
   const known = candidates.filter(({ entry }) => entry).length;
   // The plan has shown why files were skipped or only copied.
   const shown = { ...report, skipped: [], ...(steps > 0 ? { kept: [] } : { already_registered: known }) };
-  clack.log.success(text([...changeLines(shown, context, false), ...noteLines(shown)]));
+  clack.log.success(text([...changeLines(shown, context, false), ...noteLines(shown), ...savingLines(context)]));
   clack.outro(candidates.length > 0 ? 'Done.' : 'The starter agents stand in until you have your own.');
   return { status: report.failed.length > 0 ? 1 : 0, count: report.added.length };
 }
