@@ -1,0 +1,119 @@
+// test/fixtures/release-0.1 has a user's home folder and a project as release 0.1 (commit dfb7c43) left them. They are
+// never regenerated. Names that began with "." begin with "dot-", and the home folder's path reads /home/user.
+import { expect, test } from 'bun:test';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { cloneInto, commitAll, git, projectAgent, status } from '../../support/git.ts';
+import { agentFile, ROOT, tree, useWorlds } from '../../support/world.ts';
+
+const world = useWorlds();
+const RELEASE = 'dfb7c43';
+const HOME = '.claude/agent-registry';
+const SHARED = ['copied copy', 'copilot copy', 'imported import', 'moved move', 'pinned move', 'temporary runtime'];
+const modesIn = ({ agents }) => agents.map(({ id, mode }) => `${id} ${mode}`).sort();
+
+function unpack(w, fixture, target) {
+  const root = join(ROOT, 'test/fixtures/release-0.1', fixture);
+  for (const path of Object.keys(tree(root))) {
+    const text = fs.readFileSync(join(root, path), 'utf8').replaceAll('/home/user', w.home);
+    w.write(`${target}/${path.replaceAll('dot-', '.')}`, text);
+  }
+}
+
+function committedProject() {
+  const w = world();
+  unpack(w, 'project', '.');
+  commitAll(w);
+  return w;
+}
+
+test("a user's home opens whole, and can then move to another path", async () => {
+  const w = world();
+  unpack(w, 'user', '~');
+  expect(modesIn(await w.json('list'))).toEqual(['copied copy', 'followed copy', 'moved move', 'packed move']);
+  expect((await w.json('stats')).usage).toContainEqual(expect.objectContaining({ id: 'moved', used: 1 }));
+  fs.renameSync(w.home, w.at('../new'));
+  await w.json('restore --all --yes', { env: { HOME: w.at('../new') } });
+  expect([w.read('../new/pack/packed.md'), w.read('../new/.claude/agents/ops/moved.md')]).toEqual([
+    agentFile('packed'),
+    agentFile('moved'),
+  ]);
+});
+
+test("a project's home opens whole and unchanged, for its author and in a clone", async () => {
+  const [w, mate] = [committedProject(), world()];
+  cloneInto(mate, w);
+  for (const [user, own] of [
+    [w, ['private-copied copy', 'private-moved move']],
+    [mate, []],
+  ]) {
+    const before = tree(user.project);
+    const { out, err } = await user.cli('list --json');
+    expect([modesIn(JSON.parse(out)), err]).toEqual([[...SHARED, ...own].sort(), '']);
+    expect((await user.json('get pinned')).pinned).toBe(true);
+    expect(await user.json('config get threshold')).toBe(0.7);
+    expect(tree(user.project)).toEqual(before);
+    await user.json('restore removed vanished moved --yes');
+    for (const key of ['removed', 'vanished', 'ops/moved'])
+      expect(user.read(`.claude/agents/${key}.md`)).toBe(agentFile(key.replace('ops/', '')));
+  }
+  // Only the author can tell what has become of the files that git ignores.
+  expect(mate.read(`${HOME}/manifest.json`)).toContain('private-moved');
+  expect(JSON.stringify(tree(w.at(`${HOME}/agents`))) + w.read(`${HOME}/manifest.json`)).not.toContain('private');
+  expect((await w.json('get private-moved')).mode).toBe('move');
+});
+
+test('an ignored agent that it moved is safe from git clean after one look', async () => {
+  const w = committedProject();
+  await w.json('list');
+  git(w, 'clean -fdx');
+  await w.json('restore private-moved --yes');
+  expect(w.read('.claude/agents/private-moved.md')).toBe(agentFile('private-moved'));
+});
+
+test('a mirror that it committed stays while it is right, and goes once it is not', async () => {
+  const w = committedProject();
+  projectAgent(w, 'copied', 'Edited');
+  expect((await w.json('get copied')).summary).toBe('Edited');
+  await w.json('rebuild');
+  expect(status(w)).toContain(` D ${HOME}/agents/copied.md`);
+  expect(status(w)).not.toContain('copilot.md');
+});
+
+const archive = Bun.spawnSync(['git', '-C', ROOT, 'archive', RELEASE, 'bin', 'lib', 'agents', 'hooks', 'package.json']);
+
+test.skipIf(!archive.success)(
+  'a teammate who still runs it (taken from git, where the history is there) gets on with us',
+  async () => {
+    const [w, mate] = [committedProject(), world()];
+    fs.mkdirSync(mate.at('../old'));
+    await mate.spawn(['tar', '-xC', mate.at('../old')], { stdin: archive.stdout });
+    mate.link('../old/node_modules', join(ROOT, 'node_modules'));
+    const old = async (line) => {
+      const { status, out, err } = await mate.spawn([
+        process.execPath,
+        mate.at('../old/bin/cli.js'),
+        ...line.split(' '),
+        '--json',
+      ]);
+      expect([status, err.replace(/.*not installed.*\n/, '')]).toEqual([0, '']);
+      return JSON.parse(out);
+    };
+    for (const name of ['new-copy', 'new-move']) projectAgent(w, name);
+    w.write('../pack/packed.md', agentFile('packed'));
+    commitAll(w, '../pack');
+    for (const line of ['init --select new-move --move --yes', 'sources add ../pack --project']) await w.json(line);
+    commitAll(w);
+    cloneInto(mate, w);
+    expect(modesIn(await old('list'))).toEqual([...SHARED, 'new-copy copy', 'new-move move'].sort());
+
+    await old('restore new-move --yes');
+    await old('init --select new-copy --move --force --yes');
+    commitAll(mate);
+    git(w, `pull -q ${mate.project}`);
+    expect(modesIn(await w.json('list'))).toEqual(
+      expect.arrayContaining(['new-copy move', 'new-move copy', 'packed copy']),
+    );
+    expect(git(w, 'status --porcelain')).toBe('');
+  },
+);
