@@ -17,7 +17,8 @@ export const command = defineCommand({
     const { context } = invocation;
     const transaction = inspect(context);
     for (const warning of transaction.warnings) invocation.warn(warning);
-    const agents = catalogAgents(agentsOf(assembleFleet(transaction).stored));
+    // The file is meant to be committed, so it leaves out the agents that git ignores.
+    const agents = catalogAgents(agentsOf(assembleFleet(transaction).stored.filter(({ entry }) => !entry.ignored)));
     const text = renderCatalog(agents, transaction.settings.domains);
     const output = invocation.flags.output;
     if (output === '-') return { bytes: Buffer.from(text), count: agents.length };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type UninstallReport, uninstall } from '../host/install/uninstall.ts';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
@@ -26,7 +27,7 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
     ...report.other_installs.map((project) => `${project} has its own install, which stays; uninstall it from there.`),
     ...report.missing_projects.map(
       (project) =>
-        `${project} is no longer there. If you moved it, its registered agents are in its .claude/agent-registry/agents.`,
+        `${project} is no longer there. If you moved it, its moved agents are in its .claude/agent-registry/agents, and those that git ignores below ${join(home, 'projects')}.`,
     ),
     `The home stays, with your settings and archive: ${home}`,
   ];

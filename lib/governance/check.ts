@@ -4,7 +4,8 @@ import { count } from '../platform/text.ts';
 import { findNearDuplicates } from '../search/query/duplicates.ts';
 import { NO_CATEGORY, searchDocument } from '../store/resolve/describe.ts';
 import { agentsOf, assembleFleet, type Fleet } from '../store/resolve/fleet.ts';
-import type { ResolvedAgent } from '../store/resolve/resolved-agent.ts';
+import type { ResolvedAgent, StoredAgent } from '../store/resolve/resolved-agent.ts';
+import { unfetchedSources } from '../store/sync/source-state.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { catalogAgents, readCatalog, renderCatalog } from './catalog.ts';
 import { dependenciesOf, findCycles, unresolvedState } from './dependencies.ts';
@@ -13,13 +14,13 @@ import { domainKey, domainsOf } from './filter.ts';
 import { about, type CheckReport, type Finding } from './finding.ts';
 import { checkTeams } from './teams.ts';
 
-/** Each plugin is a scope of its own. */
-function repeatedNames(agents: IndexedAgent[]): Finding[] {
+/** Each plugin is a scope of its own, and so is each folder of a project. */
+function repeatedNames(stored: StoredAgent[]): Finding[] {
   const groups = Map.groupBy(
-    agents,
-    (agent) => `${agent.scope === 'plugin' ? agent.source : agent.scope} ${agent.declared_name}`,
+    stored,
+    ({ agent, home }) => `${agent.scope === 'plugin' ? agent.source : home.key} ${agent.declared_name}`,
   );
-  return [...groups.values()].flatMap(([first, ...rest]) => {
+  return [...groups.values()].map(agentsOf).flatMap(([first, ...rest]) => {
     if (!first || rest.length === 0) return [];
     const message = `the name "${first.declared_name}" is used ${rest.length + 1} times in the ${first.scope} scope: ${listIds([first, ...rest])}`;
     return { code: 'duplicate-name', agent: first.id, message };
@@ -41,11 +42,11 @@ function ownFaults(agent: IndexedAgent, allowed: Set<string>): Finding[] {
   ];
 }
 
-function dependencyErrors(agents: IndexedAgent[], directory: Directory): Finding[] {
+function dependencyErrors(agents: IndexedAgent[], directory: Directory, unfetched: Set<string>): Finding[] {
   const missing = agents.flatMap((agent) =>
     (agent.dependencies ?? []).flatMap((name) => {
       const state = unresolvedState(name, directory);
-      if (state !== 'missing' && state !== 'ambiguous') return [];
+      if ((state !== 'missing' || unfetched.has(name)) && state !== 'ambiguous') return [];
       const cause = state === 'missing' ? 'is not registered' : `could be any of ${listIds(directory.exact(name))}`;
       return about(agent, 'missing-dependency', `it depends on "${name}", which ${cause}`);
     }),
@@ -112,7 +113,9 @@ function staleCatalog(path: string, agents: IndexedAgent[], domains: string[]): 
 /** Whether the fleet is in order. With `projectOnly`, as a teammate without this user's own agents would find it. */
 export function checkFleet(transaction: Transaction, catalogPath: string, projectOnly: boolean): CheckReport {
   const fleet = assembleFleet(transaction);
-  const stored = fleet.stored.filter(({ agent }) => !projectOnly || agent.scope === 'project');
+  const stored = fleet.stored.filter(
+    ({ agent, entry }) => !projectOnly || (agent.scope === 'project' && !entry.ignored),
+  );
   const agents = agentsOf(stored);
   const directory = new Directory(agents);
   const { domains, teams } = transaction.settings;
@@ -121,18 +124,26 @@ export function checkFleet(transaction: Transaction, catalogPath: string, projec
     stored.map(({ agent, entry, source }) => [agent.id, source?.originals.get(entry)?.file.path ?? agent.path]),
   );
   const locate = (finding: Finding): Finding => ({ ...finding, path: finding.path ?? paths.get(finding.agent ?? '') });
+  const awaited = unfetchedSources(transaction.sources);
+  const unfetched = new Set(awaited.flatMap((source) => source.agents));
   const files = checkFiles(transaction.sources, fleet, projectOnly);
   const errors = [
     ...files.errors,
     ...transaction.warnings.map((message) => ({ code: 'bad-settings', message })),
-    ...repeatedNames(agents),
+    ...repeatedNames(stored),
     ...agents.flatMap((agent) => ownFaults(agent, allowed)),
-    ...dependencyErrors(agents, directory),
-    ...checkTeams(projectOnly ? (transaction.homeSettings.project?.values.teams ?? {}) : teams, directory),
-    ...staleCatalog(catalogPath, agents, domains),
+    ...dependencyErrors(agents, directory, unfetched),
+    ...checkTeams(projectOnly ? (transaction.homeSettings.project?.values.teams ?? {}) : teams, directory, unfetched),
+    ...(awaited.length > 0
+      ? []
+      : staleCatalog(catalogPath, agentsOf(stored.filter(({ entry }) => !entry.ignored)), domains)),
   ];
   const warnings = [
     ...files.warnings,
+    ...awaited.map(({ id, commit }) => ({
+      code: 'unfetched-source',
+      message: `the project's source "${id}" is not fetched at ${commit.slice(0, 7)}, so only its agents' names are known; run "agent-registry sources sync"`,
+    })),
     ...nearDuplicates(stored.filter(({ agent }) => agent.status !== 'deprecated')),
     ...agents.flatMap((agent) => agentWarnings(agent, directory, transaction)),
     ...uncheckedFiles(transaction, fleet, projectOnly),

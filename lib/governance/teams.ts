@@ -20,8 +20,8 @@ function checkMember(id: string, member: Team['members'][number], agent: Indexed
     );
 }
 
-/** Where the teams differ from their declared rosters. */
-export function checkTeams(teams: Settings['teams'], directory: Directory): Finding[] {
+/** Where the teams differ from their declared rosters. `unfetched` are agents that are known only by name. */
+export function checkTeams(teams: Settings['teams'], directory: Directory, unfetched: Set<string>): Finding[] {
   const claiming = Map.groupBy(directory.agents, (agent) => agent.team);
   return Object.entries(teams).flatMap(([id, team]) => {
     if (team.archived) return [];
@@ -31,12 +31,14 @@ export function checkTeams(teams: Settings['teams'], directory: Directory): Find
     const roster = new Set<IndexedAgent>();
     for (const member of team.members) {
       const [agent, rival] = directory.exact(member.name);
+      if (!agent && unfetched.has(member.name)) continue;
       if (!agent || rival)
         fault(`its member "${member.name}" ${rival ? 'could be several agents' : 'is not registered'}`);
       else findings.push(...checkMember(id, member, agent));
       if (agent) roster.add(agent);
     }
-    if (team.leader && !directory.exact(team.leader).some((agent) => roster.has(agent)))
+    const isAwaited = unfetched.has(team.leader ?? '') && team.members.some(({ name }) => name === team.leader);
+    if (team.leader && !isAwaited && !directory.exact(team.leader).some((agent) => roster.has(agent)))
       fault(`its leader "${team.leader}" is not on its roster`);
     const extra = (claiming.get(id) ?? []).filter((agent) => !roster.has(agent));
     return [

@@ -6,6 +6,8 @@ import type { Context } from '../../platform/context.ts';
 import { digest, fromPortable, type HomeScope, homeDir, toPortable } from '../../platform/paths.ts';
 
 export const OWNER_FILE = 'project.json';
+/** In the project's own home, and ignored by git. */
+export const ANCHOR_FILE = 'local/.gitignore';
 const OWNER_VERSION = 1;
 /** How far a renamed project is looked for: folders below the nearest parent that still exists, and folders in all. */
 const SEARCH = { depth: 3, folders: 5000 };
@@ -74,6 +76,21 @@ export function findOwner({ path, identity }: Owner): string | undefined {
   return existsSync(path) ? path : undefined;
 }
 
+/** The text of `ANCHOR_FILE`. The key lets the project find its local home after a move to another disk. */
+export function anchorText(key: string): string {
+  return `# Keeps this folder through "git clean". Agents that git ignores are in your own home, in projects/${key}\n*\n`;
+}
+
+function keyInAnchor(project: string): string | undefined {
+  try {
+    const path = join(project, '.claude/agent-registry', ANCHOR_FILE);
+    const stats = statSync(path);
+    return stats.isFile() && stats.size < 1000 ? /projects\/(\w+)$/m.exec(readFileSync(path, 'utf8'))?.[1] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Names a project's local home, whether or not it has one yet, and its other state in the user's home. */
 export function projectKey(project: string, context: Context): string {
   const owners = ownersOfLocalHomes(context);
@@ -82,6 +99,9 @@ export function projectKey(project: string, context: Context): string {
     owners.find((known) => known.identity === identity) ??
     owners.find((known) => known.path === project && findOwner(known) === project);
   if (owner) return owner.key;
+  const anchored = keyInAnchor(project);
+  const named = owners.find(({ key }) => key === anchored);
+  if (named && !findOwner(named)) return named.key;
   const isTaken = owners.some(({ key }) => key === digest(project));
   return digest(isTaken ? `${project} ${identity}` : project);
 }

@@ -8,6 +8,9 @@ import { isNews } from '../state/notices.ts';
 import { unfetchedSources } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';
 
+/** Above this score hardly anything is suggested. A lower threshold is ordinary tuning. */
+const SILENCING_THRESHOLD = 0.9;
+
 /** What the project's settings take from the user, in words. */
 function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Transaction): string[] {
   if (Object.keys(homeSettings.project?.values ?? {}).length === 0) return [];
@@ -18,13 +21,15 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
   const disabled = new Exclusion(everyone).disabledBy(homeSettings.project?.values);
   const excluded = mine.filter((agent) => disabled.has(agent));
   const overridden = mine.filter(({ id, name }) => Object.hasOwn(overrides, id) || Object.hasOwn(overrides, name));
-  const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] < own[name]);
+  const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] === 0 && own[name] > 0);
   return [
     excluded.length > 0 ? `"exclude" hides ${count(excluded.length, 'agent')} of your own` : [],
     overridden.length > 0 ? `"overrides" changes ${count(overridden.length, 'agent')} of your own` : [],
     settings.enforce && !own.enforce ? '"enforce" denies agents that are not registered' : [],
-    settings.threshold > own.threshold ? `"threshold" is raised to ${settings.threshold}` : [],
-    lowered.map((name) => `"${name}" is lowered to ${settings[name]}`),
+    settings.threshold > Math.max(own.threshold, SILENCING_THRESHOLD)
+      ? `"threshold" is raised to ${settings.threshold}`
+      : [],
+    lowered.map((name) => `"${name}" is set to 0`),
   ].flat();
 }
 

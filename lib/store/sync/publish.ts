@@ -6,6 +6,7 @@ import { claudeAgentsDir } from '../../sources/claude.ts';
 import { archivedContent } from '../home/archive.ts';
 import { type Content, copyPermissions } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
+import { ANCHOR_FILE, anchorText } from '../home/local-homes.ts';
 import { addressOf, emptyManifest, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
 import { damagedName } from '../home/manifest-file.ts';
 import { PathClaims } from '../home/path-claims.ts';
@@ -14,8 +15,6 @@ import { SOURCES_FILE, serializeTeamSources, type TeamSource } from '../home/tea
 import { recordProject } from '../state/known-projects.ts';
 import { tombstoneId } from './pull-tombstones.ts';
 import type { SourceState } from './source-state.ts';
-
-const ANCHOR = 'local/.gitignore';
 
 /** Whether an update also makes the project's home, where the project has registered agents but no home. */
 export type Update = 'if-there' | 'or-create';
@@ -173,15 +172,12 @@ export class Publisher {
    * project. So while one is moved, a file that ignores itself stands in for it.
    */
   private writeAnchor(): void {
-    const path = this.team.writable(ANCHOR);
+    const path = this.team.writable(ANCHOR_FILE);
     if (this.home.live().some(({ mode, ignored }) => ignored && mode !== 'copy')) {
-      writeIfChanged(
-        path,
-        '# Keeps this folder through "git clean". Agents that git ignores are in your own home.\n*\n',
-      );
+      writeIfChanged(path, anchorText(this.home.key));
     } else {
       removeFile(path);
-      removeEmptyFolders(this.team.dir, ANCHOR);
+      removeEmptyFolders(this.team.dir, ANCHOR_FILE);
     }
   }
 

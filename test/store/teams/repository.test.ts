@@ -30,6 +30,32 @@ describe('a moved agent that git ignores', () => {
     expect(w.read('.claude/agents/private.md')).toBe(agentFile('private', 'Secret plans'));
   });
 
+  test('follows its project to another disk, while a second copy of the project does not get it', async () => {
+    const w = world();
+    w.write('../work/.gitignore', 'private.md\n');
+    commitAll(w, '../work');
+    projectAgent(w, 'private', undefined, '../work');
+    await w.json('init --all --move --yes', { cwd: w.at('../work') });
+    for (const copy of ['../second', '../disk']) fs.cpSync(w.at('../work'), w.at(copy), { recursive: true });
+    expect(await w.ids({ cwd: w.at('../second') })).not.toContain('private');
+    w.delete('../work');
+    expect(await w.ids({ cwd: w.at('../disk') })).toEqual(['private']);
+    await w.json('uninstall --yes');
+    expect(w.exists('../disk/.claude/agents/private.md')).toBe(true);
+  });
+
+  test('is in no catalogue, and no check of the project', async () => {
+    const w = world();
+    w.write('.gitignore', 'private.md\n');
+    commitAll(w);
+    projectAgent(w, 'shared');
+    w.write('.claude/agents/private.md', agentFile('private', 'Secret', 'dependencies: [nobody]'));
+    await w.json('init --all --move --yes');
+    await w.json('catalog');
+    expect(w.read('AGENT_REGISTRY.md')).not.toContain('private');
+    await w.json('check --project --strict');
+  });
+
   test('is still found in a package that git clean empties', async () => {
     const w = world();
     w.write('pkg/index.js', '');

@@ -52,6 +52,15 @@ test('a teammate is told once, and one command fetches the recorded commit, untr
   expect(status(mate)).toBe('');
 });
 
+test('check knows the agents of a source that is not fetched, and warns that it is not', async () => {
+  const { mate } = await team();
+  mate.write('.claude/agent-registry/settings.json', { teams: { core: { leader: 'rev', members: ['rev', 'lead'] } } });
+  expect(await mate.json('check --project')).toMatchObject({ errors: [], warnings: [{ code: 'unfetched-source' }] });
+  expect((await mate.cli('check --project --strict')).status).toBe(1);
+  await mate.json('sources sync');
+  await mate.json('check --project --strict');
+});
+
 test('--update moves the commit, and a teammate keeps the old one until they fetch', async () => {
   const { w, mate, later } = await team();
   await mate.json('sources sync');
