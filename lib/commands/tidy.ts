@@ -22,7 +22,7 @@ const OPTIONS = {
   'keep-first': { help: 'Of each name or content keep the most used, or else the one that Claude Code runs' },
   unused: { help: 'Disable what has never been used' },
   project: { short: 'p', help: "Disable in the project's settings, not your own" },
-  ...EITHER_KIND_OPTION,
+  kind: { ...EITHER_KIND_OPTION.kind, help: 'Only agents or only skills: agent, skill or all (the default)' },
   ...YES,
   ...DRY_RUN,
 } as const;

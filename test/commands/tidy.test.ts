@@ -63,6 +63,29 @@ test('a name beats a collection, and what is pinned stays', async () => {
   ]);
 });
 
+test('--project saves the choice in the project, and its undo takes it out there', async () => {
+  const w = await setUp();
+  const { undo } = await w.json('tidy --keep dba --project --yes');
+  expect(JSON.parse(w.read('.claude/agent-registry/settings.json')).exclude).toEqual(['db-admin']);
+  await w.json(undo.split(' ').slice(1));
+  expect(await disabled(w)).toEqual([]);
+});
+
+test("two plugins' agents and skills of one name are a set, and a marketplace is a collection", async () => {
+  const w = world();
+  const plugins = { 'one@north': 'Plans sprints', 'two@south': 'Draws charts' };
+  for (const [id, description] of Object.entries(plugins)) {
+    w.write(`~/${id}/agents/rev.md`, `---\nname: rev\ndescription: ${description}\n---\n${id}`);
+    w.write(`~/${id}/skills/ship/SKILL.md`, `---\ndescription: ${description}\n---\n${id}`);
+  }
+  const each = (value) => Object.fromEntries(Object.keys(plugins).map((id) => [id, value(id)]));
+  w.write('~/.claude/plugins/installed_plugins.json', { plugins: each((id) => [{ installPath: w.at(`~/${id}`) }]) });
+  w.write('~/.claude/settings.json', { enabledPlugins: each(() => true) });
+  await w.json('init --all --yes');
+  await w.json('tidy --prefer south --yes');
+  expect(await disabled(w)).toEqual(['one:rev', 'one:ship']);
+});
+
 test('--keep-first keeps the most used, and leaves the merely similar', async () => {
   const w = await setUp();
   await w.json('get dba');

@@ -44,7 +44,7 @@ const askEachSet: Question = async (plan, { uses }, terminal) => {
   const sets = plan.openSets();
   const label = (agent: IndexedAgent): string => {
     const use = uses(agent) > 0 ? `, used ${count(uses(agent), 'time')}` : '';
-    return fit(`${agent.id} (${collectionOf(agent)}${use})`, SELECT_FRAME, terminal);
+    return fit(`[${collectionOf(agent)}] ${agent.id}${use}`, SELECT_FRAME, terminal);
   };
   const hint = ({ summary, token_estimate: size, model }: IndexedAgent): string =>
     clip(plainLine(`${figure(size)} tokens${model ? `, ${model}` : ''}: ${summary}`), HINT_CHARS);

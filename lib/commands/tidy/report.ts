@@ -105,7 +105,10 @@ export function undoLine(steps: Step[], isProject: boolean): string {
 export function stepLines(steps: Step[], dryRun: boolean): string[] {
   if (steps.length === 0) return ['These choices leave nothing to disable.'];
   const agents = steps.map(({ agent }) => agent);
-  const rows = steps.map(({ agent, kept }) => `  ${labelOf(agent)}, ${kept ? `for ${kept.id}` : 'unused'}`);
+  const rows = [...Map.groupBy(steps, ({ kept }) => kept)].map(([kept, group]) => {
+    const names = someOf(group.map(({ agent }) => labelOf(agent)));
+    return kept ? `  ${names} (keeping ${kept.id})` : `  ${names} (unused)`;
+  });
   const isRenamed = ({ agent, kept }: Step): boolean =>
     agent.id === bareName(agent) && kept?.id.endsWith(`:${agent.id}`) === true;
   const example = steps.find(isRenamed);
@@ -114,7 +117,7 @@ export function stepLines(steps: Step[], dryRun: boolean): string[] {
     ...atMost(rows, ROWS),
     ...(example
       ? [
-          `Claude is offered what you kept under its full id, such as ${example.kept?.id}. A call to plain "${example.agent.id}" still runs the disabled one, as Claude Code loads its file.`,
+          `Claude is offered what you kept under its full id, such as ${example.kept?.id}. A call to plain "${example.agent.id}" still runs the disabled one.`,
         ]
       : []),
   ];
