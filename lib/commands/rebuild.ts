@@ -27,7 +27,7 @@ async function rebuild(invocation: Invocation, wasFresh: boolean): Promise<Outco
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
   return {
-    rebuilt: !wasFresh,
+    rebuilt: !wasFresh || transaction.notices.length > 0,
     agents: index.count(),
     upserted: sum(transaction.sources, ({ upserted }) => upserted),
     archived: sum(transaction.sources, ({ archived }) => archived),
