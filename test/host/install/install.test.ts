@@ -80,8 +80,11 @@ test("installing twice and uninstalling leaves Claude Code's files as they were,
   expect(w.read('~/.claude/settings.json')).toBe('{ "hooks": { broken');
   expect(w.read(`${HOME}/agents/imported.md`)).toBe(agentFile('imported'));
   expect(fs.readdirSync(w.at(HOME)).sort()).toEqual([
+    '.gitattributes',
+    '.gitignore',
     'agents',
     'manifest.json',
+    'projects',
     'references',
     'settings.json',
     'state',
@@ -187,7 +190,7 @@ test('installing again unasked tells what is registered and why a file is skippe
   expect(out).not.toMatch(/no agent was registered|Up to date/);
   expect(err).toContain('empty.md: it is empty');
   const skills = async () => (await w.cli('config get skills')).out.trim();
-  expect(await skills()).not.toBe('true');
+  expect(await skills()).toBe('false');
   await w.install('--yes');
   expect(await skills()).toBe('true');
 });
