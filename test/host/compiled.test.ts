@@ -51,7 +51,7 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   const source = path.join(root, 'lib/host/hooks/suggestion.ts');
   const suggest = () => w.suggest(TERRAFORM_PROMPT, crypto.randomUUID(), { root });
   const { mtime } = fs.statSync(source);
-  const edit = (from, to) => fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replace(from, to));
+  const edit = (from, to) => fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replaceAll(from, to));
 
   // An edit that keeps the file's size and time is the one kind that goes unseen, which shows that the source is not being read.
   fs.utimesSync(source, mtime, mtime);
