@@ -56,7 +56,7 @@ test('the compiled hook is what runs, until its source changes or it is damaged'
   // An edit that keeps the file's size and time is the one kind that goes unseen, which shows that the source is not being read.
   fs.utimesSync(source, mtime, mtime);
   await w.hook('session_start', { source: 'startup' }, { root });
-  edit('Installed agents', 'INSTALLED agents');
+  edit('Installed agents that', 'INSTALLED agents that');
   fs.utimesSync(source, mtime, mtime);
   expect(await suggest()).toStartWith('Installed agents');
   edit('INSTALLED', 'Edited');

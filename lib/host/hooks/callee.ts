@@ -14,7 +14,9 @@ export type Callee =
 /** The agents that a name means: by the client's own name first, then by any of ours, then loosely as the client does. */
 function matchesOf(agents: IndexedAgent[], name: string): IndexedAgent[] {
   const listed = agents.filter(({ internal }) => internal.native && internal.listed?.name === name);
-  const exact = listed.length > 0 ? listed : new Directory(agents).exact(name);
+  // The client never runs a plugin's agent by its bare name.
+  const isMeant = ({ scope }: IndexedAgent): boolean => scope !== 'plugin' || name.includes(':');
+  const exact = listed.length > 0 ? listed : new Directory(agents).exact(name).filter(isMeant);
   if (exact.length > 0) return exact;
   const isAlike = (other: string): boolean => looseName(other) === looseName(name);
   return agents.filter((agent) => [agent.id, agent.name].some(isAlike));
