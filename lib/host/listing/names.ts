@@ -45,11 +45,9 @@ function lines(items: Item[], labels: number): string[] {
 }
 
 /** How to find one by what it does. */
-export function searchHint(kind: Kind, command?: string): string {
+function searchHint(kind: Kind, command?: string): string {
   const flag = kind === 'skill' ? ' --kind skill' : '';
-  return command
-    ? `In Bash, \`${command} search "<need>"${flag}\` finds one by what it does.`
-    : `${SEARCH_TOOL} finds one by what it does.`;
+  return command ? `In Bash, \`${command} search "<need>"${flag}\` finds one.` : `${SEARCH_TOOL} finds one.`;
 }
 
 /** The unlisted ones of a kind, by category. Empty when there is none to name or count. */
@@ -57,11 +55,11 @@ export function namesText(all: Item[], kind: Kind, { labels, command }: NamesOpt
   const items = all.filter((item) => item.kind === kind && isNamed(item));
   if (items.length === 0) return '';
   const body = lines(items, labels).join('\n');
-  const use = kind === 'agent' ? 'as subagent_type' : 'with the Skill tool';
+  // Every byte here goes with every request.
   const intro = [
-    `Agent Registry holds ${count(total(items), `more ${kind}`)}, unlisted to save context.`,
-    `Each name below works ${use}, as does any that is suggested or found.`,
-    body.includes(`${ANY_NAME} `) ? 'After `p:*`, each name takes the prefix `p:`.' : [],
+    `Agent Registry holds ${count(total(items), `more ${kind}`)}.`,
+    kind === 'agent' ? 'Each works as subagent_type.' : 'The Skill tool runs each, listed or not.',
+    body.includes(`${ANY_NAME} `) ? 'Names after `p:*` start with `p:`.' : [],
     searchHint(kind, command),
   ];
   return `${intro.flat().join(' ')}\n${body}`;

@@ -13,9 +13,8 @@ const FAVOURITES = 10;
 const FAVOURITES_SHARE = 0.25;
 /** The most categories that a tight budget gives counts for. */
 const MOST_LABELS = 40;
-/** Where every name fits, the categories' own names may add this share, or this many characters if that is more. */
-const LABEL_SHARE = 0.1;
-const LABEL_CHARS = 400;
+/** Where every name fits, the categories' own names may add this many characters. */
+const LABEL_CHARS = 250;
 /** A list that cannot be whole needs the search tool anyway, so it takes only this share of a large budget. */
 const PARTIAL_SHARE = 2 / 3;
 const SMALL_BUDGET = 8000;
@@ -109,7 +108,7 @@ function fitNames(items: Item[], budget: number, { command, usage }: PlanOptions
   const groups = new Set(named.map(labelOf)).size;
   const bare = size(0);
   if (bare <= budget) {
-    const room = Math.min(budget, bare + Math.max(LABEL_CHARS, bare * LABEL_SHARE));
+    const room = Math.min(budget, bare + LABEL_CHARS);
     return largestFitting(groups, (labels) => size(labels) <= room);
   }
 

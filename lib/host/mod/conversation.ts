@@ -25,6 +25,7 @@ export class Conversation {
   limits: Limits = NO_LIMITS;
   canCall: (item: Item) => boolean = () => true;
   hasSearchTool = false;
+  hidesSkills = false;
   /** Our agents and skills that the client runs, by its name for each. */
   readonly listed = { agent: new Map<string, Item>(), skill: new Map<string, Item>() };
   /** The stored agents that the mod has registered, by uid. */

@@ -8,7 +8,7 @@ import { type Item, OUR_PREFIX } from './protocol.ts';
 import { refresh } from './update.ts';
 
 const ONLY_LISTED = /Only names from the listing \(or that the user typed explicitly\) are valid\./;
-const ALSO_OURS = 'Valid names are those that are listed, that Agent Registry names or finds, or that the user typed.';
+const ALSO_OURS = 'Names that are listed, that Agent Registry gives or that the user typed are valid.';
 
 function names(conversation: Conversation, kind: Kind, items: Item[]): string {
   const { note, hasSearchTool, canCall } = conversation;
@@ -86,7 +86,6 @@ export function hookListings(on: On, conversation: Conversation): void {
 
   on('tool.describe', { tool: 'Skill' }, async (_, e, next) => {
     const said = await next(e);
-    const hidesSkills = isOn() && conversation.items.some(({ kind, show }) => kind === 'skill' && show !== 'entry');
-    return hidesSkills ? { ...said, description: said.description.replace(ONLY_LISTED, ALSO_OURS) } : said;
+    return conversation.hidesSkills ? { ...said, description: said.description.replace(ONLY_LISTED, ALSO_OURS) } : said;
   });
 }

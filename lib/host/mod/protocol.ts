@@ -9,8 +9,7 @@ export const OUR_PREFIX = 'agent-registry:';
 export const SEARCH_TOOL = 'mcp__agent-registry__search';
 export const SEARCH_TOOL_SPEC = {
   name: 'search',
-  description:
-    "Finds the user's unlisted agents and skills. Give the kind of work and the technology, as a description would.",
+  description: "Finds the user's unlisted agents and skills by kind of work and technology.",
   inputSchema: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
 };
 

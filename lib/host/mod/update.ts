@@ -45,6 +45,8 @@ export async function saveStart($: Engine, { note, hiding, limits }: Conversatio
 
 /** Sets a note against what the client has loaded. If the client will not say, nothing is hidden. */
 export async function applyNote($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
+  // First, since asking what is loaded makes the client settle the Skill tool's description.
+  conversation.hidesSkills = note?.items.some(({ kind, show }) => kind === 'skill' && show !== 'entry') ?? false;
   const [loaded, limits, tools] = await Promise.all([
     note && readLoaded($).catch(() => undefined),
     withClientSettings($, note?.start.limits ?? NO_LIMITS),

@@ -34,7 +34,7 @@ export const settingsSchema = z.object({
     .int()
     .min(0)
     .max(100_000)
-    .default(12_000)
+    .default(13_000)
     .describe('Characters for the names of what is unlisted; 0 for none'),
   skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
   start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),

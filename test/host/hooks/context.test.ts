@@ -95,6 +95,14 @@ describe('approval', () => {
   });
 });
 
+test('with no mod, the end of a turn picks up a new agent', async () => {
+  const w = world();
+  await w.json('init --all --yes');
+  w.agent('tuner', 'Restores antique harpsichords and tunes them');
+  await w.hook('turn_end', {});
+  expect(await w.suggest('Restore and tune my antique harpsichord')).toContain('- tuner (');
+});
+
 describe('the fallback', () => {
   test.each([
     [{ tools: ['Read'] }, 'Write', false],
@@ -121,6 +129,20 @@ describe('the fallback', () => {
     };
     expect((await w.hook('tool_guard', call)).hookSpecificOutput.permissionDecision).toBe('deny');
     expect(await w.hook('tool_guard', { ...call, session_id: 'other' })).toBeUndefined();
+  });
+
+  test.each([
+    ['Read, Grep, Glob', 'no Grep or Glob'],
+    ['WebSearch', 'kept from reading'],
+  ])('an agent with tools %s is declined, with how to pin it', async (tools, reason) => {
+    const w = world();
+    w.write('../pack/a.md', agentFile('limited', 'Looks', `tools: ${tools}`));
+    await w.json('init --yes --from ../pack');
+    const { hookSpecificOutput } = await w.hook('agent_call', {
+      tool_use_id: 'call',
+      tool_input: { subagent_type: 'limited', prompt: 'x' },
+    });
+    expect(hookSpecificOutput.permissionDecisionReason).toMatch(new RegExp(`${reason}.*agent-registry pin limited`));
   });
 
   test('an agent that would lose its permission mode is declined, with how to pin it', async () => {
