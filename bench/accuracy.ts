@@ -1,20 +1,20 @@
 /**
- * Prints the accuracy figures of docs/ranking.md. Usage: bun bench/accuracy.ts [DATA] [--quick] [--tune-peers]
+ * Prints the figures of docs/ranking.md. Usage: bun bench/accuracy.ts [DATA] [--tune-peers]
  *
- * `--quick` leaves out the cross-validation, which takes minutes. `--tune-peers` prints only the peers' grids of boosts.
+ * It trains once for each fold, which takes minutes. `--tune-peers` prints only the peers' grid of boosts.
  */
 import { parseArgs } from 'node:util';
-import { DEFAULT_DATA, readData } from '../scripts/train/data.ts';
-import { printHeldOutHook } from './accuracy/held-out.ts';
-import { printCalibration, printHook } from './accuracy/hook.ts';
-import { printAblations, printHeldOutSearch, printPeerTuning, printSearch } from './accuracy/search.ts';
+import { DEFAULT_DATA, FOLDS, readData } from '../scripts/train/data.ts';
+import { trainer } from '../scripts/train/fit.ts';
+import { LeftOut } from './accuracy/measure.ts';
+import { printAccuracy, printPeerTuning, printRestraint } from './accuracy/tables.ts';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { quick: { type: 'boolean' }, 'tune-peers': { type: 'boolean' } },
-});
-
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'tune-peers': { type: 'boolean' } } });
 const data = readData(positionals[0] ?? DEFAULT_DATA);
-const fitted = [printSearch, printAblations, printHook, printCalibration];
-const heldOut = values.quick ? [] : [printHeldOutSearch, printHeldOutHook];
-for (const print of values['tune-peers'] ? [printPeerTuning] : [...fitted, ...heldOut]) print(data);
+if (values['tune-peers']) printPeerTuning(data);
+else {
+  const learn = trainer(data);
+  const leftOut = new LeftOut(FOLDS.map((fold) => learn(fold)));
+  printAccuracy(data, leftOut);
+  printRestraint(data, leftOut);
+}

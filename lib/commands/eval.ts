@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import { clip, count, plainLine } from '../platform/text.ts';
-import { buildIndex } from '../search/build/index-writer.ts';
+import { memoryIndex } from '../search/build/memory-index.ts';
 import { type Evaluation, evaluate } from '../search/evaluate.ts';
-import { openIndex } from '../search/query/index-reader.ts';
-import { searchDocument } from '../store/resolve/describe.ts';
 import { readSettings } from '../store/settings/settings.ts';
 import { defineCommand, type Terminal } from './cli/command.ts';
 import { bold, dim, pad, wrap } from './cli/style.ts';
@@ -50,20 +48,15 @@ export const command = defineCommand({
     const { context, args, terminal, warn } = invocation;
     const folder = resolve(context.cwd, args[0] ?? '');
     const from = invocation.flags.agents;
-    const { agents, files, warnings } = readLabelledSet(
+    const { agents, documents, files, warnings } = readLabelledSet(
       folder,
       from ? resolve(context.cwd, from) : resolve(folder, 'agents'),
     );
     for (const warning of warnings) warn(warning);
-    const { threshold, suggestions: max } = readSettings(context).settings;
-    const index = openIndex(
-      buildIndex(
-        agents.map((agent) => searchDocument(agent)),
-        { header: '', payloads: agents.map(() => '') },
-      ),
-    );
-    const names = agents.map(({ name }) => name);
-    const sets = files.map(({ file, cases }) => ({ file, ...evaluate(index, names, cases, { threshold, max }) }));
+    const { threshold, suggestions } = readSettings(context).settings;
+    const index = memoryIndex(documents, agents);
+    const options = { threshold, suggestions, now: context.now() };
+    const sets = files.map(({ file, cases }) => ({ file, ...evaluate(index, cases, options) }));
     const lines = (): string[] => [
       `${count(agents.length, 'agent')}; threshold ${threshold}`,
       ...sets.flatMap((set) => describe(set.file, set, terminal)),

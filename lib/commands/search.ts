@@ -3,6 +3,7 @@ import { ANY, defineCommand, wholeNumber } from './cli/command.ts';
 import { blockedLines, NO_MATCH, resultLines } from './cli/results.ts';
 import { FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
 import { bold, dim, wrap } from './cli/style.ts';
+import { matchLines } from './why/match-lines.ts';
 
 export const command = defineCommand({
   usage: 'QUERY',
@@ -20,7 +21,10 @@ export const command = defineCommand({
     const index = await openRegistryIndex(invocation);
     const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
-      ? (await import('../host/hooks/explanation.ts')).explainSearch(index, query, found, context)
+      ? (await import('../host/hooks/explanation.ts')).explainSearch(index, query, found, {
+          kind: flags.kind ?? 'agent',
+          now: context.now(),
+        })
       : undefined;
     return {
       count: found.length,
@@ -29,10 +33,7 @@ export const command = defineCommand({
         ...(found.length === 0 ? [NO_MATCH] : []),
         ...found.flatMap((verdict, at) => {
           const reason = why?.results[at];
-          const fields = [...Map.groupBy(reason?.terms ?? [], ({ field }) => field)].map(([field, matches]) => {
-            return `${field}: ${matches.map(({ word, via, weight }) => `${word}${via ? ` (via ${via})` : ''} ${weight.toFixed(2)}`).join(', ')}`;
-          });
-          const notes = reason ? [...fields, `hook: ${reason.hook.reason}`] : [];
+          const notes = reason ? [...matchLines(reason.terms), `hook: ${reason.hook.reason}`] : [];
           return [
             ...resultLines(verdict, at + 1, terminal),
             ...notes.flatMap((note) => wrap(note, 5, terminal).map(dim)),

@@ -1,20 +1,16 @@
 import { type Agent, type IndexedAgent, publicAgent } from '../agent/record.ts';
-import type { Status } from '../agent/tiers.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
-import { rank } from '../search/query/rank.ts';
+import { isFindable, judge, type MatchState, type Verdict } from '../search/query/judgement.ts';
+import { Ranking } from '../search/query/rank.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { type Filter, matchesFilter } from './filter.ts';
-import { groundsFor } from './grounds.ts';
 
 export interface SearchResult extends Agent {
   /** Confidence from 0 to 1. */
   score: number;
   match_state: MatchState;
 }
-
-const SHORTLIST = 64;
 
 export function checkQuery(query: string): void {
   if (query.length > LIMITS.queryChars) {
@@ -30,20 +26,10 @@ export function findAgents(
   options: Filter & { limit?: number } = {},
 ): { found: Verdict[]; blocked: Verdict[] } {
   checkQuery(query);
-  const grounds = groundsFor(index, query, now);
-  const accept = (agent: IndexedAgent): boolean => isFindable(agent, options.status) && matchesFilter(agent, options);
-  const { limit = Number.POSITIVE_INFINITY } = options;
-  const among = (most?: number): ReturnType<typeof judgeAll> =>
-    judgeAll(index.search, rank(index.search, query, { limit: most }), grounds, { limit, accept });
-  // The best few are far quicker to find than all, and are enough unless a filter or staleness passes most over.
-  const quick = limit <= SHORTLIST ? among(SHORTLIST) : undefined;
-  const isEnough = quick?.found.length === limit && quick.found.every(({ state }) => state !== 'stale');
-  return isEnough ? quick : among();
-}
-
-/** A deprecated agent is found only by someone who asks for deprecated ones. */
-function isFindable(agent: IndexedAgent, status: Status | undefined): boolean {
-  return !agent.excluded && (agent.status !== 'deprecated' || status === 'deprecated');
+  const { limit, kind = 'agent', status } = options;
+  const ranking = new Ranking(index.search, query, kind);
+  const accept = (agent: IndexedAgent): boolean => isFindable(agent, status) && matchesFilter(agent, options);
+  return judge(index.search, ranking, { threshold: index.header.settings.threshold, now, limit, accept });
 }
 
 export const roundScore = (score: number): number => Math.floor(score * 10_000) / 10_000;

@@ -1,13 +1,12 @@
 import { type IndexedAgent, isSuggestible } from '../agent/record.ts';
 import { count } from '../platform/text.ts';
 import { wordsFor } from '../search/query/contradiction.ts';
-import { explain } from '../search/query/explain.ts';
-import { blockReason, judge, judgeAll, type MatchState, type Verdict } from '../search/query/judgement.ts';
-import { rank } from '../search/query/rank.ts';
+import { explain, RELATED } from '../search/query/explain.ts';
+import { blockReason, judge, type MatchState, obstacleOf, type Verdict } from '../search/query/judgement.ts';
+import { Ranking } from '../search/query/rank.ts';
 import { terms } from '../search/text/tokens.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { checkQuery, roundScore } from './discovery.ts';
-import { groundsFor } from './grounds.ts';
 
 export interface RouteEntry {
   agent_id: string;
@@ -26,6 +25,8 @@ export interface Route {
 }
 
 const MOST_WORDS = 8;
+/** The number of no document. */
+const UNMATCHED = -1;
 
 /** The index counts these as part of the description. */
 function declaredFields(agent: IndexedAgent): Record<string, string | string[] | undefined> {
@@ -45,55 +46,55 @@ function declaredFields(agent: IndexedAgent): Record<string, string | string[] |
   };
 }
 
-function overlaps(index: RegistryIndex, need: string, { agent, doc }: Verdict): string[] {
+function overlaps(ranking: Ranking, { agent, doc }: Verdict): string[] {
+  const need = ranking.prompt;
   const declared = Object.entries(declaredFields(agent)).map(([field, value]) => {
     return [field, wordsFor(need, new Set(terms([value ?? []].flat().join('\n'))))] as const;
   });
   const inSummary = new Set(wordsFor(need, new Set(terms(agent.summary))));
   const explained = new Set(declared.flatMap(([, words]) => words).filter((word) => !inSummary.has(word)));
-  const matches = explain(index.search, need, doc).filter(
+  const matches = explain(ranking, doc).filter(
     ({ field, word }) => field !== 'description' || !explained.has(word.toLowerCase()),
   );
   const indexed = [...Map.groupBy(matches, ({ field }) => field)].map(
-    ([field, group]) => [field, group.map(({ word }) => word)] as const,
+    ([field, group]) => [field, group.map(({ word, via }) => (via === RELATED ? `${word} (related)` : word))] as const,
   );
   return [...declared, ...indexed].flatMap(([field, words]) =>
     words.length > 0 ? `${field}: ${[...new Set(words)].slice(0, MOST_WORDS).join(', ')}` : [],
   );
 }
 
-function toEntry(index: RegistryIndex, need: string, verdict: Verdict): RouteEntry {
+function toEntry(ranking: Ranking, verdict: Verdict): RouteEntry {
   const { agent, state, score } = verdict;
   const reasons = [
     blockReason(verdict) ?? [],
     state === 'stale' ? (agent.internal.stale?.reason ?? []) : [],
     agent.status === 'standby' ? 'status: standby' : [],
-    overlaps(index, need, verdict),
+    overlaps(ranking, verdict),
   ].flat();
   return { agent_id: agent.id, match_state: state, score: roundScore(score), reasons };
+}
+
+/** An agent that rules the need out is worth naming even when nothing else of it matches. */
+function blockedAgents(index: RegistryIndex, ranking: Ranking, now: Date): Verdict[] {
+  const hits = new Map(ranking.hits().map((hit) => [index.search.record(hit.doc).id, hit]));
+  return index
+    .agents()
+    .flatMap((agent) => {
+      const obstacle = isSuggestible(agent) ? obstacleOf(agent, ranking.prompt, now) : undefined;
+      const hit = hits.get(agent.id) ?? { doc: UNMATCHED, score: 0, named: false };
+      return obstacle?.state === 'blocked' ? { ...hit, agent, ...obstacle } : [];
+    })
+    .sort((a, b) => b.score - a.score);
 }
 
 /** Advises who should do a job and who should not. It runs nothing, and it can say no. */
 export function route(index: RegistryIndex, need: string, now: Date, limit = 5): Route {
   checkQuery(need);
-  const grounds = groundsFor(index, need, now);
-  const hits = rank(index.search, need);
-  const { found } = judgeAll(index.search, hits, grounds, {
-    limit,
-    accept: (agent) => agent.kind === 'agent' && isSuggestible(agent),
-  });
-  // An agent that rules the need out is worth naming even when nothing else of it matches.
-  const scored = new Map(hits.map((hit) => [hit.doc, hit]));
-  const blocked = index
-    .agents()
-    .flatMap((agent, doc) =>
-      isSuggestible(agent) && (agent.limitations || agent.routing?.avoid)
-        ? (scored.get(doc) ?? { doc, score: 0, named: false })
-        : [],
-    )
-    .flatMap((hit) => judge(index.search, hit, grounds) ?? [])
-    .filter(({ state }) => state === 'blocked')
-    .sort((a, b) => b.score - a.score);
+  const { threshold } = index.header.settings;
+  const ranking = new Ranking(index.search, need, 'agent');
+  const { found } = judge(index.search, ranking, { threshold, now, limit, accept: isSuggestible });
+  const blocked = blockedAgents(index, ranking, now);
 
   const { startersOnly, partial } = index.header;
   const status = startersOnly
@@ -108,13 +109,13 @@ export function route(index: RegistryIndex, need: string, now: Date, limit = 5):
     );
   if (status === 'no_credible_match')
     messages.unshift(
-      `No agent is a credible match: none that is fresh and free to do this scores ${grounds.threshold} or more.`,
+      `No agent is a credible match: none that is fresh and free to do this scores ${threshold} or more.`,
     );
   if (found.some(({ state }) => state === 'stale'))
     messages.push('Stale agents are demoted. "agent-registry probe" verifies them again.');
   if (blocked.length > limit)
     messages.push(`${count(blocked.length - limit, 'more agent is', 'more agents are')} blocked.`);
   const entries = (verdicts: Verdict[]): RouteEntry[] =>
-    verdicts.slice(0, limit).map((verdict) => toEntry(index, need, verdict));
+    verdicts.slice(0, limit).map((verdict) => toEntry(ranking, verdict));
   return { status, need, candidates: entries(found), blocked: entries(blocked), messages };
 }

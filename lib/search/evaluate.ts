@@ -1,6 +1,7 @@
 import type { SearchIndex } from './query/index-reader.ts';
-import { rank } from './query/rank.ts';
-import { type SuggestOptions, suggest } from './query/suggest.ts';
+import { isFindable } from './query/judgement.ts';
+import { Ranking } from './query/rank.ts';
+import { type SuggestOptions, suggest } from './suggest.ts';
 
 export interface LabelledPrompt {
   prompt: string;
@@ -51,19 +52,14 @@ function severity({ kind, got }: Miss): number {
   return kind === 'silent' ? -top : top;
 }
 
-/** Scores search and the hook on labelled prompts. `names[doc]` is the name that labels use for a document. */
-export function evaluate(
-  index: SearchIndex,
-  names: string[],
-  cases: LabelledPrompt[],
-  options: SuggestOptions,
-): Evaluation {
+/** Scores search and the hook on labelled prompts. Labels use declared names. */
+export function evaluate(index: SearchIndex, cases: LabelledPrompt[], options: SuggestOptions): Evaluation {
   const sums = { first: 0, three: 0, ndcg: 0, right: 0, wrong: 0, noise: 0, silent: 0 };
   const misses: Miss[] = [];
   for (const { prompt, expect } of cases) {
-    const hits = rank(index, prompt);
-    const top = hits.slice(0, NDCG_DEPTH).map(({ doc, score }) => ({ name: names[doc] ?? '', score }));
-    const spoken = suggest(index, hits, options).map(({ doc }) => names[doc] ?? '');
+    const hits = new Ranking(index, prompt).hits({ limit: NDCG_DEPTH, accept: (doc) => isFindable(index.record(doc)) });
+    const top = hits.map(({ doc, score }) => ({ name: index.record(doc).declared_name, score }));
+    const spoken = suggest(index, prompt, options).map(({ agent }) => agent.declared_name);
     const miss = (kind: Miss['kind']): void => {
       sums[kind]++;
       misses.push({ prompt, expect, kind, got: top.slice(0, HITS_SHOWN) });

@@ -1,6 +1,5 @@
-import { buildIndex } from './build/index-writer.ts';
-import { openIndex } from './query/index-reader.ts';
-import { rank } from './query/rank.ts';
+import { memoryIndex } from './build/memory-index.ts';
+import { Ranking } from './query/rank.ts';
 
 export interface RankerDocument {
   name: string;
@@ -24,9 +23,12 @@ export interface Ranker<T> {
 export function createRanker<T extends RankerDocument>(documents: readonly T[]): Ranker<T> {
   const own = [...documents];
   const fields = own.map(({ name, description, examples = '', body = '' }) => ({ name, description, examples, body }));
-  const index = openIndex(buildIndex(fields, { header: '', payloads: own.map(() => '') }));
+  const records = own.map(({ name }) => ({ declared_name: name }));
+  const index = memoryIndex(fields, records);
   return {
     search: (query, { top = 5 } = {}) =>
-      rank(index, query, { limit: top }).map(({ doc, score }) => ({ document: own[doc] as T, score })),
+      new Ranking(index, query)
+        .hits({ limit: Math.floor(top) })
+        .map(({ doc, score }) => ({ document: own[doc] as T, score })),
   };
 }

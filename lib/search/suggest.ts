@@ -1,9 +1,12 @@
 import { type IndexedAgent, isSuggestible } from '../agent/record.ts';
 import type { SearchIndex } from './query/index-reader.ts';
-import { type Grounds, judgeAll, type Verdict } from './query/judgement.ts';
-import { rank } from './query/rank.ts';
-import { suggest as withoutTwins } from './query/suggest.ts';
-import { typedText } from './text/typed.ts';
+import { obstacleOf, type Verdict } from './query/judgement.ts';
+import { Ranking } from './query/rank.ts';
+import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
+import { terms } from './text/tokens.ts';
+import { reasonToSkip, typedText } from './text/typed.ts';
+
+export { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from './query/suggest.ts';
 
 export interface SuggestOptions {
   threshold: number;
@@ -14,22 +17,45 @@ export interface SuggestOptions {
   canOffer?(record: IndexedAgent): boolean;
 }
 
-/** Enough to fill three lines after twins, blocked and manual-only agents are passed over. */
-const CANDIDATES = 24;
+/** Enough to fill the lines after twins are passed over. */
+const CANDIDATES = 8;
+/** Bounds the records that are read where few can be offered. */
+const DEPTH = 300;
 
-const contradicts: Grounds['contradicts'] = (agent, need) =>
-  require('./query/contradiction.ts').findContradiction(agent, need);
+const nameKey = ({ declared_name }: IndexedAgent): string => declared_name.toLowerCase().replace(/[\s_]+/g, '-');
 
-/** The agents and skills to mention for a prompt, best first. */
+/** Whether a hit would only repeat a better one. One that the prompt names is wanted even if another reads like it. */
+export function isTwin({ agent, named }: Verdict, better: IndexedAgent): boolean {
+  if (agent.kind !== better.kind) return false;
+  if (nameKey(agent) === nameKey(better)) return true;
+  return !named && jaccard(new Set(terms(agent.summary)), new Set(terms(better.summary))) >= LEAST_SIMILARITY;
+}
+
+/** The best matches that may be offered, scored among themselves. */
+export function candidates(index: SearchIndex, ranking: Ranking, options: SuggestOptions, limit: number): Verdict[] {
+  const records = new Map<number, IndexedAgent>();
+  const accept = (doc: number): boolean => {
+    const agent = records.get(doc) ?? index.record(doc);
+    records.set(doc, agent);
+    return (
+      isSuggestible(agent) && options.canOffer?.(agent) !== false && !obstacleOf(agent, ranking.prompt, options.now)
+    );
+  };
+  return ranking.hits({ limit, accept, depth: Math.max(limit, DEPTH) }).map((hit) => ({
+    ...hit,
+    agent: records.get(hit.doc) as IndexedAgent,
+    state: hit.score >= options.threshold ? 'credible' : 'weak',
+  }));
+}
+
+/** The agents and skills to mention for a prompt, best first. The hook, `eval`, `why` and the benchmarks all ask here. */
 export function suggest(index: SearchIndex, prompt: string, options: SuggestOptions): Verdict[] {
-  const { threshold, suggestions: max, now, canOffer } = options;
-  const query = typedText(prompt);
-  if (!query) return [];
-  const hits = rank(index, query, { limit: CANDIDATES }).filter(({ score }) => score >= threshold);
-  const accept = (agent: IndexedAgent): boolean => isSuggestible(agent) && canOffer?.(agent) !== false;
-  const { found } = judgeAll(index, hits, { query, threshold, now: now.getTime(), contradicts }, { accept });
-  const credible = found.filter(({ state }) => state === 'credible');
-  return withoutTwins(index, credible, { threshold, max }).flatMap(
-    ({ doc }) => credible.find((hit) => hit.doc === doc) ?? [],
-  );
+  const text = typedText(prompt);
+  if (reasonToSkip(text)) return [];
+  const chosen: Verdict[] = [];
+  for (const verdict of candidates(index, new Ranking(index, text), options, CANDIDATES)) {
+    if (verdict.state !== 'credible' || chosen.length >= options.suggestions) break;
+    if (!chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
+  }
+  return chosen;
 }

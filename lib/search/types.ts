@@ -1,6 +1,6 @@
 import type { Kind } from '../agent/record.ts';
 
-/** What the index knows of one agent. */
+/** What the index knows of one agent or skill. */
 export interface SearchDocument {
   name: string;
   /** What it is for, without example dialogues. */
@@ -22,15 +22,15 @@ export interface TermMatch {
   field: Field;
   /** Its share of the relevance. */
   weight: number;
-  /** Set when the word matched through another: a related word, an abbreviation or a mended typo. */
+  /** Set when the word is not in the document as typed, or not in the query: how it came to count. */
   via?: string;
 }
 
 export interface Hit {
-  /** Position of the document in the list that the index was built from. */
+  /** The document's number in the index. */
   doc: number;
   /** Confidence from 0 to 1. Hits come in falling order of it. */
   score: number;
-  /** The query names this agent. */
+  /** The query calls it by name, or holds one of its triggers. */
   named: boolean;
 }

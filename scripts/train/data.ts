@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAgent } from '../../lib/agent/parse.ts';
 import type { LabelledPrompt } from '../../lib/search/evaluate.ts';
@@ -6,9 +6,47 @@ import type { SearchDocument } from '../../lib/search/types.ts';
 
 export const DEFAULT_DATA = join(import.meta.dir, '../../../shared/data');
 
+/** Every repository of turns, and every author, is in one fold. A fold is judged by what was learnt from the others. */
+export const FOLDS = [0, 1, 2, 3, 4, 5];
+
 export interface Case extends LabelledPrompt {
+  fold: number;
+  /** The search that a model would write for it. */
+  need?: string;
+  /** `unsure` turns are trained on, and never counted. */
+  label?: 'task' | 'unsure' | 'none';
   /** Where a real turn was typed. */
   repo?: string;
+  /** For a near miss, the names that are wrong. */
+  not?: string[];
+}
+
+/** Whether no specialist is wanted. A task that no agent of the collection is for still has a `need`. */
+export const isNone = ({ expect, need }: Case): boolean => expect.length === 0 && !need;
+export const isTask = ({ expect, label }: Case): boolean => expect.length > 0 && label !== 'unsure';
+
+export interface LabelledSet {
+  name: string;
+  fold: number;
+  agents: SearchDocument[];
+  cases: Case[];
+  nearMisses: Case[];
+}
+
+export interface Data {
+  /** Public agents without prompts, by repository. */
+  collections: Map<string, SearchDocument[]>;
+  /** Collections with their authors' labels. */
+  sets: LabelledSet[];
+  moreSets: LabelledSet[];
+  /** Model-written prompts for one-line agents, and for the Chinese and the Japanese collection. */
+  writtenSets: LabelledSet[];
+  /** The next three are labelled with the names of these agents. */
+  voltagent: SearchDocument[];
+  turns: Case[];
+  written: Case[];
+  /** Real turns that nothing is learnt from. */
+  checkTurns: Case[];
 }
 
 /** Every agent below a folder, in path order. */
@@ -22,74 +60,78 @@ export function readAgents(folder: string): SearchDocument[] {
   });
 }
 
-export function readCases(path: string): Case[] {
-  const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
-  return lines.map((line) => JSON.parse(line) as Case);
+function readLines<Row>(path: string): Row[] {
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean) : [];
+  return lines.map((line) => JSON.parse(line));
 }
 
-export interface LabelledSet {
-  name: string;
-  agents: SearchDocument[];
-  cases: Case[];
+function readCases(path: string, foldOf: (row: Partial<Case>, at: number) => number): Case[] {
+  return readLines<Case>(path).map((row, at) => ({ ...row, expect: row.expect ?? [], fold: foldOf(row, at) }));
 }
 
-export interface Data {
-  /** The agents of each public collection, by folder name. */
-  collections: Map<string, SearchDocument[]>;
-  /** The five sets with their authors' labels, VoltAgent's first. */
-  sets: LabelledSet[];
-  /** These three are put to VoltAgent's agents. */
-  firstSentences: Case[];
-  realTurns: Case[];
-  written: Case[];
+const inTurn = (_: unknown, at: number): number => at % FOLDS.length;
+
+function readSets(folder: string): LabelledSet[] {
+  const names = readdirSync(folder).sort();
+  // "orchestkit" and "orchestkit-agents" have one author.
+  const authorOf = (name: string): string => name.replace(/-agents$/, '');
+  const authors = [...new Set(names.map(authorOf))];
+  return names.map((name) => {
+    const fold = inTurn(name, authors.indexOf(authorOf(name)));
+    const cases = (file: string): Case[] => readCases(join(folder, name, file), () => fold);
+    const agents = readAgents(join(folder, name, 'agents'));
+    return { name, fold, agents, cases: cases('queries.jsonl'), nearMisses: cases('near-misses.jsonl') };
+  });
 }
 
-const SETS = ['voltagent', 'compound', 'addyosmani', 'dotnet', 'toole'];
+const EXAMPLES = join(import.meta.dir, 'examples');
 
-function writtenLines(file: string): string[] {
-  const lines = readFileSync(join(import.meta.dir, file), 'utf8').split('\n');
-  return lines.filter((line) => line && !line.startsWith('#'));
-}
-
-/** Reads a file of lines "name,name | prompt". A line with no names needs no agent. */
-function readWritten(file: string): Case[] {
-  return writtenLines(file).map((line) => {
-    const [prompt = '', names] = line.split(' | ').reverse();
-    return { prompt, expect: names?.split(',') ?? [] };
+function readWrittenSets(collections: Data['collections']): LabelledSet[] {
+  const rows = readLines<SearchDocument & { prompts: string[] }>(join(EXAMPLES, 'one-line-agents.jsonl'));
+  const cjk = readCases(join(EXAMPLES, 'cjk-collections.jsonl'), () => 0);
+  const registries = {
+    'one-liners': rows.map(({ name, description, body }) => ({ name, description, examples: '', body })),
+    chinese: collections.get('e06-agency-agents-zh') ?? [],
+    japanese: collections.get('shinpr-ai-coding-project-boilerplate') ?? [],
+  };
+  const all = [...cjk, ...rows.flatMap(({ name, prompts }) => prompts.map((prompt) => ({ prompt, expect: [name] })))];
+  return Object.entries(registries).map(([name, agents], fold) => {
+    const own = all.filter(({ expect }) => agents.some((agent) => expect.includes(agent.name)));
+    return { name, fold, agents, cases: own.map((one) => ({ ...one, fold })), nearMisses: [] };
   });
 }
 
 export function readData(folder: string): Data {
-  const collections = readdirSync(join(folder, 'agents')).sort();
+  const names = readdirSync(join(folder, 'agents')).sort();
+  const collections = new Map(names.map((name) => [name, readAgents(join(folder, 'agents', name))]));
+  const turnsPath = join(folder, 'turns/turns.jsonl');
+  const owner = (repo = ''): string => repo.slice(0, repo.indexOf('/'));
+  const owners = [...new Set(readLines<Case>(turnsPath).map(({ repo }) => owner(repo)))].sort();
+  const byOwner = ({ repo }: Partial<Case>): number => Math.max(0, owners.indexOf(owner(repo)));
+  const sets = readSets(join(folder, 'sets'));
+  const writtenFiles = readdirSync(EXAMPLES).filter((file) => /^(tasks|none|languages)/.test(file));
   return {
-    collections: new Map(collections.map((name) => [name, readAgents(join(folder, 'agents', name))])),
-    sets: SETS.map((name) => ({
-      name,
-      agents: readAgents(join(folder, 'sets', name, 'agents')),
-      cases: readCases(join(folder, 'sets', name, 'queries.jsonl')),
-    })),
-    firstSentences: readCases(join(folder, 'sets/voltagent/first-sentences.jsonl')),
-    realTurns: readCases(join(folder, 'sets/voltagent/real-turns.jsonl')),
-    written: [...readWritten('written-tasks.txt'), ...readWritten('written-chatter.txt')],
+    collections,
+    sets,
+    moreSets: readSets(join(folder, 'more-sets')),
+    writtenSets: readWrittenSets(collections),
+    voltagent: sets.find(({ name }) => name === 'voltagent')?.agents ?? [],
+    turns: readCases(turnsPath, byOwner),
+    written: writtenFiles.sort().flatMap((file) => readCases(join(EXAMPLES, file), inTurn)),
+    checkTurns: readCases(join(folder, 'sets/voltagent/real-turns.jsonl'), byOwner),
   };
 }
 
-/** The one-line agents, and two prompts for each. */
-export function readOneLiners(): LabelledSet {
-  const rows = writtenLines('written-agents.txt').map((line) => line.split(' | '));
+/** What may be learnt from when a fold is to be judged. */
+export function withoutFold(data: Data, left: number): Data {
+  const rest = <Item extends { fold: number }>(items: Item[]): Item[] => items.filter(({ fold }) => fold !== left);
+  const { sets, moreSets, writtenSets, turns, written } = data;
   return {
-    name: 'one-liners',
-    agents: rows.map(([name = '', description = '', body = '']) => ({ name, description, examples: '', body })),
-    cases: rows.flatMap(([name = '', , , ...prompts]) => prompts.map((prompt) => ({ prompt, expect: [name] }))),
+    ...data,
+    sets: rest(sets),
+    moreSets: rest(moreSets),
+    writtenSets: rest(writtenSets),
+    turns: rest(turns),
+    written: rest(written),
   };
-}
-
-/** The Chinese and the Japanese collection, each with the written tasks that are meant for it. */
-export function cjkSets(data: Data): LabelledSet[] {
-  const tasks = readWritten('written-cjk.txt');
-  const folders = { chinese: 'e06-agency-agents-zh', japanese: 'shinpr-ai-coding-project-boilerplate' };
-  return Object.entries(folders).map(([name, folder]) => {
-    const agents = data.collections.get(folder) ?? [];
-    return { name, agents, cases: tasks.filter(({ expect }) => agents.some((agent) => expect.includes(agent.name))) };
-  });
 }

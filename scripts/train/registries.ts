@@ -1,12 +1,25 @@
-import { buildIndex } from '../../lib/search/build/index-writer.ts';
-import type { Model } from '../../lib/search/build/model.ts';
-import { openIndex, type SearchIndex } from '../../lib/search/query/index-reader.ts';
+import type { IndexedAgent } from '../../lib/agent/record.ts';
+import { buildSegment } from '../../lib/search/build/segment-writer.ts';
+import { type IndexParts, openIndex, type SearchIndex } from '../../lib/search/query/index-reader.ts';
 import { terms } from '../../lib/search/text/tokens.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
-import type { Case, Data } from './data.ts';
+import type { Case } from './data.ts';
 
-export function indexOf(agents: SearchDocument[], model?: Model): SearchIndex {
-  return openIndex(buildIndex(agents, { header: '', payloads: [] }, model));
+/** All that training makes. */
+export type Learnt = Pick<IndexParts<IndexedAgent>, 'model' | 'coefficients'>;
+
+/** As much of a record as `suggest` reads, for a document that nothing hinders. */
+export function plainRecord({ name, description, kind = 'agent' }: SearchDocument): IndexedAgent {
+  return { id: name, kind, declared_name: name, summary: description.slice(0, 200), internal: {} } as IndexedAgent;
+}
+
+/** A segment does not depend on what is learnt, so each list of agents is indexed once. */
+const segments = new WeakMap<SearchDocument[], Uint8Array>();
+
+export function indexOf(agents: SearchDocument[], learnt: Learnt): SearchIndex {
+  const segment = segments.get(agents) ?? buildSegment(agents);
+  segments.set(agents, segment);
+  return openIndex({ ...learnt, segments: [segment], record: (doc) => plainRecord(agents[doc] as SearchDocument) });
 }
 
 /** A seeded source of numbers from 0 to 1 (Lehmer's), so that every run draws the same registries. */
@@ -32,21 +45,8 @@ export function shortened(agent: SearchDocument): SearchDocument {
   return { name: agent.name, description: sentence(agent.description), examples: '', body: sentence(agent.body) };
 }
 
-/** VoltAgent's agents as the set has them, then those of every other collection. */
-export function allAgents(data: Data): SearchDocument[] {
-  const others = [...data.collections].flatMap(([name, agents]) => (name.startsWith('VoltAgent') ? [] : agents));
-  return [...(data.sets[0]?.agents ?? []), ...others];
-}
-
-/** Grows a list to `size` with numbered copies. */
-export function cloned(agents: SearchDocument[], size: number): SearchDocument[] {
-  return Array.from({ length: size }, (_, i) => {
-    const agent = agents[i % agents.length] as SearchDocument;
-    return i < agents.length ? agent : { ...agent, name: `${agent.name}-${Math.floor(i / agents.length)}` };
-  });
-}
-
-const ROLES = new Set(terms('engineer developer expert specialist pro architect manager master analyst agent'));
+/** Terms of names that say what an agent is, and not what it is for. */
+export const ROLES = new Set(terms('engineer developer expert specialist pro architect manager master analyst agent'));
 
 /**
  * Labels name one collection's agents. Among several collections, another's agent for the same subject is right too:

@@ -1,20 +1,24 @@
-import { buildIndex } from '../../lib/search/build/index-writer.ts';
-import { openIndex } from '../../lib/search/query/index-reader.ts';
-import { rank } from '../../lib/search/query/rank.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/query/suggest.ts';
+import { memoryIndex } from '../../lib/search/build/memory-index.ts';
+import { Ranking } from '../../lib/search/query/rank.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/suggest.ts';
+import { plainRecord } from '../../scripts/train/registries.ts';
 
-export const DEFAULTS = { threshold: DEFAULT_THRESHOLD, max: DEFAULT_SUGGESTIONS };
+export const DEFAULTS = { threshold: DEFAULT_THRESHOLD, suggestions: DEFAULT_SUGGESTIONS, now: new Date('2026-01-01') };
 
 export const agent = (name, description, body = '', examples = '') => ({ name, description, examples, body });
 
+/** An agent's `record` has fields to lay over its plain record. */
 export function registry(agents) {
-  const index = openIndex(buildIndex(agents, { header: '', payloads: [] }));
-  const names = (hits) => hits.map(({ doc }) => agents[doc].name);
+  const index = memoryIndex(
+    agents,
+    agents.map((one) => ({ ...plainRecord(one), ...one.record })),
+  );
+  const rank = (prompt, options) => new Ranking(index, prompt).hits(options);
   return {
     index,
-    rank: (prompt, options) => rank(index, prompt, options),
-    search: (prompt) => names(rank(index, prompt)),
-    hook: (prompt) => names(suggest(index, rank(index, prompt), DEFAULTS)),
+    rank,
+    search: (prompt) => rank(prompt).map(({ doc }) => agents[doc].name),
+    hook: (prompt) => suggest(index, prompt, DEFAULTS).map(({ doc }) => agents[doc].name),
   };
 }
 

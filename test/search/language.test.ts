@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import { splitDescription } from '../../lib/agent/description.ts';
-import { Vocabulary } from '../../lib/search/build/vocabulary.ts';
+import { Analyser } from '../../lib/search/build/analyse.ts';
+import { hashText } from '../../lib/search/hash.ts';
 import { terms } from '../../lib/search/text/tokens.ts';
 import { AGENTS, agent, registry } from './fixture.ts';
 
@@ -99,8 +100,7 @@ describe('spellings', () => {
 
   test('a build reads text into the same terms as `terms`', () => {
     const text = "Use C++, C#, .NET and Next.js in Go. It's v1.2... (ASP.NET) naïve Ünï_code 数据库Docker로 e.g. a.js";
-    const vocabulary = new Vocabulary();
-    expect(vocabulary.read(text).map((id) => vocabulary.terms[id])).toEqual(terms(text));
+    expect(new Analyser().terms(text)).toEqual(terms(text).map((term) => hashText(term)));
   });
 });
 

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'bun:test';
 import { join } from 'node:path';
-import { MOST_SCORED } from '../../lib/search/index-format.ts';
 import { readAgents } from '../../scripts/train/data.ts';
 import { AGENTS, agent, CHATTER, registry, TASKS } from './fixture.ts';
 
@@ -35,13 +34,13 @@ describe('the size of the registry', () => {
     expect(hook(TASKS[0][0])).toHaveLength(1);
   });
 
-  test('a word that more agents use than it scores still lists them all, the strongest first', () => {
-    const agents = numbered(MOST_SCORED + 50, (i) => agent(`helper-${i}`, 'Helps.', 'Mind the kerning.'));
+  test('a word that more agents use than a shortlist reads still lists them all, the strongest first', () => {
+    const agents = numbered(9000, (i) => agent(`helper-${i}`, 'Helps.', 'Mind the kerning.'));
     const { rank } = registry([...agents, agent('typographer', 'Fixes kerning.', 'Mind the kerning.')]);
     const hits = rank('kerning');
     expect(new Set(hits.map(({ doc }) => doc)).size).toBe(agents.length + 1);
     expect(hits[0].doc).toBe(agents.length);
-    expect(rank('kerning', { limit: MOST_SCORED + 9 })).toEqual(hits.slice(0, MOST_SCORED + 9));
+    expect(rank('kerning', { limit: 9 })).toEqual(hits.slice(0, 9));
   });
 
   test('an empty registry has no hits', () => {

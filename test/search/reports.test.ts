@@ -3,13 +3,14 @@ import { pickKeywords } from '../../lib/search/build/keywords.ts';
 import { evaluate, ndcg } from '../../lib/search/evaluate.ts';
 import { findNearDuplicates } from '../../lib/search/query/duplicates.ts';
 import { explain } from '../../lib/search/query/explain.ts';
+import { Ranking } from '../../lib/search/query/rank.ts';
 import { AGENTS, agent, DEFAULTS, registry } from './fixture.ts';
 
 const { index } = registry(AGENTS);
 const names = AGENTS.map(({ name }) => name);
 
 describe('explain', () => {
-  const reasons = (prompt, name) => explain(index, prompt, names.indexOf(name));
+  const reasons = (prompt, name) => explain(new Ranking(index, prompt), names.indexOf(name));
 
   test('gives the words as typed with their fields, heaviest first, in shares of 1', () => {
     const matches = reasons('terraform remote state, planned for Tuesday', 'terraform-engineer');
@@ -22,11 +23,11 @@ describe('explain', () => {
   });
 
   test.each([
-    ['nothing happens', 'debugger', 'debugging'],
-    ['kubectl', 'kubernetes-operator', 'a related word'],
-    ['kuberntes', 'kubernetes-operator', 'a mended typo'],
-  ])('says how "%s" reached %s', (word, name, via) => {
-    expect(reasons(word, name)[0]).toMatchObject({ word, via });
+    ['nothing happens', 'debugger', expect.stringMatching(/^debug/), 'a related word'],
+    ['kubectl', 'kubernetes-operator', 'kubernetes', 'a related word'],
+    ['kuberntes', 'kubernetes-operator', 'kuberntes', 'a mended typo'],
+  ])('says how "%s" reached %s', (prompt, name, word, via) => {
+    expect(reasons(prompt, name)[0]).toMatchObject({ word, via });
   });
 
   test('is empty for an agent that does not match', () => {
@@ -36,25 +37,22 @@ describe('explain', () => {
 
 describe('keywords', () => {
   test('are unstemmed words, the telling ones first, even for one agent', () => {
-    const [keywords] = pickKeywords([agent('helper', 'Use this agent when you need help with kerning and ligatures.')]);
+    const keywords = pickKeywords(agent('helper', 'Use this agent when you need help with kerning and ligatures.'));
     expect(keywords.slice(0, 2).sort()).toEqual(['kerning', 'ligatures']);
     expect(keywords).not.toContain('this');
   });
 
-  test('put what every agent says after what only one does', () => {
-    const agents = ['quokka', 'wombat', 'numbat'].map((animal) => agent('vet', `Marsupial ${animal}`));
-    expect(pickKeywords(agents).map((words) => words.filter((word) => word !== 'vet')[0])).toEqual([
-      'quokka',
-      'wombat',
-      'numbat',
-    ]);
+  test('leave out what an agent says it is not for', () => {
+    expect(pickKeywords(agent('vet', 'Treats wombats. Not for quokkas.'))).toEqual(
+      expect.not.arrayContaining(['quokkas']),
+    );
   });
 
   test('are at most eight, and whole runs in CJK', () => {
-    const [long, japanese] = pickKeywords([
+    const [long, japanese] = [
       agent('all', AGENTS.map((one) => one.description).join(' ')),
       agent('x', 'テストを自動化する'),
-    ]);
+    ].map(pickKeywords);
     expect(long).toHaveLength(8);
     expect(japanese).toEqual(expect.arrayContaining(['テスト', '自動化']));
   });
@@ -84,14 +82,14 @@ describe('evaluate', () => {
       { prompt: wine, expect: [] },
       { prompt: 'yes', expect: [] },
     ];
-    const result = evaluate(index, names, cases, DEFAULTS);
+    const result = evaluate(index, cases, DEFAULTS);
     expect(result).toMatchObject({ prompts: 5, tasks: 3, no_agent_prompts: 2, hit_at_1: 1 / 3, hit_at_3: 1 / 3 });
     expect(result).toMatchObject({ ndcg_at_5: 1 / 3, hook_right: 1 / 3, hook_wrong: 1 / 3, hook_noise: 1 / 2 });
     expect(result.worst_misses.map(({ kind }) => kind)).toEqual(['wrong', 'noise', 'silent']);
   });
 
   test('has no rate where it has no prompt', () => {
-    expect(evaluate(index, names, [], DEFAULTS)).toMatchObject({ hit_at_1: null, hook_right: null, hook_noise: null });
+    expect(evaluate(index, [], DEFAULTS)).toMatchObject({ hit_at_1: null, hook_right: null, hook_noise: null });
   });
 
   test('nDCG discounts by place and counts a repeated name once', () => {

@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { AgentDefinition } from '../../agent/definition.ts';
+import type { IndexedAgent } from '../../agent/record.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJsonText } from '../../platform/json.ts';
+import type { SearchDocument } from '../../search/types.ts';
 import { collectionFolder } from '../../sources/folder.ts';
 import { isParsed, parseFile } from '../../store/home/parse-file.ts';
+import { describe, searchDocument } from '../../store/resolve/describe.ts';
 
 const caseSchema = z.object({
   prompt: z.string(),
@@ -14,7 +16,9 @@ const caseSchema = z.object({
 });
 
 export interface LabelledSet {
-  agents: AgentDefinition[];
+  agents: IndexedAgent[];
+  /** One for each agent. */
+  documents: SearchDocument[];
   files: { file: string; cases: z.infer<typeof caseSchema>[] }[];
   warnings: string[];
 }
@@ -46,7 +50,11 @@ export function readLabelledSet(folder: string, agentsFolder: string): LabelledS
     collectionFolder({ id: 'eval', kind: 'import', scope: 'user' }, agentsFolder).list(new Fingerprint()),
   );
   const results = listing.files.map((file) => parseFile(file));
-  const agents = results.filter(isParsed).map(({ definition }) => definition);
+  const parsed = results.filter(isParsed);
+  const agents = parsed.map(({ file: { key }, definition, bytes, hash, format }) => {
+    const entry = { path: key, key, source: 'eval', mode: 'import', format, hash } as const;
+    return describe({ entry, definition, bytes, scope: 'user', folder: agentsFolder, uid: key });
+  });
   if (agents.length === 0) throw new RegistryError(`${agentsFolder}: it holds no agents`);
 
   const files = names.sort().map((file) => ({ file, cases: readCases(join(folder, file)) }));
@@ -60,5 +68,5 @@ export function readLabelledSet(folder: string, agentsFolder: string): LabelledS
   ];
   const warnings = skipped.map(({ path, cause }) => `skipped ${path}: ${cause}`);
   if (unknown.length > 0) warnings.push(`"expect" names agents that are not there: ${unknown.slice(0, 10).join(', ')}`);
-  return { agents, files, warnings };
+  return { agents, documents: parsed.map(({ definition }) => searchDocument(definition)), files, warnings };
 }

@@ -1,8 +1,11 @@
-import { idf } from '../index-format.ts';
+import { hashText } from '../hash.ts';
+import { learntModel } from '../model/learnt.ts';
+import { Model } from '../model/model.ts';
+import { usageTraits } from '../query/query.ts';
+import { termOf } from '../text/tokens.ts';
 import { isCjk, words } from '../text/words.ts';
 import type { SearchDocument } from '../types.ts';
-import { shippedModel, traitsOf } from './model.ts';
-import { Vocabulary } from './vocabulary.ts';
+import { splitNotFor } from './not-for.ts';
 
 const KEYWORDS = 8;
 const WEIGHTS = { name: 3, description: 2, body: 0.4 } as const;
@@ -20,35 +23,24 @@ function readable(text: string): string[] {
   return [...spaced, ...runs.filter(({ length }) => length >= CJK_LETTERS.least && length <= CJK_LETTERS.most)];
 }
 
-/** For each agent, a few of its own words that tell it from the others, and from agents in general. */
-export function pickKeywords(documents: SearchDocument[]): string[][] {
-  const vocabulary = new Vocabulary();
-  const users: number[] = [];
-  const candidates = documents.map((document) => {
-    const own = new Map<number, { word: string; count: number }>();
-    for (const field of ['name', 'description', 'body'] as const) {
-      for (const word of readable(document[field].slice(0, READ_CHARS[field]))) {
-        const id = vocabulary.idOfWord(word);
-        if (id < 0) continue;
-        const known = own.get(id);
-        if (known) known.count += WEIGHTS[field];
-        else {
-          own.set(id, { word, count: WEIGHTS[field] });
-          users[id] = (users[id] ?? 0) + 1;
-        }
-      }
-    }
-    return own;
-  });
+let model: Model | undefined;
 
-  const worth = vocabulary.terms.map((term, id) => {
-    const { anywhere, subject, rarity } = traitsOf(shippedModel(), term);
-    return (idf(users[id] ?? 0, documents.length, anywhere) + rarity) * Math.sqrt(subject);
-  });
-  return candidates.map((own) =>
-    Array.from(own, ([id, { word, count }]) => ({ word, score: Math.log1p(count) * (worth[id] ?? 0) }))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, KEYWORDS)
-      .map(({ word }) => word.replace(/'.*/, '')),
-  );
+/** A few of an agent's own words that tell it from agents in general. No other agent has a say, so they seldom change. */
+export function pickKeywords(document: SearchDocument): string[] {
+  model ??= new Model(learntModel());
+  const own = new Map<string, { word: string; count: number; worth: number }>();
+  for (const field of ['name', 'description', 'body'] as const) {
+    for (const word of readable(splitNotFor(document[field].slice(0, READ_CHARS[field])).purpose)) {
+      const term = termOf(word);
+      const known = own.get(term);
+      if (known) known.count += WEIGHTS[field];
+      if (known || !term) continue;
+      const { rarity, subject } = usageTraits(model.usage(hashText(term)));
+      own.set(term, { word, count: WEIGHTS[field], worth: rarity * Math.sqrt(subject) });
+    }
+  }
+  return [...own.values()]
+    .sort((a, b) => Math.log1p(b.count) * b.worth - Math.log1p(a.count) * a.worth)
+    .slice(0, KEYWORDS)
+    .map(({ word }) => word.replace(/'.*/, ''));
 }

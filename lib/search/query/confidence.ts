@@ -1,89 +1,121 @@
-import { FIELD_BIT, KEY, KIND_BIT, POSTING, PRIOR_DOCUMENTS, TERM, UNIT } from '../index-format.ts';
-import { isCjk } from '../text/words.ts';
-import type { SearchIndex } from './index-reader.ts';
-import type { Query } from './query.ts';
-import { findPosting, termWeight } from './relevance.ts';
+import { type Coefficients, sigmoid, type Values, weightedSum } from '../model/model.ts';
+import { PRIOR_DOCUMENTS } from './bm25.ts';
+import type { Named, SearchIndex } from './index-reader.ts';
+import type { Query, QueryTerm } from './query.ts';
+import { type Clause, clauseScore, type Match } from './relevance.ts';
 
-/** The fields in which an agent says what it is for. */
-const PURPOSE = FIELD_BIT.name | FIELD_BIT.description | FIELD_BIT.examples;
-const ANY_FIELD = PURPOSE | FIELD_BIT.body | FIELD_BIT.related;
-/** What a word that the index has never met is worth. Most such CJK bigrams only straddle two words. */
-const UNKNOWN_WORD = 0.7;
-const UNKNOWN_BIGRAM = 0.15;
-/** A body of this many terms is halfway between a one-line agent and a full one. */
-const BRIEF_TERMS = 50;
-/** No registry of distinct agents in the training data is larger. */
+/** The best match is weighed against this many of the next. */
+export const RIVALS = 7;
 const LARGEST_SIZE = 1000;
-/** Keep a ratio or a logarithm steady when the prompt has next to no terms. */
-const LEAST_LEAD = 0.3;
-const LEAST_WORTH = 0.5;
+const BRIEF_TERMS = 50;
 
-/** What speaks for and against the most relevant document. `docs/ranking.md` explains each signal. */
 export function signals(
-  index: SearchIndex,
+  index: SearchIndex<Named>,
   query: Query,
-  best: number,
-  top: number,
-  others: number,
-): Record<string, number> {
-  let worth = 0;
-  let covered = 0;
-  let rarest = 0;
-  let foreign = 0;
-  let plainness = 0;
-  let wordCount = 0;
-  let kinds = 0;
-  let kindRelevance = 0;
-  let kindFit = 0;
-  let namedFor = 0;
-  for (const word of query.unknown) worth += isCjk(word) ? UNKNOWN_BIGRAM : UNKNOWN_WORD;
-  for (const term of query.terms) {
-    const posting = findPosting(term.list, best);
-    const fields = (posting >>> POSTING.fieldShift) & ANY_FIELD;
-    if (term.kind !== undefined) {
-      kinds |= 1 << term.kind;
-      kindRelevance += (posting >>> POSTING.weightShift) * termWeight(term);
-      if (fields) kindFit = Math.max(kindFit, fields & FIELD_BIT.name ? 1 : 0.5);
-      continue;
-    }
-    const weight = (term.list[TERM.weight] ?? 0) / UNIT;
-    const own = (weight * (term.list[TERM.rarity] ?? 0)) / UNIT;
-    const subject = (term.list[TERM.subject] ?? 0) / UNIT;
-    const chatter = (term.list[TERM.chatter] ?? 0) / UNIT;
-    worth += own;
-    wordCount++;
-    plainness += chatter;
-    if (fields & (PURPOSE | FIELD_BIT.related)) covered += own;
-    if (fields & PURPOSE) rarest = Math.max(rarest, own);
-    if (fields & FIELD_BIT.name) namedFor = Math.max(namedFor, subject * (1 - chatter) * Math.min(1, own * 2));
-    if (!fields) foreign += own * subject ** 2;
+  clauses: Clause[],
+  [best, ...rivals]: [Match, ...Match[]],
+): Values {
+  const fields = new Map<QueryTerm, Set<string>>();
+  const part = { word: 0, pair: 0, need: 0, name: 0, description: 0, notFor: 0 } as Values;
+  for (const clause of clauses) {
+    const score = clause.weight * clauseScore(clause, best.doc);
+    if (score === 0) continue;
+    fields.set(clause.term, (fields.get(clause.term) ?? new Set<string>()).add(clause.field));
+    part[clause.field] = (part[clause.field] ?? 0) + Math.abs(score);
+    if (score > 0) part[clause.term.source] = (part[clause.term.source] ?? 0) + score;
   }
-
-  const brevity = BRIEF_TERMS / (BRIEF_TERMS + (index.list(KEY.bodyLength)?.[best] ?? 0));
+  let worth = 0,
+    covered = 0,
+    anywhere = 0,
+    foreign = 0,
+    rarest = 0,
+    namedFor = 0,
+    chatter = 0,
+    n = 0,
+    need = 0,
+    needCovered = 0,
+    needNamed = 0,
+    nameTerms = 0,
+    topNeed = 0,
+    missedNeed = 0,
+    missedName = 0;
+  for (const term of query.terms) {
+    const has = fields.get(term);
+    const inHead = has?.has('name') || has?.has('description') || has?.has('examples');
+    const t = term.traits as Record<'rarity' | 'subject' | 'chatter' | 'cjk' | 'chance' | 'typed', number>;
+    if (term.source === 'word') {
+      const own = t.rarity * t.subject * (1 - t.chatter / 2) * (t.cjk ? 0.4 : 1) * 2;
+      worth += own;
+      n++;
+      chatter += t.chatter;
+      if (inHead) {
+        covered += own;
+        rarest = Math.max(rarest, own);
+      }
+      if (has) anywhere += own;
+      else {
+        foreign += own * t.subject;
+        missedName = Math.max(missedName, term.usage.name / (term.usage.anywhere + 0.005));
+      }
+      if (has?.has('name')) {
+        namedFor = Math.max(namedFor, own);
+        nameTerms++;
+      }
+    } else if (term.source === 'need') {
+      const c = Math.exp(t.chance);
+      need += c;
+      topNeed = Math.max(topNeed, c);
+      if (inHead) needCovered += c;
+      else missedNeed = Math.max(missedNeed, c * t.subject);
+      if (has?.has('name')) {
+        needNamed += c;
+        if (!t.typed) nameTerms += c;
+      }
+    }
+  }
+  const top = best.relevance;
+  const r = (i: number) => rivals[i]?.relevance ?? 0;
+  const brevity = BRIEF_TERMS / (BRIEF_TERMS + index.length(best.doc, 'body'));
+  let z = 1 + Math.exp(-top);
+  for (const x of rivals) z += Math.exp(x.relevance - top);
   return {
     constant: 1,
-    // Against the mean, not the runner-up: a twin close behind is no sign of doubt.
-    lead: Math.log(LEAST_LEAD + top - others / (index.size + PRIOR_DOCUMENTS)),
-    size: Math.log(Math.min(index.size, LARGEST_SIZE) + PRIOR_DOCUMENTS),
-    length: Math.log1p(worth),
-    subject: namedFor / (1 + worth),
-    coverage: covered / (worth + LEAST_WORTH),
+    task: query.task,
+    relevance: Math.log1p(top),
+    top: top / 10,
+    margin: Math.log1p(top - r(0)),
+    margin3: Math.log1p(top - r(2)),
+    lead: Math.log1p(top - r(RIVALS - 1)),
+    share: Math.log(z),
+    size: Math.log(Math.min(index.count(query.kind), LARGEST_SIZE) + PRIOR_DOCUMENTS) - 4,
+    length: Math.log1p(n) - 2,
+    worth: Math.log1p(worth),
+    coverage: covered / (worth + 0.5),
+    anywhere: anywhere / (worth + 0.5),
+    covered: Math.log1p(covered),
     foreign: Math.log1p(foreign),
+    missedName,
+    rarest,
+    namedFor,
+    nameCoverage: nameTerms / (index.length(best.doc, 'name') || 1),
+    chatter: chatter / (n + 1),
+    need: Math.log1p(need),
+    topNeed,
+    missedNeed,
+    needCoverage: needCovered / (need + 0.3),
+    needNamed: Math.log1p(needNamed),
     brevity,
     rareInBrief: rarest * brevity,
-    kind: kindRelevance / top,
-    chatter: ((1 - kindFit) * plainness) / (wordCount + 1),
-    reply: kinds & KIND_BIT.reply ? 1 : 0,
-    routine: kinds & KIND_BIT.routine ? 1 : 0,
+    notFor: Math.log1p(part.notFor ?? 0),
+    pairs: Math.log1p(part.pair ?? 0),
+    typed: Math.log1p(part.word ?? 0),
+    predicted: Math.log1p(part.need ?? 0),
+    inName: Math.log1p(part.name ?? 0),
+    inDescription: Math.log1p(part.description ?? 0),
   };
 }
 
-/** A logistic model of the chance that the agents the hook would name include a right one. */
-export function confidence(index: SearchIndex, values: Record<string, number>): number {
-  const list = index.list(KEY.confidence) ?? new Uint32Array(0);
-  const coefficients = new Float32Array(list.buffer, list.byteOffset, list.length);
-  let sum = 0;
-  let place = 0;
-  for (const name in values) sum += (values[name] ?? 0) * (coefficients[place++] ?? 0);
-  return 1 / (1 + Math.exp(-sum));
+/** The chance that the prompt wants a specialist, times the chance that this one fits if it does. */
+export function confidence({ wanted, fits }: Coefficients['confidence'], values: Values): number {
+  return sigmoid(weightedSum(wanted, values)) * sigmoid(weightedSum(fits, values));
 }

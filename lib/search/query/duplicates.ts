@@ -1,5 +1,6 @@
-import { Vocabulary } from '../build/vocabulary.ts';
-import { hashPair } from '../index-format.ts';
+import { Analyser } from '../build/analyse.ts';
+import { hashPair } from '../hash.ts';
+import { jaccard, LEAST_SIMILARITY } from '../text/similarity.ts';
 import type { SearchDocument } from '../types.ts';
 
 export interface NearDuplicate {
@@ -10,18 +11,11 @@ export interface NearDuplicate {
   similarity: number;
 }
 
-const LEAST_SIMILARITY = 0.8;
-/** Descriptions of that similarity share a band, and so are compared, 99.7% of the time. */
+/** Descriptions of `LEAST_SIMILARITY` share a band, and so are compared, 99.7% of the time. */
 const BANDS = 8;
 const HASHES_PER_BAND = 3;
 /** Bounds the comparisons where thousands of descriptions follow one template. */
 const KEPT_PER_BAND = 4;
-
-function jaccard(a: Set<number>, b: Set<number>): number {
-  let shared = 0;
-  for (const term of a) if (b.has(term)) shared++;
-  return shared / (a.size + b.size - shared);
-}
 
 /** MinHash: sets that are much alike agree on the least hash of their members. */
 function bandsOf(terms: number[]): number[] {
@@ -29,15 +23,15 @@ function bandsOf(terms: number[]): number[] {
     let key = band;
     for (let row = 0; row < HASHES_PER_BAND; row++) {
       let least = Infinity;
-      for (const term of terms) least = Math.min(least, hashPair(term, band, row * 0x1000193));
-      key = hashPair(key, least, band);
+      for (const term of terms) least = Math.min(least, hashPair(term, band * HASHES_PER_BAND + row));
+      key = hashPair(key, least);
     }
     return key;
   });
 }
 
-/** Reports each list of term ids that is nearly an earlier one, against the first of its group. */
-export function findAlike(lists: number[][]): NearDuplicate[] {
+/** Reports each list of terms that is nearly an earlier one, against the first of its group. */
+function findAlike(lists: number[][]): NearDuplicate[] {
   const sets = lists.map((list) => new Set(list));
   const firsts = new Map<number, number[]>();
   const found: NearDuplicate[] = [];
@@ -57,6 +51,6 @@ export function findAlike(lists: number[][]): NearDuplicate[] {
 
 /** Agents whose descriptions are nearly the same, each against one representative, in time linear in their number. */
 export function findNearDuplicates(documents: SearchDocument[]): NearDuplicate[] {
-  const vocabulary = new Vocabulary();
-  return findAlike(documents.map(({ description }) => vocabulary.read(description)));
+  const analyser = new Analyser();
+  return findAlike(documents.map(({ description }) => analyser.terms(description)));
 }

@@ -1,38 +1,41 @@
-import { KINDS } from '../build/kinds.ts';
-import { FIELD_BIT, POSTING } from '../index-format.ts';
 import type { Field, TermMatch } from '../types.ts';
-import type { SearchIndex } from './index-reader.ts';
-import { type QueryTerm, readQuery } from './query.ts';
-import { addPairs, findPosting, termWeight } from './relevance.ts';
+import type { QueryTerm } from './query.ts';
+import type { Ranking } from './rank.ts';
+import { clauseScore } from './relevance.ts';
 
-const FIELDS: Field[] = ['name', 'description', 'examples', 'body'];
+/** The `via` of a word that was not typed, and that a model might search for. */
+export const RELATED = 'a related word';
 
-function matchOf(term: QueryTerm, doc: number): TermMatch[] {
-  const posting = findPosting(term.list, doc);
-  if (!posting) return [];
-  const field = FIELDS.find((name) => (posting >>> POSTING.fieldShift) & FIELD_BIT[name]);
-  const via =
-    term.kind === undefined ? (field ? term.mended && 'a mended typo' : 'a related word') : KINDS[term.kind]?.name;
-  const weight = (posting >>> POSTING.weightShift) * termWeight(term);
-  // Related words come from the name and the description.
-  return [{ word: term.word, field: field ?? 'description', weight, ...(via ? { via } : {}) }];
+function viaOf({ source, mended }: QueryTerm): { via?: string } {
+  if (mended) return { via: 'a mended typo' };
+  return source === 'need' ? { via: RELATED } : {};
 }
 
 /**
  * What counted for a document, heaviest first, as shares that sum to 1. A word found in several fields is given once,
- * with its whole weight, under the most telling of them; two words side by side, under the less telling of theirs.
+ * with its whole weight, under the most telling of them.
  */
-export function explain(index: SearchIndex, prompt: string, doc: number): TermMatch[] {
-  const query = readQuery(index, prompt);
-  const matches = query.terms.flatMap((term) => matchOf(term, doc));
-  const pairs = new Map(query.pairs.map((pair) => [`${pair[0].word} ${pair[1].word}`, pair]));
-  const sums = new Float64Array(index.size);
-  for (const [word, pair] of pairs) {
-    addPairs(index, [pair], sums.fill(0));
-    const places = pair.flatMap((term) => matchOf(term, doc)).map(({ field }) => FIELDS.indexOf(field));
-    const weight = sums[doc] ?? 0;
-    if (weight > 0) matches.push({ word, field: FIELDS[Math.max(1, ...places)] ?? 'body', weight });
+export function explain({ clauses }: Ranking, doc: number): TermMatch[] {
+  const matches = new Map<string, TermMatch>();
+  let total = 0;
+  for (const clause of clauses) {
+    const weight = clause.weight * clauseScore(clause, doc);
+    if (weight <= 0) continue;
+    const { word } = clause.term;
+    const field = (clause.field === 'opening' ? 'body' : clause.field) as Field;
+    const match = matches.get(word) ?? { word, field, weight: 0, ...viaOf(clause.term) };
+    matches.set(word, match);
+    match.weight += weight;
+    total += weight;
   }
-  const total = matches.reduce((sum, { weight }) => sum + weight, 0);
-  return matches.map((match) => ({ ...match, weight: match.weight / total })).sort((a, b) => b.weight - a.weight);
+  return [...matches.values()]
+    .map((match) => ({ ...match, weight: match.weight / total }))
+    .sort((a, b) => b.weight - a.weight);
+}
+
+/** The typed words that a document says it is not for. */
+export function wordsAgainst({ clauses }: Ranking, doc: number): string[] {
+  return clauses
+    .filter((clause) => clause.field === 'notFor' && clause.term.source === 'word' && clauseScore(clause, doc) > 0)
+    .map(({ term }) => term.word);
 }

@@ -1,77 +1,159 @@
-import { HEAD, hashKey, INDEX_VERSION, MAGIC } from '../index-format.ts';
+import type { IndexedAgent, Kind } from '../../agent/record.ts';
+import { unpackArrays } from '../binary.ts';
+import { findKey } from '../hash.ts';
+import {
+  COUNT_BITS,
+  FIELDS,
+  INDEX_VERSION,
+  type IndexField,
+  KINDS,
+  MAX_COUNT,
+  type Segment,
+  TEXT_FIELDS,
+  type TextField,
+  TOTALS_LENGTH,
+  tally,
+} from '../index-format.ts';
+import { type Coefficients, Model } from '../model/model.ts';
 
-export interface SearchIndex {
-  /** The number of documents. */
-  size: number;
-  header(): string;
-  payload(doc: number): string;
-  /** The words stored under a key. It is a view of the index, not a copy. */
-  list(key: string): Uint32Array | undefined;
-  /** The same for a list that is too long to be wanted whole. */
-  longList(key: string): { length: number; part(start: number, end: number): Uint32Array } | undefined;
+/** All that ranking needs of a record. Deciding what to suggest needs a whole one. */
+export type Named = Pick<IndexedAgent, 'declared_name'>;
+
+export interface IndexParts<Item extends Named> {
+  /** What `learntModel()` returns. */
+  model: Uint8Array;
+  /** Only training passes others than the shipped ones. */
+  coefficients?: Coefficients;
+  /** Documents are numbered on from one segment to the next. */
+  segments: Uint8Array[];
+  /** For each document, its place among equal matches, lowest first. Its number, unless given. */
+  order?: Uint32Array;
+  /** Documents to treat as if they had never been added. */
+  deleted?: Iterable<number>;
+  record(doc: number): Item;
 }
 
-/** Where an index's bytes come from. A `Uint8Array` is one. Parts that start on a word must be aligned in memory. */
-export interface ByteSource {
-  length: number;
-  subarray(start: number, end: number): Uint8Array;
+/** One segment's postings of a term in one field. */
+export interface PostingList {
+  postings: Uint32Array;
+  /** The number of the segment's first document. */
+  firstDoc: number;
+  /** The segment's `lengths`, and where this field's start in them. */
+  lengths: Uint16Array;
+  lengthsStart: number;
 }
 
-/** Opens an index in constant time: nothing is read until it is asked for. */
-export function openIndex(given: ByteSource): SearchIndex {
-  const source = given instanceof Uint8Array && given.byteOffset % 4 !== 0 ? new Uint8Array(given) : given;
-  const whole =
-    source instanceof Uint8Array ? new Uint32Array(source.buffer, source.byteOffset, source.length >>> 2) : undefined;
-  const words = (start: number, count: number): Uint32Array => {
-    if (whole) return whole.subarray(start, start + count);
-    const bytes = source.subarray(start * 4, (start + count) * 4);
-    return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
-  };
-  const at = (position: number): number => (whole ? whole[position] : words(position, 1)[0]) ?? 0;
-  const head = words(0, HEAD.words);
-  if (head[HEAD.magic] !== MAGIC) throw new Error('it is not a search index');
-  if (head[HEAD.version] !== INDEX_VERSION) throw new Error('the search index is of another version');
-  const size = head[HEAD.size] ?? 0;
-  const slots = head[HEAD.slots] ?? 0;
-  const bounds = head[HEAD.bounds] ?? 0;
-  if (
-    head[HEAD.bytes] !== source.length ||
-    HEAD.words + slots * 2 > bounds ||
-    at(bounds + size + 1) !== source.length
-  ) {
-    throw new Error('the search index is cut short or damaged');
-  }
-  const offsets = words(bounds, size + 2);
-  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  const text = (item: number): string => decoder.decode(source.subarray(offsets[item] ?? 0, offsets[item + 1] ?? 0));
+export type FieldLists = Partial<Record<IndexField, PostingList[]>>;
 
-  /** The position of a key's list, or 0. */
-  function find(key: string): number {
-    const hashes = hashKey(key);
-    for (let probe = 0; probe < slots; probe++) {
-      const slot = HEAD.words + ((hashes[0] + probe) % slots) * 2;
-      const start = at(slot + 1);
-      if (!start || at(slot) === hashes[1]) return start;
+/** In a longer list, deleted documents are estimated and not counted: one more or less hardly moves its IDF. */
+const COUNTED_POSTINGS = 128;
+
+/** Segments searched as one. Opening reads only their heads. */
+export class SearchIndex<Item extends Named = IndexedAgent> {
+  readonly model: Model;
+  /** One more than the highest document number. */
+  readonly size: number = 0;
+  readonly deleted: Set<number>;
+  readonly record: (doc: number) => Item;
+  private readonly order?: Uint32Array;
+  private readonly segments: { segment: Segment; firstDoc: number }[] = [];
+  private readonly totals = new Uint32Array(KINDS.length * TOTALS_LENGTH);
+
+  constructor(parts: IndexParts<Item>) {
+    this.model = new Model(parts.model, parts.coefficients);
+    this.record = parts.record;
+    this.order = parts.order;
+    this.deleted = new Set(parts.deleted);
+    for (const bytes of parts.segments) {
+      const segment = unpackArrays<Segment>(bytes);
+      if (segment.version[0] !== INDEX_VERSION) throw new Error('the search index is of another version');
+      this.segments.push({ segment, firstDoc: this.size });
+      for (let i = 0; i < this.totals.length; i++) (this.totals[i] as number) += segment.totals[i] as number;
+      for (const doc of this.deleted)
+        if (doc >= this.size && doc < this.size + segment.kinds.length)
+          tally(this.totals, segment, doc - this.size, -1);
+      this.size += segment.kinds.length;
     }
-    return 0;
   }
 
-  return {
-    size,
-    header: () => text(0),
-    payload(doc) {
-      if (!(doc >= 0 && doc < size)) throw new RangeError(`the search index has no document ${doc}`);
-      return text(doc + 1);
-    },
-    list(key) {
-      const start = find(key);
-      return start ? words(start + 1, at(start)) : undefined;
-    },
-    longList(key) {
-      const start = find(key);
-      return start
-        ? { length: at(start), part: (from, end) => words(start + 1 + from, Math.max(0, end - from)) }
-        : undefined;
-    },
-  };
+  private total(kind: Kind | 'all', at: number): number {
+    if (kind === 'all') return this.total('agent', at) + this.total('skill', at);
+    return this.totals[KINDS.indexOf(kind) * TOTALS_LENGTH + at] as number;
+  }
+
+  /** Compares two documents that match equally well. */
+  breakTie(a: number, b: number): number {
+    return this.order ? (this.order[a] as number) - (this.order[b] as number) : a - b;
+  }
+
+  /** The number of documents that are not deleted. */
+  count(kind: Kind | 'all'): number {
+    return this.total(kind, 0);
+  }
+
+  /** A field's mean length among the documents that have it. */
+  meanLength(kind: Kind | 'all', field: TextField): number {
+    const at = 1 + TEXT_FIELDS.indexOf(field) * 2;
+    return this.total(kind, at) / this.total(kind, at + 1) || 1;
+  }
+
+  length(doc: number, field: TextField): number {
+    const { segment, firstDoc } = this.segments.findLast((part) => part.firstDoc <= doc) as (typeof this.segments)[0];
+    return segment.lengths[TEXT_FIELDS.indexOf(field) * segment.kinds.length + doc - firstDoc] ?? 0;
+  }
+
+  /** A term's postings, by field. Deleted documents are still in them. */
+  lists(term: number, kind: Kind | 'all'): FieldLists {
+    const found: FieldLists = {};
+    for (const { segment, firstDoc } of this.segments) {
+      const { keys, slots, starts, lengths } = segment;
+      for (let at = findKey(segment, term); at >= 0 && keys[at] === term; at++) {
+        const slot = slots[at] as number;
+        if (kind !== 'all' && kind !== KINDS[(slot / FIELDS.length) | 0]) continue;
+        const field = FIELDS[slot % FIELDS.length] as IndexField;
+        const postings = segment.postings.subarray(starts[at], starts[at + 1]);
+        found[field] ??= [];
+        found[field].push({ postings, firstDoc, lengths, lengthsStart: (slot % FIELDS.length) * segment.kinds.length });
+      }
+    }
+    return found;
+  }
+
+  /** The documents in these lists that are not deleted. */
+  docs(lists: PostingList[] = []): number[] {
+    const docs: number[] = [];
+    for (const { postings, firstDoc } of lists) {
+      for (let i = 0; i < postings.length; i++) {
+        const doc = firstDoc + ((postings[i] as number) >>> COUNT_BITS);
+        if (doc < this.size && !this.deleted.has(doc)) docs.push(doc);
+      }
+    }
+    return docs;
+  }
+
+  /** How many documents are in these lists: BM25's document frequency. */
+  frequency(lists: PostingList[] = []): number {
+    let listed = 0;
+    for (let i = 0; i < lists.length; i++) listed += (lists[i] as PostingList).postings.length;
+    if (this.deleted.size === 0) return listed;
+    return listed <= COUNTED_POSTINGS ? this.docs(lists).length : listed * (1 - this.deleted.size / this.size);
+  }
 }
+
+export const openIndex = <Item extends Named>(parts: IndexParts<Item>): SearchIndex<Item> => new SearchIndex(parts);
+
+/** How often a document has the list's term, by binary search. */
+export function countIn({ postings, firstDoc }: PostingList, doc: number): number {
+  const wanted = doc - firstDoc;
+  for (let low = 0, high = postings.length - 1; low <= high; ) {
+    const middle = (low + high) >>> 1;
+    const found = (postings[middle] as number) >>> COUNT_BITS;
+    if (found === wanted) return (postings[middle] as number) & MAX_COUNT;
+    if (found < wanted) low = middle + 1;
+    else high = middle - 1;
+  }
+  return 0;
+}
+
+export const isListed = (lists: PostingList[] | undefined, doc: number): boolean =>
+  lists?.some((list) => countIn(list, doc) > 0) ?? false;

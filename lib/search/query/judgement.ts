@@ -1,61 +1,90 @@
-import type { IndexedAgent } from '../../agent/record.ts';
+import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
+import type { Status } from '../../agent/tiers.ts';
 import type { Hit } from '../types.ts';
-import type { Contradiction } from './contradiction.ts';
+import { type Contradiction, findContradiction } from './contradiction.ts';
 import type { SearchIndex } from './index-reader.ts';
+import type { Ranking } from './rank.ts';
 
 export type MatchState = 'credible' | 'weak' | 'stale' | 'blocked';
 
+/** A hit with its record, and whether it can be relied on for this prompt. */
 export interface Verdict extends Hit {
   agent: IndexedAgent;
   state: MatchState;
   contradiction?: Contradiction;
 }
 
-export interface Grounds {
-  query: string;
+/** A deprecated agent is found only by someone who asks for deprecated ones. */
+export function isFindable(agent: IndexedAgent, status?: Status): boolean {
+  return !agent.excluded && (agent.status !== 'deprecated' || status === 'deprecated');
+}
+
+/** What keeps an agent from a job, however well it matches. */
+export type Obstacle = { state: 'expired' } | { state: 'stale' } | { state: 'blocked'; contradiction: Contradiction };
+
+export function obstacleOf(agent: IndexedAgent, need: string, now: Date): Obstacle | undefined {
+  if (agent.expires_at && Date.parse(agent.expires_at) <= now.getTime()) return { state: 'expired' };
+  const contradiction = findContradiction(agent, need);
+  if (contradiction) return { state: 'blocked', contradiction };
+  const { stale } = agent.internal;
+  return stale && stale.from <= now.getTime() ? { state: 'stale' } : undefined;
+}
+
+export interface JudgeOptions {
   threshold: number;
-  /** In milliseconds. */
-  now: number;
-  /** Passed in, so that the hook loads it only for an agent that states limits. */
-  contradicts(agent: IndexedAgent, query: string): Contradiction | undefined;
+  now: Date;
+  limit?: number;
+  accept(agent: IndexedAgent): boolean;
 }
 
 /** At the default threshold, every credible agent then comes before every stale one. */
 const STALE_FACTOR = 0.49;
 
-/** The one judgement behind the hook, `search` and `route`. An expired agent gets none. */
-export function judge(index: SearchIndex, hit: Hit, grounds: Grounds): Verdict | undefined {
-  const agent: IndexedAgent = JSON.parse(index.payload(hit.doc));
-  if (agent.expires_at && Date.parse(agent.expires_at) <= grounds.now) return undefined;
-  const contradiction =
-    agent.limitations || agent.routing?.avoid ? grounds.contradicts(agent, grounds.query) : undefined;
-  if (contradiction) return { ...hit, agent, state: 'blocked', contradiction };
-  const { stale } = agent.internal;
-  if (stale && stale.from <= grounds.now) return { ...hit, agent, state: 'stale', score: hit.score * STALE_FACTOR };
-  return { ...hit, agent, state: hit.score >= grounds.threshold ? 'credible' : 'weak' };
+/** Adds `others` to the free hits, each with its score among `all`, or that of the next free hit if that is higher. */
+function interleave(free: Hit[], all: Hit[], others: Set<number>): Hit[] {
+  const byDoc = new Map(free.map((hit) => [hit.doc, hit]));
+  let next = 0;
+  const merged = all.toReversed().flatMap((hit) => {
+    next = byDoc.get(hit.doc)?.score ?? next;
+    return others.has(hit.doc) ? { ...hit, score: Math.max(hit.score, next) } : (byDoc.get(hit.doc) ?? []);
+  });
+  return merged.reverse();
 }
 
-/** The best `limit` verdicts that are not blocked, best first, and the blocked ones met on the way. */
-export function judgeAll(
+/**
+ * For `search` and `route`: the best `limit` verdicts, with stale agents demoted, and the blocked ones met on the way.
+ * Those that the hook may offer are scored among themselves, as the hook scores them.
+ */
+export function judge(
   index: SearchIndex,
-  hits: Hit[],
-  grounds: Grounds,
-  { limit = hits.length, accept }: { limit?: number; accept?: (agent: IndexedAgent) => boolean } = {},
+  ranking: Ranking,
+  options: JudgeOptions,
 ): { found: Verdict[]; blocked: Verdict[] } {
-  const found: Verdict[] = [];
-  const blocked: Verdict[] = [];
-  let undemoted = 0;
-  for (const hit of hits) {
-    if (undemoted >= limit) break;
-    const verdict = judge(index, hit, grounds);
-    if (!verdict || accept?.(verdict.agent) === false) continue;
-    (verdict.state === 'blocked' ? blocked : found).push(verdict);
-    if (verdict.state === 'credible' || verdict.state === 'weak') undemoted++;
-  }
-  return { found: found.sort((a, b) => b.score - a.score).slice(0, limit), blocked };
+  const { threshold, now, limit, accept } = options;
+  const met = new Map<number, { agent: IndexedAgent; obstacle?: Obstacle }>();
+  const isFree = (doc: number): boolean => {
+    const agent = index.record(doc);
+    const obstacle = obstacleOf(agent, ranking.prompt, now);
+    if (!accept(agent) || obstacle?.state === 'expired') return false;
+    met.set(doc, { agent, obstacle });
+    return !obstacle && isSuggestible(agent);
+  };
+  const free = ranking.hits({ limit, accept: isFree });
+  const others = new Set(
+    [...met].flatMap(([doc, { agent, obstacle }]) => (obstacle || !isSuggestible(agent) ? doc : [])),
+  );
+  const hits = others.size > 0 ? interleave(free, ranking.hits({ accept: (doc) => met.has(doc) }), others) : free;
+  const verdicts = hits.map((hit): Verdict => {
+    const { agent, obstacle } = met.get(hit.doc) as { agent: IndexedAgent; obstacle?: Obstacle };
+    if (obstacle?.state === 'blocked') return { ...hit, agent, ...obstacle };
+    if (obstacle) return { ...hit, agent, state: 'stale', score: hit.score * STALE_FACTOR };
+    return { ...hit, agent, state: hit.score >= threshold ? 'credible' : 'weak' };
+  });
+  const found = verdicts.filter(({ state }) => state !== 'blocked').sort((a, b) => b.score - a.score);
+  return { found: found.slice(0, limit), blocked: verdicts.filter(({ state }) => state === 'blocked') };
 }
 
-export function blockReason({ contradiction }: Verdict): string | undefined {
+export function blockReason({ contradiction }: { contradiction?: Contradiction }): string | undefined {
   return (
     contradiction && `${contradiction.field}: "${contradiction.phrase}" rules out ${contradiction.overlap.join(', ')}`
   );

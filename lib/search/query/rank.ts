@@ -1,38 +1,90 @@
-import { MOST_SCORED } from '../index-format.ts';
+import type { Kind } from '../../agent/record.ts';
 import type { Hit } from '../types.ts';
-import { confidence, signals } from './confidence.ts';
-import type { SearchIndex } from './index-reader.ts';
-import { readQuery } from './query.ts';
-import { bestFirst, faintMatches, relevance } from './relevance.ts';
+import { confidence, RIVALS, signals } from './confidence.ts';
+import type { Named, SearchIndex } from './index-reader.ts';
+import { type Query, readQuery } from './query.ts';
+import { type Clause, clauseScore, clausesOf, type Match, mostRelevant, relevanceOf } from './relevance.ts';
 
 export interface RankOptions {
   limit?: number;
+  /** Only these documents are ranked, and no other takes score from them. */
+  accept?(doc: number): boolean;
+  /** How far down the matches to look for accepted ones. */
+  depth?: number;
 }
 
+const SHORTLIST = 24;
+const LIKELY = Math.log(0.1);
 /** A runner-up's score is the best hit's, times its share of the best relevance to this power. */
-const RUNNER_UP_POWER = 1.15;
-/** A named agent scores at least this, and every other agent then less. */
+const RUNNER_UP_POWER = 1.5;
+/** A document that the prompt names or triggers scores at least this, and every other then less. */
 const NAMED_SCORE = 0.95;
 
-/** Every matching document, or the best `limit`, in falling order of confidence. */
-export function rank(index: SearchIndex, prompt: string, options: RankOptions = {}): Hit[] {
-  const limit = Math.floor(options.limit ?? index.size);
-  if (!(limit > 0)) return [];
-  const query = readQuery(index, prompt);
-  const sums = relevance(index, query);
-  const { docs, total } = bestFirst(sums, limit);
-  if (docs.length < limit && docs.length >= MOST_SCORED)
-    docs.push(...faintMatches(index, query, sums).slice(0, limit - docs.length));
-  const best = docs[0];
-  const top = best === undefined ? 1 : (sums[best] ?? 1);
-  const sure = best === undefined ? 0 : confidence(index, signals(index, query, best, top, total - top));
-  const scoreOf = (doc: number): number => sure * ((sums[doc] ?? 0) / top) ** RUNNER_UP_POWER;
-  if (query.named.length === 0) return docs.map((doc) => ({ doc, score: scoreOf(doc), named: false }));
+/** One prompt put to one index. */
+export class Ranking {
+  readonly index: SearchIndex<Named>;
+  readonly prompt: string;
+  readonly query: Query;
+  readonly clauses: Clause[];
 
-  const named = new Set(query.named);
-  const first = [...named].map((doc) => ({ doc, score: NAMED_SCORE + (1 - NAMED_SCORE) * scoreOf(doc), named: true }));
-  const rest = docs
-    .filter((doc) => !named.has(doc))
-    .map((doc) => ({ doc, score: NAMED_SCORE * scoreOf(doc), named: false }));
-  return [...first.sort((a, b) => b.score - a.score || a.doc - b.doc), ...rest].slice(0, limit);
+  constructor(index: SearchIndex<Named>, prompt: string, kind: Kind | 'all' = 'all') {
+    this.index = index;
+    this.prompt = prompt;
+    this.query = readQuery(index, prompt, kind);
+    this.clauses = clausesOf(index, this.query);
+  }
+
+  /** A predicted word may put matches in order, but makes a match by itself only if it is likely. */
+  private isMatch(doc: number): boolean {
+    return this.clauses.some(
+      (clause) => (clause.term.traits.chance ?? 0) >= LIKELY && clause.weight > 0 && clauseScore(clause, doc) > 0,
+    );
+  }
+
+  /** The most relevant accepted documents. A shortlist nearly always holds enough, and is far quicker to draw up. */
+  matches(wanted: number, accept: (doc: number) => boolean, depth = Number.POSITIVE_INFINITY): Match[] {
+    const found: Match[] = [];
+    const seen = new Set<number>();
+    for (const limit of [Math.max(SHORTLIST, wanted), depth]) {
+      const matches = mostRelevant(this.index, this.query, this.clauses, limit);
+      for (const match of matches) {
+        if (found.length < wanted && !seen.has(match.doc) && this.isMatch(match.doc) && accept(match.doc))
+          found.push(match);
+        seen.add(match.doc);
+      }
+      if (found.length >= wanted || matches.length < limit) break;
+    }
+    return found.sort((a, b) => b.relevance - a.relevance);
+  }
+
+  /** The best `limit` hits, or all, in falling order of confidence. */
+  hits({ limit = this.index.size, accept = () => true, depth }: RankOptions = {}): Hit[] {
+    if (!(limit >= 1)) return [];
+    const { index, query, clauses } = this;
+    const matches = this.matches(Math.max(limit, 1 + RIVALS), accept, depth);
+    const [best] = matches;
+    const sure = best
+      ? confidence(
+          index.model.coefficients.confidence,
+          signals(index, query, clauses, [best, ...matches.slice(1, 1 + RIVALS)]),
+        )
+      : 0;
+    const scoreOf = (relevance: number): number =>
+      best && relevance > 0 ? sure * Math.min(1, relevance / best.relevance) ** RUNNER_UP_POWER : 0;
+
+    const named = new Set(
+      [...query.named, ...query.triggered].filter((doc) => !query.ruledOut.has(doc) && accept(doc)),
+    );
+    const first = [...named]
+      .map((doc) => ({ doc, score: NAMED_SCORE + (1 - NAMED_SCORE) * scoreOf(relevanceOf(clauses, doc)), named: true }))
+      .sort((a, b) => b.score - a.score || index.breakTie(a.doc, b.doc));
+    const rest = matches
+      .filter(({ doc }) => !named.has(doc))
+      .map(({ doc, relevance }) => ({
+        doc,
+        score: (named.size > 0 ? NAMED_SCORE : 1) * scoreOf(relevance),
+        named: false,
+      }));
+    return [...first, ...rest].slice(0, limit);
+  }
 }

@@ -1,110 +1,130 @@
-import { hashPair, idf, KEY, MOST_SCORED, POSTING, TERM, UNIT } from '../index-format.ts';
-import type { SearchIndex } from './index-reader.ts';
+import { COUNT_BITS, MAX_COUNT, TEXT_FIELDS, type TextField } from '../index-format.ts';
+import { weightedSum } from '../model/model.ts';
+import { BM25_PARAMETERS, bm25, inverseFrequency } from './bm25.ts';
+import { countIn, type Named, type PostingList, type SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
 
-/** What a posting's stored weight is multiplied by. */
-export function termWeight({ list, stress }: QueryTerm): number {
-  return (((list[TERM.weight] ?? 0) / UNIT) * stress) / POSTING.weightUnit;
+/** One term of a query in one field. A document's relevance is the sum of its weighted BM25 scores for these. */
+export interface Clause {
+  term: QueryTerm;
+  field: TextField;
+  lists: PostingList[];
+  /** How many documents it matches. */
+  frequency: number;
+  idf: number;
+  meanLength: number;
+  /** Negative for what a document says it is not for. */
+  weight: number;
 }
 
-/** The posting of a document in a word's list, or 0. */
-export function findPosting(list: Uint32Array, doc: number): number {
-  let low: number = TERM.postings;
-  let high = list.length - 1;
-  while (low <= high) {
-    const middle = (low + high) >>> 1;
-    const posting = list[middle] ?? 0;
-    if ((posting & POSTING.doc) === doc) return posting;
-    if ((posting & POSTING.doc) < doc) low = middle + 1;
-    else high = middle - 1;
+export interface Match {
+  doc: number;
+  relevance: number;
+}
+
+/**
+ * So that a query's cost stops growing with the registry, only this many postings are read to draw up a shortlist,
+ * the most telling first. The other clauses are then looked up for the shortlist alone.
+ */
+const POSTINGS_READ = 8000;
+
+export function clausesOf(index: SearchIndex<Named>, { terms, kind }: Query): Clause[] {
+  const size = index.count(kind);
+  const meanLengths = TEXT_FIELDS.map((field) => index.meanLength(kind, field));
+  const clauses: Clause[] = [];
+  for (const term of terms) {
+    const weights = index.model.coefficients.relevance[term.source];
+    const termWeight = weightedSum(weights, term.traits);
+    const { usage } = term;
+    for (let at = 0; at < TEXT_FIELDS.length; at++) {
+      const field = TEXT_FIELDS[at] as TextField;
+      const lists = term.lists[field];
+      const frequency = lists ? index.frequency(lists) : 0;
+      if (!lists || frequency === 0) continue;
+      // Few documents have these two fields, and a word that is common elsewhere must not look rare there.
+      const found =
+        field === 'examples' || field === 'notFor' ? Math.max(frequency, index.frequency(term.lists.body)) : frequency;
+      const idf = inverseFrequency(
+        found,
+        size,
+        field === 'name' ? usage.name : field === 'description' ? usage.head : usage.anywhere,
+      );
+      const weight = Math.exp(termWeight + (weights[field] ?? 0) + (weights.idf ?? 0) * Math.log(idf));
+      clauses.push({
+        term,
+        field,
+        lists,
+        frequency,
+        idf,
+        meanLength: meanLengths[at] as number,
+        weight: field === 'notFor' ? -weight : weight,
+      });
+    }
+  }
+  return clauses;
+}
+
+/** A clause's BM25 score in one document, before its weight. */
+export function clauseScore({ field, lists, idf, meanLength }: Clause, doc: number): number {
+  for (let i = 0; i < lists.length; i++) {
+    const list = lists[i] as PostingList;
+    const count = countIn(list, doc);
+    if (count === 0) continue;
+    const { k1, b } = BM25_PARAMETERS[field];
+    return bm25(idf, count, list.lengths[list.lengthsStart + doc - list.firstDoc] as number, meanLength, k1, b);
   }
   return 0;
 }
 
-/** Kept apart and small, because it is the one loop that grows with the registry and so the one worth compiling. */
-function addPostings(sums: Float64Array, list: Uint32Array, weight: number): void {
-  const { doc, weightShift } = POSTING;
-  for (let i: number = TERM.postings; i < list.length; i++) {
-    const posting = list[i] as number;
-    (sums[posting & doc] as number) += (posting >>> weightShift) * weight;
-  }
-}
-
-/** Adds what each document gains by having two of the query's terms side by side too. */
-export function addPairs(index: SearchIndex, pairs: Query['pairs'], sums: Float64Array): void {
-  const buckets = index.longList(KEY.buckets);
-  const all = index.longList(KEY.pairs);
-  const weights = index.list(KEY.pairWeights);
-  if (!buckets || !all || !weights) return;
-  const seen = new Set<number>();
-  for (const [{ list: left }, { list: right }] of pairs) {
-    const first = left[TERM.id] ?? 0;
-    const second = right[TERM.id] ?? 0;
-    const hash = hashPair(first, second, 0);
-    if (seen.has(hash)) continue;
-    seen.add(hash);
-    const bucket = hash % (buckets.length - 1);
-    const check = hashPair(first, second, 1) & POSTING.doc;
-    const range = buckets.part(bucket, bucket + 2);
-    const end = Math.min(range[1] ?? 0, all.length);
-    const start = range[0] ?? 0;
-    // A pair that common is a stock phrase.
-    if (end - start > MOST_SCORED) continue;
-    const docs: number[] = [];
-    const entries = all.part(start, end);
-    for (let i = 0; i < entries.length; i++) {
-      const entry = entries[i] as number;
-      if (entry >>> 16 === check) docs.push(entry & POSTING.doc);
+function addClause(sums: Float64Array, { field, lists, idf, meanLength, weight }: Clause): void {
+  const { k1, b } = BM25_PARAMETERS[field];
+  for (const { postings, firstDoc, lengths, lengthsStart } of lists) {
+    for (let i = 0; i < postings.length; i++) {
+      const posting = postings[i] as number;
+      const doc = posting >>> COUNT_BITS;
+      (sums[firstDoc + doc] as number) +=
+        weight * bm25(idf, posting & MAX_COUNT, lengths[lengthsStart + doc] as number, meanLength, k1, b);
     }
-    const weight =
-      (idf(docs.length, index.size, 0) * Math.sqrt((left[TERM.weight] ?? 0) * (right[TERM.weight] ?? 0))) / UNIT ** 2;
-    for (let i = 0; i < docs.length; i++)
-      (sums[docs[i] as number] as number) += weight * (weights[docs[i] as number] ?? 0);
   }
 }
 
-/** The BM25 relevance of every document, by position. */
-export function relevance(index: SearchIndex, query: Query): Float64Array {
+/** The `limit` highest positive sums. Whatever is below the last of the best so far is passed over at once. */
+function highest(sums: Float64Array, limit: number, byRelevance: (a: Match, b: Match) => number): Match[] {
+  let best: Match[] = [];
+  let floor = Number.MIN_VALUE;
+  for (let doc = 0; doc < sums.length; doc++) {
+    if (!((sums[doc] as number) >= floor)) continue;
+    if (best.push({ doc, relevance: sums[doc] as number }) < limit * 2) continue;
+    best = best.sort(byRelevance).slice(0, limit);
+    floor = (best[limit - 1] as Match).relevance;
+  }
+  return best.sort(byRelevance).slice(0, limit);
+}
+
+/** The `limit` most relevant documents, best first. With no limit, every posting is read. */
+export function mostRelevant(index: SearchIndex<Named>, query: Query, clauses: Clause[], limit: number): Match[] {
+  const worth = ({ weight, idf, frequency }: Clause): number => (Math.abs(weight) * idf) / frequency;
+  const isCheap = limit >= index.size || clauses.reduce((sum, { frequency }) => sum + frequency, 0) <= POSTINGS_READ;
   const sums = new Float64Array(index.size);
-  for (const term of query.terms) addPostings(sums, term.list, termWeight(term));
-  addPairs(index, query.pairs, sums);
-  return sums;
+  const unread: Clause[] = [];
+  let read = 0;
+  for (const clause of isCheap ? clauses : clauses.toSorted((a, b) => worth(b) - worth(a))) {
+    if (!isCheap && read > POSTINGS_READ) unread.push(clause);
+    else addClause(sums, clause);
+    read += clause.frequency;
+  }
+  for (const doc of index.deleted) sums[doc] = 0;
+  for (const doc of query.ruledOut) sums[doc] = 0;
+  const byRelevance = (a: Match, b: Match): number => b.relevance - a.relevance || index.breakTie(a.doc, b.doc);
+  const shortlist = highest(sums, limit, byRelevance);
+  if (unread.length === 0) return shortlist;
+  for (const match of shortlist) match.relevance += relevanceOf(unread, match.doc);
+  return shortlist.filter(({ relevance }) => relevance > 0).sort(byRelevance);
 }
 
-/** Up to this many, inserting each document in its place is quicker than sorting them all. */
-const FEW = 128;
-
-/** The `limit` most relevant documents, in document order among equals, and the summed relevance of all. */
-export function bestFirst(sums: Float64Array, limit: number): { docs: number[]; total: number } {
-  const docs: number[] = [];
-  const size = sums.length;
-  let floor = 0;
-  let total = 0;
-  for (let doc = 0; doc < size; doc++) {
-    const sum = sums[doc] as number;
-    total += sum;
-    if (!(sum > floor)) continue;
-    if (limit > FEW) {
-      docs.push(doc);
-      continue;
-    }
-    let place = Math.min(docs.length, limit - 1);
-    for (; place > 0 && (sums[docs[place - 1] as number] as number) < sum; place--)
-      docs[place] = docs[place - 1] as number;
-    docs[place] = doc;
-    if (docs.length === limit) floor = sums[docs[limit - 1] as number] as number;
-  }
-  if (limit <= FEW) return { docs, total };
-  return { docs: docs.sort((a, b) => (sums[b] as number) - (sums[a] as number) || a - b).slice(0, limit), total };
-}
-
-/** Documents that hold a term of the query, but too faintly to be among those that it scores. */
-export function faintMatches(index: SearchIndex, query: Query, sums: Float64Array): number[] {
-  const faint = new Set<number>();
-  for (const { list, kind } of query.terms) {
-    const whole = kind === undefined ? index.list(KEY.whole + list[TERM.id]) : undefined;
-    for (const posting of whole?.subarray(TERM.postings) ?? [])
-      if (sums[posting & POSTING.doc] === 0) faint.add(posting & POSTING.doc);
-  }
-  return [...faint].sort((a, b) => a - b);
+export function relevanceOf(clauses: Clause[], doc: number): number {
+  let sum = 0;
+  for (let i = 0; i < clauses.length; i++)
+    sum += (clauses[i] as Clause).weight * clauseScore(clauses[i] as Clause, doc);
+  return sum;
 }

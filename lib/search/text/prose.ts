@@ -8,15 +8,16 @@ const OPENING_CHARS = 10;
 const PASTED_SHARE = 0.4;
 const PASTED_LINES = 3;
 
-/** What follows "… this:" at this length is material to work on, even where it reads as prose. */
+/** What follows "… this:" at this length is material to work on, even where it reads as prose, unless it is a list. */
 const HANDED_OVER_LINES = 12;
 const POINTER = /\b(?:this|these|the following|below)(?: diff| log| output| file| text| changes?)?\W*$/;
+const TO_DO = /\b(?:do|fix|implement|address|complete) (?:all )?(?:of )?(?:this|these|the following|the below)\W*$/i;
 const POINTER_CHARS = 40;
 
 const FENCE = /^\s*(?:```|~~~)[^`]*$|^[^`]*```\w*\s*$/;
 const DIFF_START = /^(?:diff --git |@@ .*@@|--- a\/|\+)|^-(?:\t| {2})/;
 const DIFF_LINE = /^(?:[-+ @\\]|$|index |(?:new|deleted) file|diff |rename |similarity )/;
-const BULLET = /^\s*(?:[-*•]|\d+[.)])\s/;
+const BULLET = /^\s*(?:[-*•–]|\d+[.)]|[a-z]\))\s/;
 /** Compiling the next patterns takes a millisecond, which a line with none of their marks is spared. */
 const MAY_BE_MACHINE = /^[^A-Z\d*\u0080-\uffff-]|[{}=;(│]|[:"]\S|\d[-/]\d|[A-Z]{4}|Error|Exception|Traceback/;
 const MACHINE_LINES = [
@@ -89,7 +90,10 @@ export function proseOf(prompt: string): string {
   if (prompt.length > HEAD_CHARS + TAIL_CHARS || prompt.trim().includes('\n')) {
     const lines = linesOf(prompt.trim());
     const [first = ''] = lines;
-    const isHandedOver = lines.length > HANDED_OVER_LINES && POINTER.test(first.slice(-POINTER_CHARS));
+    const ending = first.slice(-POINTER_CHARS);
+    const isList =
+      TO_DO.test(ending) || lines.filter((line) => BULLET.test(line)).length * 2 > lines.filter(Boolean).length;
+    const isHandedOver = lines.length > HANDED_OVER_LINES && POINTER.test(ending) && !isList;
     text = typedLines(lines)
       .filter((line, i, all) => !isHandedOver || line === first || (i === all.length - 1 && line.endsWith('?')))
       .join('\n');

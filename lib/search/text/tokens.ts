@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { ALIASES, STOP_WORDS, UNSTEMMED } from '../build/lexicon.ts';
+import { ALIASES, STOP_WORDS, UNSTEMMED } from './lexicon.ts';
 import { bareWord, words } from './words.ts';
 
 const BRITISH = /(?<=\w{3}[iy])s(?=(?:e[drs]?|ing|ations?)$)/;
@@ -16,4 +16,13 @@ export function termOf(word: string): string {
 /** Normalised, stemmed terms in order, without stop words. */
 export function terms(text: string): string[] {
   return words(text).map(termOf).filter(Boolean);
+}
+
+/** Shorter words are one slip away from too many others. */
+const TYPO_LETTERS = 7;
+
+/** A word, and the word less each letter but the first. Two words that are one slip apart have one of these in common. */
+export function typoForms(word: string): string[] {
+  if (word.length < TYPO_LETTERS) return [];
+  return Array.from(word, (_, at) => word.slice(0, at + 1) + word.slice(at + 2));
 }

@@ -3,10 +3,16 @@ const SLASH_COMMAND = /^\/[^\s/]+(\s|$)/;
 const MACHINE_MESSAGE = /^(<[a-z]+[-_][\w-]+[\s>]|\[(SYSTEM|Request interrupted)\b)/;
 /** What an editor puts in front of the words that the user typed. */
 const EDITOR_NOTE = /^(\s*<(ide_\w+)>[\s\S]*?<\/\2>)+/;
+/** The client's two forms of mention, by which the user picks an agent. */
+const AGENT_MENTION = /(?:^|\s)@(?:agent-[\w:.-]+(?![\w:.-]*\/)|"[^"\n]{1,200} \(agent\)")/;
 
-/** What the user typed, or undefined when no user did. */
-export function typedText(prompt: string): string | undefined {
-  const text = prompt.replace(EDITOR_NOTE, '').trimStart();
+/** A prompt without what an editor added. */
+export const typedText = (prompt: string): string => prompt.replace(EDITOR_NOTE, '').trimStart();
+
+/** Why nothing is suggested for a typed text, whatever is installed. */
+export function reasonToSkip(text: string): string | undefined {
   const opening = text.slice(0, 200);
-  return SLASH_COMMAND.test(opening) || MACHINE_MESSAGE.test(opening) ? undefined : text;
+  if (SLASH_COMMAND.test(opening) || MACHINE_MESSAGE.test(opening))
+    return 'this is a slash command or a machine message';
+  return text.includes('@') && AGENT_MENTION.test(text) ? 'the prompt already picks an agent with @' : undefined;
 }

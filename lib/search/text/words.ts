@@ -3,6 +3,8 @@ const ASCII_WORD = /[a-z\d]+(?:\+\+|#(?!\w)|\.js\b|'[a-z]+)?/g;
 /** Adds other alphabets, then runs of Han, katakana, hiragana and Hangul, which part wherever the script changes. */
 const ANY_WORD =
   /[a-z\d]+(?:\+\+|#(?!\w)|\.js\b|'[a-z]+)?|[\u0370-\u0963\u0966-\u1fff]+|[\u3005\u3400-\u9fff]+|[\u30a1-\u30fa\u30fc]+|[\u3041-\u3096]+|[\uac00-\ud7a3]+/g;
+/** Thai, Lao, Tibetan, Myanmar, Khmer and the Tai scripts put no spaces between words. */
+const UNSPACED = /[\u0e00-\u109f\u1780-\u17ff\u1950-\u1aaf]/;
 const DOT_NET = /(^|\W|asp|ado|vb)\.net\b/g;
 /** Go is the language before a noun of programming, after "in" and its like, or capitalised within a sentence. */
 const GO_LANGUAGE =
@@ -16,9 +18,7 @@ const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø
 
 export const isCjk = (word: string): boolean => word >= FIRST_CJK;
 
-/** The only step that looks beyond the word at hand. */
-export const spellOutGo = (text: string): string =>
-  /\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text;
+const spellOutGo = (text: string): string => (/\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text);
 
 /** Lower-case words in order, without accents and with stop words. CJK has no word breaks, so it comes as bigrams. */
 export function words(text: string): string[] {
@@ -32,10 +32,19 @@ export function words(text: string): string[] {
   );
   const found: string[] = [];
   for (const run of folded.match(ANY_WORD) ?? []) {
-    if (run.length < 3 || !isCjk(run)) found.push(run);
+    if (UNSPACED.test(run)) found.push(...segment(run));
+    else if (run.length < 3 || !isCjk(run)) found.push(run);
     else for (let i = 0; i < run.length - 1; i++) found.push(run.slice(i, i + 2));
   }
   return found;
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** It loads dictionaries, so it is made only for text that needs it. */
+function segment(run: string): string[] {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
+  return [...segmenter.segment(run)].filter(({ isWordLike }) => isWordLike).map((word) => word.segment);
 }
 
 function fold(letters: string): string {

@@ -2,8 +2,9 @@ import { isShadowed, type Listed } from '../../agent/record.ts';
 import { describeError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { digest } from '../../platform/paths.ts';
-import { buildIndex } from '../../search/build/index-writer.ts';
+import { buildSegment } from '../../search/build/segment-writer.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
+import { learntModel } from '../../search/model/learnt.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Home } from '../home/home.ts';
 import { placePins } from '../migrate/pins.ts';
@@ -18,7 +19,7 @@ import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
 import type { Transaction } from '../transaction.ts';
 import { tellOfProject } from './project-effects.ts';
 import { writeRegistryFile } from './registry-file.ts';
-import { type IndexHeader, indexPath, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
+import { type IndexHeader, indexPath, packIndexFile, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
 import { placeOf, type SavedFingerprint } from './saved-fingerprint.ts';
 
 const UNFINDABLE: SearchDocument = { name: '', description: '', examples: '', body: '' };
@@ -75,9 +76,12 @@ function indexOf(fleet: Fleet, header: IndexHeader): Uint8Array {
   const key = digest(attachments.header + attachments.payloads.map(digest).join(''));
   if (lastBuilt?.key !== key) {
     const documents = members.map(({ agent, definition, metadata }) =>
-      agent.excluded || isShadowed(agent) ? UNFINDABLE : searchDocument(definition, metadata),
+      agent.excluded || isShadowed(agent) ? { ...UNFINDABLE, kind: agent.kind } : searchDocument(definition, metadata),
     );
-    lastBuilt = { key, bytes: buildIndex(documents, attachments) };
+    lastBuilt = {
+      key,
+      bytes: packIndexFile(learntModel(), buildSegment(documents), attachments.header, attachments.payloads),
+    };
   }
   return lastBuilt.bytes;
 }

@@ -3,7 +3,8 @@ import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
-import { type ByteSource, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
+import { packArrays, packTexts, type Texts, textAt, unpackArrays } from '../../search/binary.ts';
+import { openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
 import { mainCheckout } from '../../sources/project-folders.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
@@ -41,15 +42,28 @@ export interface IndexHeader {
   startersOnly: boolean;
 }
 
+/** `Texts` holds the header, then each document's record, in JSON. */
+interface IndexFile extends Texts {
+  model: Uint8Array;
+  segment: Uint8Array;
+}
+
+export function packIndexFile(model: Uint8Array, segment: Uint8Array, header: string, records: string[]): Uint8Array {
+  return packArrays<IndexFile>({ model, segment, ...packTexts([header, ...records]) });
+}
+
 /** All that shows from one folder, in one file: the search index, with each agent's and skill's record and the settings. */
 export class RegistryIndex {
   readonly search: SearchIndex;
   readonly header: IndexHeader;
   private readonly records: IndexedAgent[] = [];
+  private readonly file: IndexFile;
 
-  constructor(bytes: ByteSource) {
-    this.search = openIndex(bytes);
-    this.header = JSON.parse(this.search.header());
+  constructor(bytes: Uint8Array) {
+    this.file = unpackArrays(bytes);
+    const { model, segment } = this.file;
+    this.search = openIndex({ model, segments: [segment], record: (doc) => this.record(doc) });
+    this.header = JSON.parse(textAt(this.file, 0));
     if (this.header.version !== RECORDS_VERSION) throw new Error('the index is of another version');
   }
 
@@ -60,8 +74,13 @@ export class RegistryIndex {
   }
 
   private record(doc: number): IndexedAgent {
-    this.records[doc] ??= JSON.parse(this.search.payload(doc)) as IndexedAgent;
+    this.records[doc] ??= JSON.parse(textAt(this.file, doc + 1)) as IndexedAgent;
     return this.records[doc];
+  }
+
+  /** The number in `search` of a record that this index gave out. */
+  docOf(agent: IndexedAgent): number {
+    return this.records.indexOf(agent);
   }
 
   count(kind: KindChoice = 'agent'): number {
@@ -74,7 +93,7 @@ export class RegistryIndex {
     const mark = `"id":${JSON.stringify(id)}`;
     const [start, end] = this.range(kind);
     for (let doc = start; doc < end; doc++) {
-      if (this.search.payload(doc).includes(mark) && this.record(doc).id === id) return this.record(doc);
+      if (textAt(this.file, doc + 1).includes(mark) && this.record(doc).id === id) return this.record(doc);
     }
     return undefined;
   }

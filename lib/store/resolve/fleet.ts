@@ -63,11 +63,10 @@ export function storedIn(home: Home, transaction: Transaction, unreadable: strin
     const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;
     return { agent, definition, metadata: definition.metadata, entry, home, source, namespace };
   });
-  if (!stored.every(({ entry }) => keywordsOf.has(entry))) {
-    const keywords = pickKeywords(stored.map(({ definition }) => searchDocument(definition)));
-    for (const [at, { entry }] of stored.entries()) keywordsOf.set(entry, keywords[at] ?? []);
+  for (const { agent, entry, definition } of stored) {
+    agent.keywords = keywordsOf.get(entry) ?? pickKeywords(searchDocument(definition));
+    keywordsOf.set(entry, agent.keywords);
   }
-  for (const { agent, entry } of stored) agent.keywords = keywordsOf.get(entry) ?? [];
   return stored;
 }
 
@@ -77,7 +76,7 @@ function resolveBundled(transaction: Transaction, stored: StoredAgent[]): Resolv
     new Set(stored.map(({ entry }) => entry.hash)),
     transaction.fingerprint,
   );
-  const keywords = pickKeywords(parsed.map(({ definition }) => searchDocument(definition)));
+  const keywords = parsed.map(({ definition }) => pickKeywords(searchDocument(definition)));
   return parsed.map(({ file: { key }, definition, bytes, hash, format }, at) => {
     const entry = { path: key, key, source: BUNDLED_SOURCE, mode: 'bundled', format, hash } as const;
     const agent = describe({

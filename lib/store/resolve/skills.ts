@@ -122,7 +122,7 @@ function resolve(transaction: Transaction): Skills {
   const rules = denyRules(transaction.context, transaction.fingerprint);
   // The client's `skillOverrides` setting does not reach plugins.
   const overrideOf = ({ name, namespace }: Skill): unknown => (namespace ? undefined : overrides[name]);
-  const keywords = pickKeywords(skills.map(({ definition }) => searchDocument(definition)));
+  const keywords = skills.map(({ definition }) => pickKeywords(searchDocument(definition)));
   for (const [at, skill] of skills.entries()) {
     const { agent, definition, file, name, alias, namespace } = skill;
     Object.assign(agent, { keywords: keywords[at] ?? [], listing_token_estimate: 0 });

@@ -1,0 +1,81 @@
+import { Directory } from '../agent/directory.ts';
+import { checkQuery, roundScore } from '../governance/discovery.ts';
+import { HookDecision } from '../host/hooks/explanation.ts';
+import { count } from '../platform/text.ts';
+import { explain, wordsAgainst } from '../search/query/explain.ts';
+import { ANY, defineCommand } from './cli/command.ts';
+import { EITHER_KIND_OPTION, openRegistryIndex, queryFrom } from './cli/shared.ts';
+import { bold, dim, green, wrap, yellow } from './cli/style.ts';
+import { matchLines } from './why/match-lines.ts';
+import { remedyFor } from './why/remedy.ts';
+
+const RIVALS_SHOWN = 3;
+const RIVAL_WORDS = 4;
+
+export const command = defineCommand({
+  usage: 'NAME PROMPT',
+  arity: [2, ANY],
+  details:
+    'NAME is an agent or a skill. Rank and score are among all that the hook may offer, for the first prompt of a conversation.',
+  options: EITHER_KIND_OPTION,
+  async run(invocation) {
+    const { args, flags, context, terminal } = invocation;
+    const prompt = queryFrom({ ...invocation, args: args.slice(1) });
+    checkQuery(prompt);
+    const index = await openRegistryIndex(invocation);
+    const { kind = 'all' } = flags;
+    const agent = new Directory(index.agents(kind), kind).one(args[0] ?? '');
+    const doc = index.docOf(agent);
+
+    const decision = new HookDecision(index, prompt, context.now());
+    const { ranking, ranked } = decision;
+    const at = ranked.findIndex((verdict) => verdict.doc === doc);
+    const score = ranked[at]?.score;
+    const hook = decision.about(agent, doc);
+    const terms = explain(ranking, doc);
+    const against = wordsAgainst(ranking, doc);
+    const ahead = ranked.slice(0, at < 0 ? RIVALS_SHOWN : Math.min(at, RIVALS_SHOWN)).map((rival) => ({
+      id: rival.agent.id,
+      kind: rival.agent.kind,
+      score: roundScore(rival.score),
+      words: explain(ranking, rival.doc)
+        .slice(0, RIVAL_WORDS)
+        .map(({ word }) => word),
+    }));
+    const remedy = remedyFor(hook.cause, agent, ranking);
+
+    const section = (title: string, lines: string[]): string[] =>
+      lines.length > 0 ? ['', bold(title), ...lines.flatMap((line) => wrap(line, 2, terminal))] : [];
+    const standing =
+      score === undefined
+        ? 'not ranked'
+        : `rank ${at + 1} of ${count(ranked.length, 'match', 'matches')}, score ${score.toFixed(2)}`;
+    const lines = (): string[] => [
+      `${bold(agent.id)} ${dim(`(${agent.kind})`)}: ${standing}`,
+      ...wrap(`It is ${hook.reason}.`, 0, terminal).map(hook.suggests ? green : yellow),
+      ...wrap(decision.summary, 0, terminal),
+      ...section('What matched', matchLines(terms)),
+      ...section('What counted against it', against.length > 0 ? [against.join(', ')] : []),
+      ...section(
+        'Ahead of it',
+        ahead.map(({ id, score, words }) => `${id} (${score.toFixed(2)}): ${words.join(', ')}`),
+      ),
+      ...section('Remedy', remedy ? [remedy.advice] : []),
+      ...(remedy?.command ? [`  ${remedy.trigger ? 'Or, leaving its file as it is: ' : ''}${remedy.command}`] : []),
+    ];
+    const json = {
+      id: agent.id,
+      kind: agent.kind,
+      rank: at < 0 ? null : at + 1,
+      matches: ranked.length,
+      score: score === undefined ? null : roundScore(score),
+      threshold: index.header.settings.threshold,
+      hook: { ...hook, suggested: decision.chosen.map((verdict) => verdict.agent.id) },
+      terms,
+      against,
+      ahead,
+      remedy: remedy ?? null,
+    };
+    return { json, count: 1, lines };
+  },
+});

@@ -1,0 +1,86 @@
+import type { Coefficients, TermSource } from '../../lib/search/model/model.ts';
+import { Ranking } from '../../lib/search/query/rank.ts';
+import { clauseScore } from '../../lib/search/query/relevance.ts';
+import { descend } from './descend.ts';
+import { indexOf, type Learnt } from './registries.ts';
+import type { Trial } from './trials.ts';
+
+const FIELD_START = { name: 0, description: 0, examples: 0, opening: -1, body: 0, notFor: -0.5, idf: 0 };
+const USAGE_START = { rarity: 0, subject: 0, chatter: 0, length: 0 };
+
+/** Plain BM25, near enough. It picks the candidates that the fit learns to put in order, and is where the fit starts. */
+export const STARTING_RELEVANCE: Coefficients['relevance'] = {
+  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, repeated: 0, cjk: -0.5 },
+  pair: { constant: -1, ...FIELD_START, length: 0, position: 0, cjk: -0.5 },
+  need: { constant: 0, ...FIELD_START, ...USAGE_START, chance: 1, typed: 0 },
+};
+
+const NAMES = Object.entries(STARTING_RELEVANCE).flatMap(([source, values]) =>
+  Object.keys(values).map((name) => `${source} ${name}`),
+);
+const POSITIONS = new Map(NAMES.map((name, at) => [name, at]));
+const CANDIDATES = 16;
+
+/** One prompt's candidates, in flat arrays. */
+export interface RelevanceSample {
+  fold: number;
+  weight: number;
+  right: boolean[];
+  /** For each clause: the coefficients that make its weight, their inputs, and its score in each candidate. */
+  clauses: { positions: number[]; inputs: number[]; scores: Float32Array }[];
+}
+
+export function relevanceSamples(trials: Trial[], learntFor: (fold: number) => Learnt): RelevanceSample[] {
+  return trials.flatMap(({ agents, prompt, expect, fold, weight }) => {
+    const ranking = new Ranking(indexOf(agents, learntFor(fold)), prompt);
+    const docs = ranking.matches(CANDIDATES, () => true).map(({ doc }) => doc);
+    const right = docs.map((doc) => expect.includes(agents[doc]?.name ?? ''));
+    if (!right.includes(true)) return [];
+    const clauses = ranking.clauses.flatMap((clause) => {
+      const scores = Float32Array.from(docs, (doc) => Math.sign(clause.weight) * clauseScore(clause, doc));
+      if (!scores.some(Boolean)) return [];
+      const values = { ...clause.term.traits, [clause.field]: 1, idf: Math.log(clause.idf) };
+      const positions = Object.keys(values).map((name) => POSITIONS.get(`${clause.term.source} ${name}`) as number);
+      return { positions, inputs: Object.values(values), scores };
+    });
+    return { fold, weight, right, clauses };
+  });
+}
+
+/** The loss is minus the log of the share that a softmax over relevance gives to the right candidates. */
+function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float64Array, gradient: Float64Array): void {
+  const relevance = new Float64Array(right.length);
+  const clauseWeights = clauses.map(({ positions, inputs, scores }) => {
+    let sum = 0;
+    for (let i = 0; i < positions.length; i++)
+      sum += (weights[positions[i] as number] as number) * (inputs[i] as number);
+    const own = Math.exp(sum);
+    for (let i = 0; i < scores.length; i++) (relevance[i] as number) += own * (scores[i] as number);
+    return own;
+  });
+  const top = Math.max(...relevance);
+  const odds = relevance.map((value) => Math.exp(value - top));
+  const all = odds.reduce((sum, value) => sum + value, 0);
+  const wanted = odds.reduce((sum, value, at) => sum + (right[at] ? value : 0), 0);
+  // Labels are noisy, so a prompt that is far from right is given up on.
+  const care = wanted / (wanted + all * Number(process.env.GIVEUP ?? 0.02));
+  const errors = odds.map((value, at) => care * (value / all - (right[at] ? value / (wanted || 1) : 0)));
+  clauses.forEach(({ positions, inputs, scores }, at) => {
+    let slope = 0;
+    for (let i = 0; i < scores.length; i++) slope += (errors[i] as number) * (scores[i] as number);
+    slope *= weight * (clauseWeights[at] as number);
+    for (let i = 0; i < positions.length; i++)
+      (gradient[positions[i] as number] as number) += slope * (inputs[i] as number);
+  });
+}
+
+export function fitRelevance(samples: RelevanceSample[]): Coefficients['relevance'] {
+  const start = Object.values(STARTING_RELEVANCE).flatMap((values) => Object.values(values));
+  const weights = descend({ start, samples, addGradient, epochs: 5, ridge: 0.002 });
+  const fitted: Coefficients['relevance'] = { word: {}, pair: {}, need: {} };
+  NAMES.forEach((key, at) => {
+    const [source, name] = key.split(' ') as [TermSource, string];
+    fitted[source][name] = weights[at] as number;
+  });
+  return fitted;
+}
