@@ -42,6 +42,8 @@ export const entrySchema = z.object({
   missing: z.literal(true).optional(),
   /** Git ignores its original, so it stays out of the project's home. */
   ignored: z.literal(true).optional(),
+  /** In a project's own home: a copy whose `path` has no file. Release 0.1 makes a mirror there, and drops this mark. */
+  no_mirror: z.literal(true).optional(),
   /** In a project's local home: its `path` in the project's own home, while it is there. */
   shared: key.optional(),
   /** In a project's local home: the entry came from the project, so `original` is someone else's word. */

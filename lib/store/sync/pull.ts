@@ -1,5 +1,4 @@
 // Takes a project's own home into its local home. Git may have changed the first in any way since the last look.
-import fs from 'node:fs';
 import { join } from 'node:path';
 import { trackedIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
@@ -10,11 +9,7 @@ import { addressOf, type ManifestEntry } from '../home/manifest.ts';
 import type { TeamHome } from '../home/team-home.ts';
 import type { Transaction } from '../transaction.ts';
 import { pullTombstones } from './pull-tombstones.ts';
-import { teamEntries } from './team-entries.ts';
-
-function hasOriginal({ key }: ManifestEntry, home: Home): boolean {
-  return fs.existsSync(join(claudeAgentsDir(home.context, 'project'), key));
-}
+import { hasOriginal, teamEntries } from './team-entries.ts';
 
 /** Makes the local entry say what the team's does. Only this machine's own record of a move or restore stays. */
 function follow(own: ManifestEntry, theirs: ManifestEntry, content: Content, home: Home): void {
@@ -40,7 +35,6 @@ function settleDepartures(gone: ManifestEntry[], home: Home, team: TeamHome, tra
   };
   for (const entry of gone) {
     const content = home.contents.get(entry.path);
-    entry.shared = undefined;
     if (entry.pending || entry.ignored) continue;
     if (entry.mode === 'move' && hasOriginal(entry, home)) {
       if (content) home.keep(entry.path, content);
@@ -61,64 +55,63 @@ function settleDepartures(gone: ManifestEntry[], home: Home, team: TeamHome, tra
   tell(archived, 'The registry archived its copy; "agent-registry restore --archived" brings it back.');
 }
 
+/** Takes in a copy that the team registered. Returns whether `own`, the local entry found for it, stands for it. */
+function pullCopy(
+  theirs: ManifestEntry,
+  own: ManifestEntry | undefined,
+  isNew: boolean,
+  home: Home,
+  team: TeamHome,
+): boolean {
+  const content = team.files.get(theirs.path);
+  home.chosen.add(addressOf(theirs));
+  if (own?.mode === 'copy') {
+    own.shared = theirs.path;
+    return addressOf(own) === addressOf(theirs);
+  }
+  // A mirror that release 0.1 made in the project. If its original is gone, it is the last copy.
+  if (!own && content && isNew) home.add({ ...theirs, shared: theirs.path, received: true }, content, theirs.path);
+  if (!own || !content || hasOriginal(own, home)) return false;
+  // Git put back an older manifest, and left the moved file.
+  follow(own, { ...own, path: theirs.path }, content, home);
+  return true;
+}
+
 function pullEntries(home: Home, team: TeamHome, transaction: Transaction): void {
   const live = home.manifest.entries.filter(({ archived }) => !archived);
   const byPath = new Map(live.flatMap((entry) => (entry.shared ? [[entry.shared, entry]] : [])));
-  const byAddress = Map.groupBy(live, addressOf);
-  const tombstones = Map.groupBy(
-    home.manifest.entries.filter(({ archived }) => archived),
-    addressOf,
-  );
+  const byAddress = Map.groupBy(home.manifest.entries, addressOf);
   const now = home.context.now().toISOString();
   const matched = new Set<ManifestEntry>();
   const returned: ManifestEntry[] = [];
 
   for (const theirs of teamEntries(home, team, byPath)) {
-    const address = addressOf(theirs);
     const content = team.files.get(theirs.path);
-    const isCopy = theirs.mode === 'copy';
-    // A copy can take the place of a moved agent only when the original is back, and an ignored one is never the team's.
-    const own = [byPath.get(theirs.path) ?? [], byAddress.get(address) ?? []]
+    const known = byAddress.get(addressOf(theirs)) ?? [];
+    const own = [byPath.get(theirs.path) ?? [], known.filter((entry) => isSameAgent(entry, theirs, team))]
       .flat()
-      .find((entry) => !matched.has(entry) && (entry.shared === theirs.path || isSameAgent(entry, theirs, team)));
-    if (isCopy) {
-      home.chosen.add(address);
-      if (own?.mode === 'copy' && addressOf(own) === address) {
-        own.shared = theirs.path;
-        matched.add(own);
-      } else if (own && own.mode !== 'copy' && content && !hasOriginal(own, home)) {
-        // Git put back an older manifest, and left the moved file.
-        follow(own, own.shared ? { ...own, path: own.shared } : theirs, content, home);
-        matched.add(own);
-      } else if (!own && content && !tombstones.has(address) && !byAddress.has(address)) {
-        // A mirror that release 0.1 made in the project. If its original is gone, it is the last copy.
-        home.add({ ...theirs, shared: theirs.path, received: true }, content, theirs.path);
-      }
-    } else if (own && content) {
-      follow(own, theirs, content, home);
-      matched.add(own);
-    } else if (own && team.unreadable.has(theirs.path)) {
-      home.contents.delete(own.path);
+      .find((entry) => !matched.has(entry));
+    if (theirs.mode === 'copy') {
+      if (pullCopy(theirs, own, known.length === 0, home, team) && own) matched.add(own);
+    } else if (own && (content || team.unreadable.has(theirs.path))) {
+      if (content) follow(own, theirs, content, home);
+      else home.contents.delete(own.path);
       matched.add(own);
     } else if (content && !(theirs.expires_at && theirs.expires_at <= now)) {
       home.add({ ...theirs, shared: theirs.path, received: true, missing: undefined }, content, theirs.path);
-      returned.push(...(tombstones.get(address) ?? []).filter(({ archived }) => archived?.reason === 'vanished'));
+      returned.push(...known.filter(({ archived }) => archived?.reason === 'vanished'));
     }
   }
   home.forget(returned);
   const unmatched = live.filter((entry) => entry.shared && !matched.has(entry));
-  for (const entry of unmatched.filter(({ mode }) => mode === 'copy')) entry.shared = undefined;
-  settleDepartures(
-    unmatched.filter(({ mode }) => mode !== 'copy'),
-    home,
-    team,
-    transaction,
-  );
+  for (const entry of unmatched) entry.shared = undefined;
+  const departed = unmatched.filter(({ mode }) => mode !== 'copy');
+  settleDepartures(departed, home, team, transaction);
 }
 
 /** Whether a local entry with the same source and key, but not known under the team's path, is that entry. */
 function isSameAgent(own: ManifestEntry, theirs: ManifestEntry, team: TeamHome): boolean {
-  if (own.shared && own.mode !== 'copy' && team.files.has(own.shared)) return false;
+  if (own.archived || (own.shared && own.mode !== 'copy' && team.files.has(own.shared))) return false;
   if (theirs.mode === 'copy') return own.mode === 'copy';
   return !own.ignored && (own.mode === theirs.mode || own.hash === team.files.get(theirs.path)?.hash);
 }

@@ -1,8 +1,14 @@
-import { basename } from 'node:path';
+import fs from 'node:fs';
+import { basename, join } from 'node:path';
+import { claudeAgentsDir } from '../../sources/claude.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, parseFile } from '../home/parse-file.ts';
 import type { TeamHome } from '../home/team-home.ts';
+
+export function hasOriginal({ key }: ManifestEntry, home: Home): boolean {
+  return fs.existsSync(join(claudeAgentsDir(home.context, 'project'), key));
+}
 
 /** What to say of a file that the team's manifest does not name. `own` is the local entry that came from it. */
 function entryFor(path: string, own: ManifestEntry | undefined, home: Home, team: TeamHome): ManifestEntry | undefined {
@@ -32,7 +38,12 @@ function entryFor(path: string, own: ManifestEntry | undefined, home: Home, team
  */
 export function teamEntries(home: Home, team: TeamHome, byPath: Map<string, ManifestEntry>): ManifestEntry[] {
   const { entries } = team.saved.manifest;
-  const recorded = entries.filter(({ archived }) => !archived);
+  // A merge that kept one side's manifest can call an agent a copy, although the other side has moved its file here.
+  const wasMoved = (entry: ManifestEntry): boolean =>
+    entry.no_mirror === true && entry.source === 'project' && team.files.has(entry.path) && !hasOriginal(entry, home);
+  const recorded = entries
+    .filter(({ archived }) => !archived)
+    .map((entry): ManifestEntry => ({ ...entry, mode: wasMoved(entry) ? 'move' : entry.mode, no_mirror: undefined }));
   const paths = new Set(recorded.map(({ path }) => path));
   // A removal that was cut short leaves the file beside its tombstone.
   const buried = new Set(entries.flatMap(({ archived, hash, path }) => (archived ? `${hash} ${path}` : [])));

@@ -100,6 +100,18 @@ test('a moved agent follows the branch, and can still be restored when git puts 
   expect(Object.keys(tree(w.at(HOME))).sort()).toEqual(['manifest.json', 'references/registry.json']);
 });
 
+test("a moved agent outlasts a merge that kept the other side's manifest, in a fresh clone too", async () => {
+  const [w, mate] = [world(), world()];
+  projectAgent(w, 'rev');
+  await w.json('init --all --yes');
+  const older = commitAll(w);
+  await w.json('init --all --move --force --yes');
+  git(w, `checkout -q ${older} -- ${HOME}/manifest.json`);
+  commitAll(w);
+  cloneInto(mate, w);
+  for (const user of [w, mate]) expect((await user.json('get rev')).mode).toBe('move');
+});
+
 describe('git status stays as it is', () => {
   async function team(cloneOptions) {
     const [w, mate] = [world(), world()];

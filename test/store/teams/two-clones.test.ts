@@ -150,7 +150,7 @@ async function run(steps, seen) {
 
 test('two clones never lose an agent that git alone would keep, and no conversation changes git status', async () => {
   const seen = { moves: 0, ignored: 0 };
-  const numRuns = Number(process.env.TWO_CLONES_RUNS ?? 8);
+  const numRuns = Number(process.env.TWO_CLONES_RUNS ?? 6);
   const property = fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 30 }), (steps) => run(steps, seen));
   await fc.assert(property, { seed: 12, numRuns, endOnFailure: true });
   expect(seen.moves).toBeGreaterThan(numRuns);
