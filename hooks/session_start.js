@@ -1,3 +1,12 @@
 import { loadCompiled } from '../lib/host/compiled/load.ts';
 
-await ((await loadCompiled('session-hook')) ?? require('../lib/host/hooks/start-main.ts')).main();
+/** The start hook cannot even be loaded without the dependencies, so that case has a hook of its own. */
+function fromSource() {
+  const { hasDependencies, missingDependencies } = require('../lib/host/install/setup.ts');
+  const root = import.meta.dir.slice(0, -'/hooks'.length);
+  if (hasDependencies(root)) return require('../lib/host/hooks/start-main.ts');
+  const { serveHook } = require('../lib/host/hooks/serve-hook.ts');
+  return { main: () => serveHook(() => () => ({ systemMessage: missingDependencies(root) })) };
+}
+
+await ((await loadCompiled('session-hook')) ?? fromSource()).main();

@@ -72,18 +72,26 @@ test('calls of loaded agents and tools start no Bun, and a mistyped name gets on
   expect(error.match(/-(architect|auditor)/g).length).toBeLessThanOrEqual(5);
 });
 
-test.skipIf(!isManageable)('under managed settings, doctor and stats say which way is at work', async () => {
-  const w = world();
-  addSpecialists(w);
-  for (let n = 0; n < 12; n++) w.write(`~/.claude/commands/job${n}.md`, `Does job ${n}`);
-  await w.install('--yes');
-  const { first } = await ask(w, 'hello', { launcher: underManagedSettings(w) });
-  expect(first.raw).toContain('infra: kubernetes-operator terraform-engineer');
-  expect(first.raw).not.toContain('Helm charts');
-  expect(await w.json('stats')).toMatchObject({
-    mod: 'loaded',
-    hiding: 'policy',
-    by_kind: { agent: { unlisted: 5 }, skill: { unlisted: 0 } },
-  });
-  expect((await w.cli('doctor')).out).toMatch(/organisation's policy.*skillListingBudgetFraction/s);
-});
+test.skipIf(!isManageable)(
+  'under managed settings, the search tool works, and doctor and stats say which way is at work',
+  async () => {
+    const w = world();
+    addSpecialists(w);
+    for (let n = 0; n < 12; n++) w.write(`~/.claude/commands/job${n}.md`, `Does job ${n}`);
+    await w.install('--yes');
+    const { first, last } = await ask(w, 'hello', {
+      launcher: underManagedSettings(w),
+      args: ['--permission-mode', 'default'],
+      main: [useTool('mcp__agent-registry__search', { query: 'slow postgres queries' })],
+    });
+    expect(last.results[0]).toContain('- postgres-tuner (');
+    expect(first.raw).toContain('infra: kubernetes-operator terraform-engineer');
+    expect(first.raw).not.toContain('Helm charts');
+    expect(await w.json('stats')).toMatchObject({
+      mod: 'loaded',
+      hiding: 'policy',
+      by_kind: { agent: { unlisted: 5 }, skill: { unlisted: 0 } },
+    });
+    expect((await w.cli('doctor')).out).toMatch(/organisation's policy.*skillListingBudgetFraction/s);
+  },
+);

@@ -8,7 +8,6 @@ import { currentIndex } from '../../store/index/current.ts';
 import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
 import { takeNotices } from '../../store/state/notices.ts';
 import { keepCompiled } from '../compiled/compile.ts';
-import { hasDependencies, missingDependencies } from '../install/setup.ts';
 import { namesText } from '../listing/names.ts';
 import { buildNote, planFor } from '../listing/note.ts';
 import { callableUnder, type Limits } from '../mod/limits.ts';
@@ -34,7 +33,6 @@ interface Prepared {
 
 /** Brings the index up to date. Without an index, the messages say why. */
 async function prepare(context: Context): Promise<Prepared> {
-  if (!hasDependencies(context.packageRoot)) return { messages: [missingDependencies(context.packageRoot)] };
   try {
     const before = savedIndex(context);
     const { index, notices, unsaved } = await currentIndex(context);

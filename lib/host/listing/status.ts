@@ -1,12 +1,13 @@
 // What the user is told of the savings inside Claude Code. None of it goes into a request.
+import type { IndexedAgent } from '../../agent/record.ts';
 import { count } from '../../platform/text.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { sum } from '../../store/resolve/totals.ts';
 import type { Hiding } from '../mod/protocol.ts';
 import type { Savings } from './savings.ts';
 
-/** The client warns above 15,000 tokens of descriptions, by an estimate that is close to ours. */
-const WARNING_TOKENS = 14_000;
+/** The client warns above 15,000 tokens of names and descriptions, at about four bytes to a token. */
+const WARNING_BYTES = 60_000;
 
 export const HIDING_NOTES: Record<Hiding, string> = {
   listing: "The mod unlists by rewriting Claude Code's listings",
@@ -26,7 +27,9 @@ export function savingsLine({ by_kind: kinds, net_saving: net }: Savings): strin
 /** Said where the client will warn of long descriptions, since it counts all that it has loaded. */
 export function warningNote(index: RegistryIndex, { hiding, by_kind: kinds }: Savings): string | undefined {
   const loaded = index.agents().filter(({ internal }) => internal.native);
-  const tokens = sum(loaded, (agent) => agent.listing_token_estimate) + index.header.unregistered.token_estimate;
-  if (tokens < WARNING_TOKENS || hiding === 'none' || kinds.agent.unlisted === 0) return undefined;
+  const withoutTools = ({ internal, tools }: IndexedAgent): number =>
+    internal.listingBytes - `-  (Tools: ${tools?.join(', ') ?? 'All tools'})`.length;
+  const bytes = sum(loaded, withoutTools) + index.header.unregistered.bytes;
+  if (bytes < WARNING_BYTES || hiding === 'none' || kinds.agent.unlisted === 0) return undefined;
   return "Claude Code's warning about agent descriptions, and /context, still count the hidden ones.";
 }

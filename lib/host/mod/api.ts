@@ -90,5 +90,9 @@ export interface On {
   (event: 'turn.complete', hook: Hook<{ agentId?: string }, unknown>): void;
   (event: 'command.run', hook: Hook<{ command: string }, CommandAnswer>): void;
   (event: 'command.run', matcher: { command: string }, hook: Hook<{ command: string }, CommandAnswer>): void;
-  <Call extends ToolCall>(event: 'tool.call', matcher: { tool: string }, hook: Hook<Call, ToolAnswer>): void;
+  <Call extends ToolCall>(
+    event: 'tool.call' | 'tool.run',
+    matcher: { tool: string },
+    hook: Hook<Call, ToolAnswer>,
+  ): void;
 }

@@ -1,7 +1,9 @@
-import type { Engine, On, ToolCall } from './api.ts';
+import type { Engine, On, ToolAnswer, ToolCall } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { SEARCH_TOOL_SPEC } from './protocol.ts';
+
+type SearchCall = ToolCall & { query?: unknown };
 
 const UNAVAILABLE = 'Agent Registry did not answer. "agent-registry doctor" says why.';
 
@@ -20,15 +22,18 @@ export async function registerTools($: Engine, conversation: Conversation): Prom
   }
 }
 
+async function search($: Engine, { limits }: Conversation, { query }: SearchCall): Promise<ToolAnswer> {
+  const answer = await ask($, 'search', { query: typeof query === 'string' ? query : '', limits });
+  return answer ? { result: answer.text } : { deny: UNAVAILABLE };
+}
+
 export function hookTools(on: On, conversation: Conversation): void {
-  // Answered at this event, the call needs no permission.
-  on<ToolCall & { query?: unknown }>('tool.call', { tool: 'mcp__agent-registry__search' }, async ($, e) => {
-    const answer = await ask($, 'search', {
-      query: typeof e.query === 'string' ? e.query : '',
-      limits: conversation.limits,
-    });
-    return answer ? { result: answer.text } : { deny: UNAVAILABLE };
-  });
+  // Answered at `tool.call`, the search needs no permission. A policy has every call wait for its permission check,
+  // so there it is answered at `tool.run`, which comes after that.
+  on<SearchCall>('tool.call', { tool: 'mcp__agent-registry__search' }, ($, e, next) =>
+    conversation.hiding === 'policy' ? next(e) : search($, conversation, e),
+  );
+  on<SearchCall>('tool.run', { tool: 'mcp__agent-registry__search' }, ($, e) => search($, conversation, e));
 
   on('command.run', { command: 'agent-registry-status' }, async ($) => {
     const answer = await ask($, 'status', { runs: conversation.runs });
