@@ -4,7 +4,7 @@ import type { IndexedAgent } from '../agent/record.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError, RegistryError } from '../platform/errors.ts';
 import type { Upstream } from '../sources/upstream.ts';
-import { contentOf } from '../store/home/parse-file.ts';
+import { contentOf } from '../store/home/content.ts';
 import { currentIndex } from '../store/index/current.ts';
 import { removeAgent, storedByName } from '../store/migrate/remove.ts';
 import { readSettings } from '../store/settings/settings.ts';

@@ -3,6 +3,7 @@ import { STATUSES, TIER_NAMES, TIERS } from '../../agent/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
+import { takeNews } from '../../store/state/notices.ts';
 import { type Invocation, oneOf, UsageError } from './command.ts';
 
 export const KIND_OPTION = {
@@ -38,7 +39,8 @@ export function filterFrom({ flags }: Invocation<typeof FILTER_OPTIONS>): Filter
 /** The index as the files are now, with whatever the user should hear on stderr. */
 export async function openRegistryIndex({ context, warn }: Invocation): Promise<RegistryIndex> {
   const { index, notices } = await currentIndex(context);
-  for (const message of new Set([...notices, ...index.header.warnings])) warn(message);
+  const news = takeNews(context, index.header.news, 'command');
+  for (const message of new Set([...news, ...notices, ...index.header.warnings])) warn(message);
   return index;
 }
 

@@ -6,7 +6,7 @@ import { clip, plainLine } from '../../platform/text.ts';
 import { managedSettingsFiles } from '../../sources/claude-settings.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
-import { takeNotices } from '../../store/state/notices.ts';
+import { takeNews, takeNotices } from '../../store/state/notices.ts';
 import { keepCompiled } from '../compiled/compile.ts';
 import { namesText } from '../listing/names.ts';
 import { buildNote, planFor } from '../listing/note.ts';
@@ -37,7 +37,8 @@ async function prepare(context: Context): Promise<Prepared> {
     const before = savedIndex(context);
     const { index, notices, unsaved } = await currentIndex(context);
     const moved = notices.length > 0 ? before?.agents().filter(({ mode }) => mode === 'move') : undefined;
-    const messages = new Set([...takeNotices(context), ...notices, ...index.header.warnings]);
+    const news = takeNews(context, index.header.news, 'conversation');
+    const messages = new Set([...news, ...takeNotices(context), ...notices, ...index.header.warnings]);
     const late = new Set(moved?.map(({ internal }) => internal.uid));
     return { index, ready: !unsaved, late, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
   } catch (error) {

@@ -14,8 +14,6 @@ import { damagedName, type ManifestFile, readManifest } from './manifest-file.ts
 import { PathClaims } from './path-claims.ts';
 import { TeamHome } from './team-home.ts';
 
-export type { Content };
-
 /**
  * The agents of one scope: a manifest and its files. Changes gather in memory until `commit`, which writes only in the
  * user's home. For a project that is its local home, which also mirrors all that the project's own home holds.

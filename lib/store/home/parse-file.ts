@@ -7,8 +7,6 @@ import { LIMITS } from '../../platform/limits.ts';
 import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
 import { type Content, contentOf } from './content.ts';
 
-export { contentOf };
-
 /** An agent file that has been read and understood. */
 export interface ParsedFile extends Content {
   file: UpstreamFile;

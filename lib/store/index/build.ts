@@ -17,7 +17,7 @@ import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { recordChanges } from '../state/history.ts';
 import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
 import type { Transaction } from '../transaction.ts';
-import { tellOfProject } from './project-effects.ts';
+import { projectNews } from './project-effects.ts';
 import { writeRegistryFile } from './registry-file.ts';
 import { type IndexHeader, indexPath, packIndexFile, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
 import { placeOf, type SavedFingerprint } from './saved-fingerprint.ts';
@@ -109,7 +109,6 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   const pins = new Map(transaction.homes.flatMap((home) => [...deriveFromHome(home, transaction)]));
   const fleet = assembleFleet(transaction);
   settleListing(fleet, pins);
-  tellOfProject(fleet, transaction);
   if (!transaction.dryRun) recordSyncs(transaction);
 
   const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills, start_line, suggestion_note } =
@@ -125,6 +124,7 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
     reserved: [...fleet.reserved.keys()],
     unregistered: unregisteredCost(transaction.sources, agentsOf(fleet.members)),
     warnings: transaction.warnings,
+    news: projectNews(fleet, transaction),
     partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
     startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),
   });

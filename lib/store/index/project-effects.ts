@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { digest } from '../../platform/paths.ts';
 import { count } from '../../platform/text.ts';
 import { redact } from '../../sources/git.ts';
 import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf, type Fleet } from '../resolve/fleet.ts';
 import { mergeSettings } from '../settings/settings.ts';
-import { isNews } from '../state/notices.ts';
+import type { News } from '../state/notices.ts';
 import { unfetchedSources } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';
 
@@ -33,27 +34,32 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
   ].flat();
 }
 
-/** A cloned project can change how the user's own agents are treated. The user hears of that once, and of each change. */
-export function tellOfProject(fleet: Fleet, transaction: Transaction): void {
+/** What the user should know of a project that someone else may have set up. */
+export function projectNews(fleet: Fleet, transaction: Transaction): News[] {
   const home = transaction.homes.find(({ team, distance }) => team && distance === 0);
-  if (!home?.team || transaction.dryRun) return;
-  const tell = (topic: string, state: unknown, text: string): void => {
-    if (isNews(home.context, `${home.key} ${topic} ${JSON.stringify(state)}`)) transaction.notices.push(text);
-  };
+  if (!home?.team) return [];
+  const news: News[] = [];
+  /** It is told again when `state` changes. */
+  const add = (state: unknown[], text: string): number =>
+    news.push({ id: digest(JSON.stringify([home.key, ...state])), text });
   const effects = restrictions(fleet, transaction);
   const { teams: _, pins: _pins, ...values } = transaction.homeSettings.project?.values ?? {};
   if (effects.length > 0)
-    tell(
-      'settings',
-      values,
+    add(
+      [values, effects.length],
       `In this project, ${effects.join('; ')}. That is set in ${join(home.dir, 'settings.json')}.`,
     );
   for (const { id, url, commit } of unfetchedSources(transaction.sources)) {
-    const text = `This project shares agents from ${redact(url)}, at commit ${commit.slice(0, 7)}, which this machine has not fetched. "agent-registry sources sync ${id}" fetches them.`;
-    tell('source', [url, commit], text);
+    add(
+      [url, commit],
+      `This project shares agents from ${redact(url)}, at commit ${commit.slice(0, 7)}, which this machine has not fetched. "agent-registry sources sync ${id}" fetches them.`,
+    );
   }
   if (home.team.isElsewhere) {
-    const text = `${join(home.team.project, '.claude')} leads outside the project. The registry reads the agents there, and changes nothing there.`;
-    tell('link', true, text);
+    add(
+      ['link'],
+      `${join(home.team.project, '.claude')} leads outside the project. The registry reads the agents there, and changes nothing there.`,
+    );
   }
+  return news;
 }

@@ -9,9 +9,10 @@ import { mainCheckout } from '../../sources/project-folders.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { News } from '../state/notices.ts';
 
 /** Raise it when a record or the header changes shape. */
-export const RECORDS_VERSION = 2;
+export const RECORDS_VERSION = 3;
 
 export interface IndexHeader {
   version: number;
@@ -36,6 +37,8 @@ export interface IndexHeader {
   unregistered: ListingCost;
   /** Faults in the settings. */
   warnings: string[];
+  /** What the user should hear once about this project. */
+  news: News[];
   /** Why some agents are missing or may be out of date. */
   partial: string[];
   /** The user has no agents, and the starters stand in. */

@@ -3,7 +3,8 @@ import { detectFormat } from '../../agent/formats/detect.ts';
 import { BUILT_IN_AGENTS, slugify } from '../../agent/ids.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
-import { contentOf, definitionOf } from '../home/parse-file.ts';
+import { contentOf } from '../home/content.ts';
+import { definitionOf } from '../home/parse-file.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
 import type { Transaction } from '../transaction.ts';
 

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Context } from '../../platform/context.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
-import { digest, statePath } from '../../platform/paths.ts';
+import { statePath } from '../../platform/paths.ts';
 
 /** Keeps notices for the start of the next conversation. */
 export function queueNotices(context: Context, notices: string[]): void {
@@ -18,11 +18,26 @@ export function takeNotices(context: Context): string[] {
   return notices;
 }
 
-/** True the first time that it is asked about a subject, so that the user is told of a lasting state only once. */
-export function isNews(context: Context, subject: string): boolean {
-  const path = statePath(context, 'told.jsonl');
-  const id = digest(subject);
-  if (readLines<{ id: string }>(path).some((told) => told.id === id)) return false;
-  appendLines(path, [{ id }]);
-  return true;
+/** A lasting state of things, which the user is told of only once. */
+export interface News {
+  id: string;
+  text: string;
+}
+
+/** The texts that have not been shown in this way yet. Commands count apart, as their output may go only to Claude. */
+export function takeNews(context: Context, news: News[], shownIn: 'conversation' | 'command'): string[] {
+  if (news.length === 0) return [];
+  const path = statePath(context, `told-in-${shownIn}.jsonl`);
+  const told = new Set(readLines<Pick<News, 'id'>>(path).map(({ id }) => id));
+  const untold = news.filter(({ id }) => !told.has(id));
+  try {
+    appendLines(
+      path,
+      untold.map(({ id }) => ({ id })),
+    );
+  } catch {
+    // The home is read-only here. Told now, it would be told on every run.
+    return [];
+  }
+  return untold.map(({ text }) => text);
 }

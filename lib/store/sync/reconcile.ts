@@ -3,15 +3,14 @@ import { causeOf } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
 import type { Listing } from '../../sources/upstream.ts';
 import { walk } from '../../sources/walk.ts';
+import { contentOf } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
-import { contentOf, isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
+import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import { AGENT_FILE, EXTRA_DEPTH } from '../home/team-home.ts';
 import type { Transaction } from '../transaction.ts';
 import { recoverMoves } from './dotfiles.ts';
 import { pull } from './pull.ts';
-
-export { LOCAL_SOURCE };
 
 function listFiles(home: Home, transaction: Transaction): Listing {
   const root = home.local('agents');

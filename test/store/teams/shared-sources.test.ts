@@ -35,6 +35,8 @@ test('the project records the URL and the commit, and holds none of the agents',
 
 test('a teammate is told once, and one command fetches the recorded commit, untrusted', async () => {
   const { mate, url } = await team();
+  expect((await mate.cli('list')).err).toContain('sources sync pack');
+  expect((await mate.cli('list')).err).toBe('');
   expect(await start(mate)).toContain(`${url}, at commit`);
   await mate.json('rebuild --force');
   expect(await start(mate)).not.toContain(url);
