@@ -33,6 +33,13 @@ function finishPending(home: Home, transaction: Transaction): void {
   transaction.notices.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
 }
 
+/** Which agents are moved, or on their way, as text that is only for comparing. */
+function movesIn(home: Home): string {
+  return JSON.stringify(
+    home.live().flatMap(({ path, mode, pending }) => (mode === 'move' || pending ? [path, pending] : [])),
+  );
+}
+
 function openHome(transaction: Transaction, home: Home): void {
   checkRegistryFile(home);
   if (home.distance === 0) {
@@ -89,17 +96,17 @@ export function openTransaction(context: Context, options: TransactionOptions = 
   openProjectHomes(transaction, loaded, options);
   transaction.settings = mergeSettings(transaction.homeSettings);
 
-  const unfinished = transaction.publishers.filter(({ home }) => home.live().some(({ pending }) => pending));
+  const before = transaction.publishers.map(({ home }) => movesIn(home));
   for (const home of transaction.homes) finishPending(home, transaction);
-  const isUpdated = (home: Home): boolean => updateProject !== undefined && home.distance === 0;
-  undoHarmfulMoves(transaction, (home) => transaction.mayWrite(home) && (home.scope === 'user' || isUpdated(home)));
+  undoHarmfulMoves(transaction, (home) => transaction.mayWrite(home) && (!home.team || updateProject !== undefined));
+  const changed = transaction.publishers.filter(({ home }, at) => movesIn(home) !== before[at]);
   const takesAll = inheritChoices(transaction, worktree);
   for (const home of transaction.homes) syncHome(transaction, home, takesAll.has(home), fetched);
 
-  for (const publisher of unfinished)
-    transaction.changed = publisher.publish(transaction.sources) || transaction.changed;
+  // Files have moved in these projects, so their homes must follow even if the command then fails.
+  for (const publisher of changed) transaction.changed = publisher.publish(transaction.sources) || transaction.changed;
   for (const publisher of transaction.publishers)
-    publisher.begin(isUpdated(publisher.home) ? updateProject : undefined);
+    publisher.begin(publisher.home.distance === 0 ? updateProject : undefined);
   for (const home of dryRun ? [] : transaction.homes) {
     orLeaveOut(transaction, home.boundary, () => transaction.commitLocally(home));
   }

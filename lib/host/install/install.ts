@@ -73,10 +73,11 @@ function showSearch(root: string, agents: Agent[], context: Context, say: Say): 
 /** Registers the user's agents, as far as they have agreed to, and shows the result. Returns the exit status. */
 function register(root: string, context: Context, options: InstallOptions, say: Say): number {
   const runsInit = options.yes || (!options.join && isatty(0) && isatty(1));
+  // A rebuild names the files that it skips. It may also change a project's, so only its own install runs one there.
+  const rebuildIn = options.project ? context : { ...context, cwd: context.userDir };
   let status = 0;
   if (runsInit) status = runCli(root, options.yes ? ['init', '--all', '--yes'] : ['init'], context);
-  // A rebuild names the files that it skips. It may also change the project's, so a teammate is spared it.
-  else if (!options.join) status = askCli(root, ['rebuild', '--force'], context).status;
+  else if (!options.join) status = askCli(root, ['rebuild', '--force'], rebuildIn).status;
 
   const agents = askCli<{ agents: Agent[] }>(root, ['list'], context).answer?.agents ?? [];
   if (!runsInit && status === 0) say(unaskedLine(agents.filter(({ scope }) => scope !== 'package').length));

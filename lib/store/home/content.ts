@@ -23,3 +23,10 @@ export function contentAt(path: string): Content | undefined {
 export function copyPermissions(content: Content): number {
   return ((content.permissions ?? 0o644) & 0o666) | 0o600;
 }
+
+/** The content with LF line ends if that has the recorded hash, which means that a checkout converted them. */
+export function asRecorded(content: Content, recorded: string | undefined): Content {
+  if (recorded === undefined || recorded === content.hash) return content;
+  const lf = contentOf(Buffer.from(Buffer.from(content.bytes).toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  return lf.hash === recorded ? lf : content;
+}

@@ -82,6 +82,11 @@ export function addressOf({ source, key }: Pick<ManifestEntry, 'source' | 'key'>
   return `${source}:${key}`;
 }
 
+/** The hash of each live entry, by its path. */
+export function recordedHashes({ entries }: Manifest): Map<string, string> {
+  return new Map(entries.flatMap(({ archived, path, hash }) => (archived ? [] : [[path, hash]])));
+}
+
 export function emptyManifest(): Manifest {
   return { version: MANIFEST_VERSION, all: false, sources: [], entries: [] };
 }

@@ -5,7 +5,10 @@ import type { IndexedAgent } from '../../agent/record.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
+import { asRecorded } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
+import { recordedHashes } from '../home/manifest.ts';
+import { estimateFileTokens } from '../resolve/describe.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { totalsOf } from '../resolve/totals.ts';
 
@@ -59,19 +62,23 @@ export function checkRegistryFile(home: Home): void {
   refuseNewer(path, readObject(path), REGISTRY_VERSION);
 }
 
-/** The file that a row names. A project's home has no mirror of a copied agent, so there it is the original. */
-function pathOf({ agent, entry, home, source }: StoredAgent): string {
+/** An agent as its row has it. In a project that is the same in every clone, whatever its line ends. */
+function rowAgent({ agent, entry, home, source }: StoredAgent, hashes: Map<string, string> | undefined): IndexedAgent {
+  // A project's home has no mirror of a copied agent, so there the row names the original.
   const root = home.team && entry.mode === 'copy' ? source?.upstream.root : undefined;
-  return relative(home.dir, root ? join(root, entry.key) : agent.path);
+  const path = relative(home.dir, root ? join(root, entry.key) : agent.path);
+  const recorded = hashes?.get(entry.shared ?? '') ?? entry.hash;
+  const content = recorded === entry.hash ? undefined : home.contents.get(entry.path);
+  if (!content) return { ...agent, path };
+  const { bytes, hash } = asRecorded(content, recorded);
+  return { ...agent, path, content_hash: hash, token_estimate: estimateFileTokens(bytes) };
 }
 
 /** Writes a home's `registry.json`, and returns its path. */
 export function writeRegistryFile(home: Home, stored: StoredAgent[]): string {
-  const agents = stored.map(({ agent }) => agent);
-  const rows = stored.map((member) => ({
-    ...Object.fromEntries(FIELDS.map((field) => [field, member.agent[field]])),
-    path: pathOf(member),
-  }));
+  const hashes = home.team && recordedHashes(home.team.saved.manifest);
+  const agents = stored.map((member) => rowAgent(member, hashes));
+  const rows = agents.map((agent) => Object.fromEntries(FIELDS.map((field) => [field, agent[field]])));
   const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
   writeIfChanged(home.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
   return home.at(FILE);

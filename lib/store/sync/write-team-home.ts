@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { slugify } from '../../agent/ids.ts';
 import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
 import { archivedContent } from '../home/archive.ts';
-import { type Content, copyPermissions } from '../home/content.ts';
+import { asRecorded, type Content, copyPermissions } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { ANCHOR_FILE, anchorText } from '../home/local-homes.ts';
-import { addressOf, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
+import { addressOf, type Manifest, type ManifestEntry, recordedHashes, serializeManifest } from '../home/manifest.ts';
 import { damagedName } from '../home/manifest-file.ts';
 import { PathClaims } from '../home/path-claims.ts';
 import type { TeamHome } from '../home/team-home.ts';
@@ -75,6 +75,7 @@ export function writeEntries(entries: ManifestEntry[], home: Home, team: TeamHom
   const oldMirrors = new Set(
     before.entries.flatMap((line) => (line.mode === 'copy' && !line.no_mirror ? line.path : [])),
   );
+  const hashes = recordedHashes(before);
   const lines = entries.map((entry): ManifestEntry => {
     entry.shared ??= entry.archived ? entry.path : claims.claim(entry.path, slugify(entry.source));
     const tombstone = entry.archived && tombstones.get(tombstoneId(entry));
@@ -82,8 +83,10 @@ export function writeEntries(entries: ManifestEntry[], home: Home, team: TeamHom
     if (entry.mode !== 'copy') writeAgent(entry, entry.shared, home, team);
     // A mirror that release 0.1 made stays for as long as it is right.
     const hasMirror = oldMirrors.has(entry.shared) && team.files.get(entry.shared)?.hash === entry.hash;
+    const content = home.contents.get(entry.path);
     return {
       ...teamEntry(entry),
+      hash: content && !entry.archived ? asRecorded(content, hashes.get(entry.shared)).hash : entry.hash,
       no_mirror: entry.mode === 'copy' && !entry.archived && !hasMirror ? true : undefined,
     };
   });

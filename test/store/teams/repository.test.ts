@@ -126,6 +126,8 @@ describe('git status stays as it is', () => {
   test.each(['-q', '-q -c core.autocrlf=true'])('for a teammate who pulls edits (clone %s)', async (options) => {
     const { w, mate } = await team(options);
     await start(mate);
+    await mate.json('init --all --yes');
+    expect(status(mate)).toBe('');
     projectAgent(w, 'copied', 'Edited');
     projectAgent(w, 'added');
     w.write(`${HOME}/agents/moved.md`, agentFile('moved', 'Edited too'));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import fc from 'fast-check';
 import { openRegistry } from '../../../lib/index.ts';
+import { commitAll } from '../../support/git.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../../support/world.ts';
 
@@ -101,6 +102,7 @@ function attempt(step) {
 
 function plant(w, { links, entries, all, damage, files }) {
   for (const file of ['.env', 'src/index.js', '.git/hooks/README', '../outside/notes.txt']) w.write(file, 'SECRET=1');
+  commitAll(w);
   for (const [from, to] of links) attempt(() => w.link(from, relative(dirname(w.at(from)), w.at(to)) || '.'));
   const manifest = JSON.stringify({ version: 1, all, sources: [], entries }).replaceAll('{"path"', '\n{"path"');
   const texts = {
