@@ -103,7 +103,7 @@ function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): vo
 export function undoHarmfulMoves(transaction: Transaction, mayWrite: (home: Home) => boolean): void {
   for (const [home, agents] of Map.groupBy(harmedAgents(transaction), (agent) => agent.home)) {
     const isWritable = agents.every(({ entry }) => canWrite(dirname(originOf(entry, home))));
-    const command = `"agent-registry rebuild"${home.distance > 0 ? ` in ${home.context.project}` : ''}`;
+    const command = '"agent-registry rebuild"';
     const remedy = isWritable
       ? `${command} puts it back, still unlisted`
       : `Make ${claudeAgentsDir(home.context, home.scope)} writable, and run ${command}`;

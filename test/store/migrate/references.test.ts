@@ -128,14 +128,14 @@ test("a project's moved agent comes back when the user adds one of its name", as
   expect(w.read('.claude/agents/rev.md')).toBe(agentFile('rev'));
 });
 
-test("a parent folder's agent is moved, and put back, only from that folder", async () => {
+test("a parent folder's agent is moved only from that folder, and put back from either", async () => {
   const { w, here } = setUp();
   w.write('.claude/agents/top.md', agentFile('top'));
   await w.json('init --all --yes');
   expect((await w.json(MOVE, here)).moved).not.toContain('top');
   expect((await w.json(MOVE)).moved).toEqual(['top']);
   w.write('.claude/commands/audit.md', skill('agent: top'));
-  expect((await w.cli('list', here)).err).toContain(`"agent-registry rebuild" in ${w.project} `);
+  expect((await w.cli('list', here)).err).toContain('"agent-registry rebuild" puts it back');
 });
 
 test('an agent stays where a namesake that stays would take its name', async () => {
