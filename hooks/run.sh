@@ -7,13 +7,17 @@ root=${0%/hooks/run.sh}
 has_mod() { [ -n "$AGENT_REGISTRY_MOD" ] && [ "$AGENT_REGISTRY_MOD" = "$CLAUDE_CODE_SESSION_ID" ]; }
 
 case ${1##*/} in
-  agent_run.js | turn_end.js) has_mod && exit 0 ;;
+  session_start.js) has_mod && [ "$AGENT_REGISTRY_HIDING" = listing ] && [ "$2" != --for-mod ] && exit 0 ;;
+  agent_run.js) has_mod && exit 0 ;;
   agent_call.js) has_mod && [ -z "$AGENT_REGISTRY_ENFORCE" ] && exit 0 ;;
   # The guard has work only after the fallback has run an agent with tool limits.
   tool_guard.js) if has_mod || [ ! -d "$registry_home/state/v1/guards" ]; then exit 0; fi ;;
   # The prompt hook ends before compiling to machine code could pay off.
   user_prompt_search.js) export BUN_JSC_useJIT=0 ;;
 esac
+
+# The mod starts this as a child of the client, but without the client's id that a hook is given.
+[ "$2" = --for-mod ] && export CLAUDECODE=1 CLAUDE_PID=$PPID
 
 # Our scripts always exit 0, so a failure means that this Bun cannot run here. Asking it first would slow every prompt.
 bun=$registry_home/runtime/bun

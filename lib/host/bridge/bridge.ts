@@ -17,12 +17,7 @@ async function answerNote(
     import('../listing/note.ts'),
     import('../hooks/client-limits.ts'),
   ]);
-  // The mod's processes are children of the client, but are not given its id as a hook is.
-  const limits = readLimits(
-    index,
-    { ...context, env: { ...context.env, CLAUDE_PID: String(process.ppid) } },
-    agent_type,
-  );
+  const limits = readLimits(index, context, agent_type);
   return buildNote(index, context, id, hiding, { at: context.now().getTime(), mod: true, ready: true, limits });
 }
 
@@ -39,5 +34,7 @@ export const bridge: Hook = async (input: HookInput, context) => {
       return (await import('./search.ts')).answerSearch(index, asked, context);
     case 'status':
       return (await import('./status.ts')).answerStatus(index, asked, context);
+    default:
+      return undefined;
   }
 };

@@ -25,6 +25,12 @@ function sourcePicker({ alsoTakes }: Recipe, lib: string, files: Origin['files']
   return {
     name: 'sources',
     setup(build) {
+      // A package that is loaded on demand is large and seldom needed.
+      build.onResolve({ filter: /^(?!\.|node:|bun\b|\/)/ }, ({ path, importer, kind }) =>
+        importer.startsWith(lib) && kind !== 'import-statement'
+          ? { path: Bun.resolveSync(path, dirname(importer)), external: true }
+          : undefined,
+      );
       build.onResolve({ filter: /^\./ }, ({ path, importer, kind }) => {
         if (!importer.startsWith(lib)) return undefined;
         const file = resolve(dirname(importer), path);

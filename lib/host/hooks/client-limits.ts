@@ -1,6 +1,6 @@
 // What a conversation cannot call, as far as a command hook can see it: the client's flags and the managed settings.
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { Context } from '../../platform/context.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { claudeSettingsFiles, managedSettingsFiles } from '../../sources/claude-settings.ts';
@@ -60,6 +60,17 @@ function mainAgentsList(index: RegistryIndex, mainAgent: unknown): string[] | un
         ?.split(',')
         .map((name) => name.trim()) ?? [],
   );
+}
+
+/** The flags that change which agents or skills the client loads, or whether it can call them. */
+const LOADING_FLAG =
+  /^--(agents?|add-dir|plugin-\w+|settings|setting-sources|tools|bare|safe-mode|restricted|disable-slash-commands|input-format|worktree)\b|^-w$/;
+
+/** Whether the client's command line can be read and has no such flag, and no organisation has a say. */
+export function isPlainStart(context: Context): boolean {
+  const argv = clientArguments(context);
+  const isManaged = managedSettingsFiles().some((path) => existsSync(dirname(path)));
+  return argv.length > 0 && !argv.some((word) => LOADING_FLAG.test(word)) && !isManaged;
 }
 
 export function readLimits(index: RegistryIndex, context: Context, mainAgent: unknown): Limits {

@@ -18,8 +18,18 @@ function callableIn(conversation: unknown, context: Context): (agent: IndexedAge
   };
 }
 
+/** Where no mod does it, changed files are picked up in the background, in time for the next prompt. */
+function refreshLater({ env, cwd, packageRoot }: Context, conversation: unknown): void {
+  if (!env.CLAUDECODE || env.AGENT_REGISTRY_MOD === conversation) return;
+  const stdin = new Blob([JSON.stringify({ question: 'refresh', project_dir: cwd })]);
+  const { BUN_JSC_useJIT: _, ...withJit } = env;
+  const command = [process.execPath, '--no-env-file', `${packageRoot}/hooks/mod_bridge.js`];
+  Bun.spawn(command, { cwd: packageRoot, env: withJit, stdio: [stdin, 'ignore', 'ignore'], detached: true }).unref();
+}
+
 export const promptHook: Hook = async ({ prompt, session_id: conversation }, context) => {
   if (typeof prompt !== 'string' || isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
+  refreshLater(context, conversation);
   const index = savedIndex(context);
   if (!index) return undefined;
   const { settings } = index.header;

@@ -12,7 +12,7 @@ import { namesText } from '../listing/names.ts';
 import { buildNote, planFor } from '../listing/note.ts';
 import { callableUnder, type Limits } from '../mod/limits.ts';
 import type { Hiding, Note, Start } from '../mod/protocol.ts';
-import { readLimits } from './client-limits.ts';
+import { isPlainStart, readLimits } from './client-limits.ts';
 import { forgetSuggestions, lastHiding, leaveNote, recordStart, tidyState } from './conversation.ts';
 import { startOf } from './read-start.ts';
 import type { Hook, HookInput } from './serve-hook.ts';
@@ -68,15 +68,42 @@ function guessHiding(context: Context): Hiding | undefined {
   return managedSettingsFiles().some((path) => existsSync(path)) ? 'policy' : undefined;
 }
 
-function begin(
-  { index, ready = false, late }: Prepared,
+interface Begun {
+  /** Context for Claude, where no mod is known to add the names. */
+  names: string;
+  note?: Note;
+  /** For the user. */
+  lines: string[];
+}
+
+function noteFor(
+  { index, late }: Prepared & { index: RegistryIndex },
   input: HookInput,
   context: Context,
-): { names: string; lines: string[] } {
+  start: Start,
+): Note {
+  const note = buildNote(
+    index,
+    context,
+    String(input.session_id),
+    start.mod ? (start.hiding ?? 'listing') : 'policy',
+    start,
+  );
+  for (const item of note.items) if (item.listed && late?.has(item.uid)) item.isLate = true;
+  const isAsIndexed = !input.agent_type && !note.items.some(({ moved, isLate }) => moved || isLate);
+  return {
+    ...note,
+    storedAreNamed: !start.mod,
+    isPlain: start.hiding === 'listing' && isAsIndexed && isPlainStart(context),
+  };
+}
+
+function begin(prepared: Prepared, input: HookInput, context: Context): Begun {
+  const { index, ready = false } = prepared;
   const conversation = typeof input.session_id === 'string' ? input.session_id : '';
-  const { AGENT_REGISTRY_MOD: marked, AGENT_REGISTRY_HIDING: markedHiding } = context.env;
-  const mod = marked === conversation;
-  const hiding = mod ? (markedHiding === 'policy' ? 'policy' : 'listing') : guessHiding(context);
+  const isAskedByMod = input.question === 'start';
+  const mod = isAskedByMod || context.env.AGENT_REGISTRY_MOD === conversation;
+  const hiding = isAskedByMod ? 'listing' : mod ? 'policy' : guessHiding(context);
   // What was added earlier is still in a resumed or forked conversation.
   const continues =
     input.source === 'fork' || (input.source === 'resume' && startOf(context, conversation)?.ready === true);
@@ -88,30 +115,31 @@ function begin(
     recordStart(context, conversation, start);
     tidyState(context);
     if (!index || !ready) return { names, lines: [] };
-    let note: Note | undefined;
-    if (context.env.CLAUDECODE && hiding !== 'none') {
-      note = { ...buildNote(index, context, conversation, hiding ?? 'policy', start), continues, storedAreNamed: !mod };
-      for (const item of note.items) if (item.listed && late?.has(item.uid)) item.isLate = true;
-      leaveNote(context, conversation, note);
-    }
+    const mayHaveMod = context.env.CLAUDECODE && hiding !== 'none';
+    const note = mayHaveMod ? { ...noteFor({ ...prepared, index }, input, context, start), continues } : undefined;
+    if (note && !isAskedByMod) leaveNote(context, conversation, note);
     const line = hiding && input.source !== 'compact' ? startLine(index, context, hiding, note) : [];
-    return { names, lines: [...line, ...offerSkills(index, context)].map((text) => `Agent Registry: ${text}`) };
+    return { names, note, lines: [...line, ...offerSkills(index, context)].map((text) => `Agent Registry: ${text}`) };
   } catch {
-    // The home cannot be written. With no note, the mod asks for one, or hides nothing.
+    // The home cannot be written, so the prompt hook would know nothing of this conversation. Nothing is hidden.
     return { names, lines: [] };
   }
 }
 
-/** SessionStart: picks up changed files, leaves the mod its note, and tells the user what is saved. */
+/**
+ * Picks up changed files, makes the mod's note, and tells the user what is saved. The mod runs it where it can, and
+ * otherwise the client does, on SessionStart.
+ */
 export const startHook: Hook = async (input, context) => {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
   const prepared = await prepare(context);
   if (prepared.index) await keepCompiled(context);
-  const { names: additionalContext, lines } = begin(prepared, input, context);
+  const { names: additionalContext, note, lines } = begin(prepared, input, context);
   const systemMessage = [...lines, ...prepared.messages]
     .slice(0, MOST_MESSAGES)
     .map((message) => clip(plainLine(message), 1000))
     .join('\n');
+  if (input.question === 'start') return { note, systemMessage: systemMessage || undefined };
   if (!additionalContext && !systemMessage) return undefined;
   return {
     ...(systemMessage && { systemMessage }),

@@ -18,7 +18,7 @@ const total = (items: Item[]): number => items.reduce((sum, { weight = 1 }) => s
 const prefixOf = (id: string): string => id.slice(0, Math.max(0, id.lastIndexOf(':')));
 
 /** The start of an item's line: its id's prefix, as `plugin:*`, or else its category, which is a folder's name. */
-export function labelOf({ id, category }: Pick<Item, 'id' | 'category'>): string {
+export function labelOf(id: string, category: string): string {
   return prefixOf(id) ? plainLine(prefixOf(id)) + ANY_NAME : `${clip(category.replace(/[<>:]/g, ' '), 40)}:`;
 }
 
@@ -34,7 +34,9 @@ function line(label: string, items: Item[]): string {
 }
 
 function lines(items: Item[], labels: number): string[] {
-  const groups = [...Map.groupBy(items, labelOf)].sort(([a, x], [b, y]) => total(y) - total(x) || compareText(a, b));
+  const groups = [...Map.groupBy(items, ({ label }) => label)].sort(
+    ([a, x], [b, y]) => total(y) - total(x) || compareText(a, b),
+  );
   const shown = (group: Item[]): number => group.filter(({ show }) => show === 'name').length;
   // A prefix on a line of its own is shorter than on each of its names, and no shorter for a single one.
   const hasLine = ([label, group]: [string, Item[]], at: number): boolean =>

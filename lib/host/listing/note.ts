@@ -7,7 +7,6 @@ import { shortCommand } from '../../platform/shell.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { countUsage, type Usage } from '../../store/state/usage.ts';
 import { type Hiding, type Item, NOTE_VERSION, type Note, type Start } from '../mod/protocol.ts';
-import { labelOf } from './names.ts';
 import { type Plan, planListing } from './plan.ts';
 
 /** Our counts, and for skills also the client's own, which go back to before we were installed. */
@@ -55,7 +54,7 @@ export function needsSearch(index: RegistryIndex, { items }: Plan, hiding: Hidin
 function compact(items: Item[]): Item[] {
   const isNeeded = ({ listed, moved, show }: Item): boolean => Boolean(listed || moved) || show === 'name';
   const counted = items.filter((item) => !isNeeded(item) && item.show === 'count');
-  const groups = Map.groupBy(counted, (item) => `${item.scope} ${labelOf(item)}`).values();
+  const groups = Map.groupBy(counted, (item) => `${item.scope} ${item.label}`).values();
   return [...items.filter(isNeeded), ...groups.map((group) => ({ ...(group[0] as Item), weight: group.length }))];
 }
 

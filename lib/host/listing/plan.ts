@@ -51,7 +51,7 @@ function toItem(agent: IndexedAgent, mayUnlist: boolean, mayDrop: boolean): Item
   return {
     ...asCallable(agent),
     id,
-    category,
+    label: labelOf(id, category),
     show,
     listed,
     moved,
@@ -74,7 +74,7 @@ function largestFitting(most: number, fits: (n: number) => boolean): number {
 
 /** The most used first; among equals, a turn for each category, so that a tight budget still shows the range. */
 function byImportance(items: Item[], usage: Map<string, Usage>): Item[] {
-  const turns = [...Map.groupBy(items, (item) => `${item.kind} ${labelOf(item)}`).values()].flatMap((group) =>
+  const turns = [...Map.groupBy(items, (item) => `${item.kind} ${item.label}`).values()].flatMap((group) =>
     group.map((item, turn) => ({ item, turn, ...usage.get(item.uid) })),
   );
   return turns
@@ -105,7 +105,7 @@ function fitNames(items: Item[], budget: number, { command, usage }: PlanOptions
   const named = items.filter(isNamed);
   const size = (labels: number): number =>
     namesText(named, 'agent', { labels, command }).length + namesText(named, 'skill', { labels, command }).length;
-  const groups = new Set(named.map(labelOf)).size;
+  const groups = new Set(named.map(({ label }) => label)).size;
   const bare = size(0);
   if (bare <= budget) {
     const room = Math.min(budget, bare + LABEL_CHARS);

@@ -3,8 +3,10 @@ import { type Item, OUR_PREFIX } from '../mod/protocol.ts';
 
 const AGENT_HEADING = /^(Available agent types|New agent types are now available) for the Agent tool:$/;
 const SKILL_HEADING = /^The following skills are available for use with the Skill tool:$/;
+const MOST_NAME_CHARS = 250;
+
 /** How the last line of an agent's entry ends. Its description may have any lines before that. */
-const TOOLS = /\(Tools: .*\)$/s;
+const endsEntry = (line = ''): boolean => line.endsWith(')') && line.includes('(Tools: ');
 
 export interface Entry {
   name: string;
@@ -18,11 +20,14 @@ export interface Listing {
   tail: string[];
 }
 
-/** A name may hold `: ` itself, so the longest one that we know is taken, or else the shortest. */
+/** The name that a line starts with. A name may itself hold a separator, so one that we know goes before the shortest. */
 function nameIn(line: string, separator: RegExp, known: Map<string, Item>): string | undefined {
-  if (!line.startsWith('- ')) return undefined;
-  const names = [...line.slice(0, 250).matchAll(separator)].map(({ index }) => line.slice(2, index));
-  return names.findLast((name) => known.has(name)) ?? names[0];
+  const first = line.startsWith('- ') ? line.search(separator) : -1;
+  if (first < 0) return undefined;
+  const shortest = line.slice(2, first);
+  if (known.has(shortest)) return shortest;
+  const names = [...line.slice(0, MOST_NAME_CHARS).matchAll(separator)].map(({ index }) => line.slice(2, index));
+  return names.find((name) => known.has(name)) ?? shortest;
 }
 
 /** Undefined when the text is not in the form that we know. `known` are our items, by the client's name for each. */
@@ -34,8 +39,8 @@ export function parseAgentListing(text: string, known: Map<string, Item>): Listi
   for (let name = nameIn(lines[at] ?? '', /: /g, known); name; name = nameIn(lines[at] ?? '', /: /g, known)) {
     // A description may itself hold a line that ends like an entry, so its known length is tried first.
     const expected = at + (known.get(name)?.lines ?? 1) - 1;
-    let last = TOOLS.test(lines[expected] ?? '') ? expected : at;
-    while (last < lines.length && !TOOLS.test(lines[last] ?? '')) last++;
+    let last = endsEntry(lines[expected]) ? expected : at;
+    while (last < lines.length && !endsEntry(lines[last])) last++;
     if (last === lines.length) return undefined;
     entries.push({ name, text: lines.slice(at, last + 1).join('\n') });
     at = last + 1;

@@ -53,12 +53,19 @@ export interface Engine {
     register(spec: AgentSpec): Promise<{ agent: string }>;
     call(call: { tool: string; input: object; agentId?: string }, options: { signal: unknown }): Promise<ToolAnswer>;
   };
-  tool: { register(spec: object): Promise<unknown>; list(): Promise<{ name: string }[]> };
+  ui: { log(text: string): void };
+  tool: { register(spec: object): Promise<{ dispose(): Promise<unknown> }>; list(): Promise<{ name: string }[]> };
   command: { register(spec: object): Promise<unknown>; list(): Promise<{ name: string; description: string }[]> };
 }
 
 export type Next<Event, Result> = ((e: Event) => Promise<Result>) & { signal: unknown };
 type Hook<Event, Result> = ($: Engine, e: Event, next: Next<Event, Result>) => Result | Promise<Result>;
+
+export interface ClassicStart {
+  session_id: string;
+  source: string;
+  agent_type?: string;
+}
 
 export interface Offer {
   agent: string;
@@ -80,7 +87,7 @@ export interface Prompt {
 type CommandAnswer = { text?: string; isTextDisplayOnly?: true };
 
 export interface On {
-  (event: 'classic.SessionStart', hook: Hook<{ session_id: string }, unknown>): void;
+  (event: 'classic.SessionStart', hook: Hook<ClassicStart, unknown>): void;
   (event: 'session.start', hook: Hook<{ isInteractive: boolean }, unknown>): void;
   (event: 'prompt.submit', hook: Hook<Prompt, unknown>): void;
   (event: 'prompt.attachment', matcher: { type: string }, hook: Hook<Attachment, { text: string | null }>): void;

@@ -16,7 +16,8 @@ export async function ask<Question extends keyof Bridge>(
 ): Promise<Bridge[Question][1] | undefined> {
   try {
     const hooks = `${$.plugin.root}/hooks`;
-    const argv = ['/bin/sh', '-c', '. "$0"', `${hooks}/run.sh`, `${hooks}/mod_bridge.js`];
+    const script = question === 'start' ? 'session_start.js' : 'mod_bridge.js';
+    const argv = ['/bin/sh', '-c', '. "$0"', `${hooks}/run.sh`, `${hooks}/${script}`, '--for-mod'];
     const stdin = JSON.stringify({
       question,
       ...fields,

@@ -22,6 +22,8 @@ export class Conversation {
   /** Absent while we are switched off, or Bun or the index is missing. Then nothing is hidden. */
   note?: Note;
   loaded: Loaded = { agents: new Map(), skills: new Map() };
+  /** `loaded` is the client's own word. Until then it is what the index expects. */
+  isChecked = false;
   limits: Limits = NO_LIMITS;
   canCall: (item: Item) => boolean = () => true;
   hasSearchTool = false;
@@ -38,6 +40,8 @@ export class Conversation {
   runs: string[] = [];
   /** The names are still to be added to a prompt, as the listing could not carry them. */
   owesNames = false;
+  /** The main conversation has had its first listing of skills. A later one holds only new ones. */
+  hasListedSkills = false;
   /** The latest update from Bun, which may still be on its way. */
   updating: Promise<void> = Promise.resolve();
   private readonly byName = new Map<string, Item>();

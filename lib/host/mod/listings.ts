@@ -1,7 +1,14 @@
 import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
 import type { Kind } from '../../agent/record.ts';
 import { namesText } from '../listing/names.ts';
-import { type Entry, isHidden, parseAgentListing, parseSkillListing, renderListing } from '../listing/rewrite.ts';
+import {
+  type Entry,
+  isHidden,
+  type Listing,
+  parseAgentListing,
+  parseSkillListing,
+  renderListing,
+} from '../listing/rewrite.ts';
 import type { Engine, On } from './api.ts';
 import type { Conversation } from './conversation.ts';
 import { type Item, OUR_PREFIX } from './protocol.ts';
@@ -17,14 +24,14 @@ function names(conversation: Conversation, kind: Kind, items: Item[]): string {
 }
 
 /** A file that was added during the conversation shows first in a listing. The index is brought up to date for it. */
-async function catchUp($: Engine, conversation: Conversation, kind: Kind, entries: Entry[]): Promise<void> {
+async function catchUp($: Engine, conversation: Conversation, kind: Kind, listing?: Listing): Promise<void> {
   const loaded = conversation.loaded[`${kind}s`];
   const isNew = ({ name, text }: Entry): boolean =>
     text.startsWith(`- ${name}: `) &&
     !loaded.has(name) &&
     !BUILT_IN_AGENTS.includes(name) &&
     !name.startsWith(OUR_PREFIX);
-  if (entries.some(isNew)) await refresh($, conversation);
+  if (listing?.entries.some(isNew)) await refresh($, conversation);
 }
 
 function rewriteAgents(conversation: Conversation, text: string, isSubagents: boolean): string | null {
@@ -69,17 +76,17 @@ export function hookListings(on: On, conversation: Conversation): void {
 
   on('prompt.attachment', { type: 'agent_listing_delta' }, async ($, e, next) => {
     if (!isOn()) return next(e);
-    const entries = parseAgentListing(e.text, conversation.listed.agent)?.entries ?? [];
-    if (e.text.startsWith('New')) await catchUp($, conversation, 'agent', entries);
+    if (e.text.startsWith('New'))
+      await catchUp($, conversation, 'agent', parseAgentListing(e.text, conversation.listed.agent));
     const text = rewriteAgents(conversation, e.text, e.agentId !== undefined);
     return text === null ? { text } : next({ ...e, text });
   });
 
   on('prompt.attachment', { type: 'skill_listing' }, async ($, e, next) => {
     if (!isOn()) return next(e);
-    const entries = parseSkillListing(e.text, conversation.listed.skill)?.entries ?? [];
-    const isLater = !entries.some(({ name }) => conversation.loaded.skills.get(name) === 'built-in');
-    if (isLater) await catchUp($, conversation, 'skill', entries);
+    if (!e.agentId && conversation.hasListedSkills)
+      await catchUp($, conversation, 'skill', parseSkillListing(e.text, conversation.listed.skill));
+    if (!e.agentId) conversation.hasListedSkills = true;
     const text = await rewriteSkills($, conversation, e.text);
     return text === null ? { text } : next({ ...e, text });
   });

@@ -22,7 +22,8 @@ export type Hiding = 'listing' | 'policy' | 'none';
 /** One agent or skill, as far as the mod needs to know it. */
 export interface Item extends Callable {
   id: string;
-  category: string;
+  /** The start of its line among the names. */
+  label: string;
   /** What Claude is told of it: its whole entry, its name, only that one more exists, or nothing. */
   show: 'entry' | 'name' | 'count' | 'nothing';
   /** It stands for this many that are only counted. */
@@ -41,7 +42,7 @@ export interface Item extends Callable {
   runsAs?: string;
 }
 
-/** All that the mod needs for one conversation. The start hook leaves it in a file, which spares a second process. */
+/** All that the mod needs for one conversation. Under a policy the start hook leaves it in a file. */
 export interface Note {
   version: number;
   items: Item[];
@@ -53,6 +54,8 @@ export interface Note {
   continues?: boolean;
   /** Something that Claude may be offered has no description in a listing. */
   needsSearch: boolean;
+  /** Nothing about this start could make the client load other agents or skills than the index expects. */
+  isPlain?: boolean;
   /** The CLI as Claude should type it. */
   command: string;
   enforce: boolean;
@@ -88,6 +91,9 @@ export interface RunEvent {
 
 /** Each question that the mod can put to Bun, with its answer. */
 export interface Bridge {
+  start: [{ source: string; agent_type?: string }, { note?: Note; systemMessage?: string }];
+  /** Asked by the prompt hook, where there is no mod. */
+  refresh: [object, undefined];
   note: [{ hiding: Hiding; agent_type?: string }, Note];
   /** How to run a name that the client has not loaded. `available` are the names that it has. */
   call: [{ name: string; available: string[]; limits: Limits }, CallAnswer];

@@ -1,5 +1,6 @@
 import { namesText } from '../listing/names.ts';
-import type { Engine, On } from './api.ts';
+import type { ClassicStart, Engine, On } from './api.ts';
+import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { hookOffers } from './offers.ts';
 import type { Note } from './protocol.ts';
@@ -20,6 +21,7 @@ async function mark($: Engine, conversation: Conversation, id: string): Promise<
 
 async function begin($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
   await applyNote($, conversation, note);
+  conversation.hasListedSkills = false;
   conversation.owesNames = conversation.hiding === 'policy' && note !== undefined && !note.continues;
 }
 
@@ -41,36 +43,46 @@ async function learnMainAgentsList($: Engine, conversation: Conversation): Promi
   await saveStart($, conversation);
 }
 
+/** Does the start hook's work from here, where it can run beside the client's own start-up. */
+async function start($: Engine, conversation: Conversation, { source, agent_type }: ClassicStart): Promise<void> {
+  const { note, systemMessage } = (await ask($, 'start', { source, agent_type })) ?? {};
+  for (const line of systemMessage?.split('\n') ?? []) $.ui.log(line.replace(/^Agent Registry: /, ''));
+  await begin($, conversation, note);
+}
+
+/** Under a policy the start hook has run by itself. After a reload of the mod it has not, but our mark is still there. */
+async function join($: Engine, conversation: Conversation): Promise<void> {
+  const id = await $.session.id();
+  if ((await $.env.get('AGENT_REGISTRY_MOD')) === id && (await $.env.get('AGENT_REGISTRY_HIDING')) === 'listing')
+    conversation.hiding = 'listing';
+  await mark($, conversation, id);
+  await begin($, conversation, (await takeNote($, id)) ?? (await askNote($, conversation)));
+}
+
 /** Follows the conversation's starts and prompts. */
 export function hookStart(on: On, conversation: Conversation): void {
   let [hasStarted, isFirstPrompt] = [false, true];
-  let startHook: Promise<unknown> = Promise.resolve();
+  let starting: Promise<void> | undefined;
 
   // A policy skips this event and the listing's rewrite alike, so hearing it shows that the rewrite will work.
   on('classic.SessionStart', async ($, e, next) => {
     conversation.hiding = 'listing';
-    const ran = mark($, conversation, e.session_id).then(() => next(e));
-    startHook = ran.catch(() => undefined);
-    const result = await ran;
-    if (hasStarted) await begin($, conversation, await takeNote($, e.session_id));
     isFirstPrompt = true;
-    return result;
+    const marked = mark($, conversation, e.session_id);
+    starting = start($, conversation, e).catch(() => undefined);
+    await Promise.all([marked, hasStarted && starting]);
+    return next(e);
   });
 
   on('session.start', async ($, e, next) => {
-    await startHook;
-    const [id, root, { agentType }] = await Promise.all([$.session.id(), $.session.root(), $.session.info()]);
-    // After a reload of the mod no SessionStart comes, but its mark is still there.
-    if ((await $.env.get('AGENT_REGISTRY_MOD')) === id && (await $.env.get('AGENT_REGISTRY_HIDING')) === 'listing')
-      conversation.hiding = 'listing';
-    await mark($, conversation, id);
-    await $.env.set('AGENT_REGISTRY_PROJECT', root);
-    await begin($, conversation, (await takeNote($, id)) ?? (await askNote($, conversation)));
+    const [root, { agentType }] = await Promise.all([$.session.root(), $.session.info()]);
+    const ready = starting ?? join($, conversation);
+    await Promise.all([ready, registerTools($, conversation, ready), $.env.set('AGENT_REGISTRY_PROJECT', root)]);
     hasStarted = true;
     if (agentType) conversation.offered = new Set();
     // This hook is asked about every agent before every request, so it is added only where it is needed.
     if (conversation.note && (conversation.hiding === 'policy' || agentType)) hookOffers(on, conversation);
-    await Promise.all([registerTools($, conversation), registerMoved($, conversation, e.isInteractive)]);
+    await registerMoved($, conversation, e.isInteractive);
     return next(e);
   });
 

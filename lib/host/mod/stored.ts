@@ -5,7 +5,7 @@ import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { admit } from './offers.ts';
 import type { AgentSpec, Item } from './protocol.ts';
-import { withClientSettings } from './update.ts';
+import { ensureChecked, withClientSettings } from './update.ts';
 
 /** The client's time to register grows with the square: 0.4 s for 300, and 4 s for 1,000. */
 const MOST_AT_START = 50;
@@ -75,6 +75,7 @@ export async function runFromStore(
   available: string[],
   next: NextCall,
 ): Promise<ToolAnswer | undefined> {
+  await ensureChecked($, conversation);
   const limits = await withClientSettings($, conversation.limits);
   const answer = await ask($, 'call', { name: call.subagent_type ?? '', available, limits });
   if (!answer || 'deny' in answer) return answer;

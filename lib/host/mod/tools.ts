@@ -2,27 +2,33 @@ import type { Engine, On, ToolAnswer, ToolCall } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { SEARCH_TOOL_SPEC } from './protocol.ts';
+import { ensureChecked } from './update.ts';
 
 type SearchCall = ToolCall & { query?: unknown };
 
 const UNAVAILABLE = 'Agent Registry did not answer. "agent-registry doctor" says why.';
 
-/** The search tool for Claude, where there is something unlisted to find, and the status command for the user. */
-export async function registerTools($: Engine, conversation: Conversation): Promise<void> {
-  if (!conversation.note) return;
-  await $.command
-    .register({ name: 'agent-registry-status', description: 'Show what Agent Registry saves, suggested and ran' })
-    .catch(() => undefined);
-  if (!conversation.note.needsSearch) return;
-  try {
-    await $.tool.register({ ...SEARCH_TOOL_SPEC, isDeferred: false, isReadOnly: true, isConcurrencySafe: true });
-    conversation.hasSearchTool = true;
-  } catch {
+/**
+ * The status command for the user, and the search tool for Claude. The client is slow to register a tool, so that does
+ * not wait for the note to be `ready`, and is taken back if there is nothing unlisted to find.
+ */
+export async function registerTools($: Engine, conversation: Conversation, ready: Promise<void>): Promise<void> {
+  const command = { name: 'agent-registry-status', description: 'Show what Agent Registry saves, suggested and ran' };
+  const [tool] = await Promise.all([
     // An organisation's policy may refuse it. The names then point to the command instead.
-  }
+    $.tool
+      .register({ ...SEARCH_TOOL_SPEC, isDeferred: false, isReadOnly: true, isConcurrencySafe: true })
+      .catch(() => undefined),
+    $.command.register(command).catch(() => undefined),
+    ready,
+  ]);
+  conversation.hasSearchTool = tool !== undefined && conversation.note?.needsSearch === true;
+  if (!conversation.hasSearchTool) await tool?.dispose();
 }
 
-async function search($: Engine, { limits }: Conversation, { query }: SearchCall): Promise<ToolAnswer> {
+async function search($: Engine, conversation: Conversation, { query }: SearchCall): Promise<ToolAnswer> {
+  await ensureChecked($, conversation);
+  const { limits } = conversation;
   const answer = await ask($, 'search', { query: typeof query === 'string' ? query : '', limits });
   return answer ? { result: answer.text } : { deny: UNAVAILABLE };
 }

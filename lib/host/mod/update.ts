@@ -22,15 +22,6 @@ export async function askNote($: Engine, { hiding }: Conversation): Promise<Note
   return ask($, 'note', { hiding, agent_type: (await $.session.info()).agentType });
 }
 
-async function readLoaded($: Engine): Promise<Loaded | undefined> {
-  const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context;
-  if (!breakdown?.agents) return undefined;
-  return {
-    agents: new Map(breakdown.agents.map(({ agentType, source }) => [agentType, source])),
-    skills: new Map(breakdown.skills?.skillFrontmatter.map(({ name, source }) => [name, source])),
-  };
-}
-
 /** The client sees settings that no file holds, such as those that an organisation delivers. */
 export async function withClientSettings($: Engine, limits: Limits): Promise<Limits> {
   const [all, policy] = await Promise.all([$.settings.read(), $.settings.read({ source: 'policy' })]);
@@ -43,10 +34,17 @@ export async function saveStart($: Engine, { note, hiding, limits }: Conversatio
   await $.fs.write(note.startPath, JSON.stringify({ ...note.start, mod: true, hiding, limits })).catch(() => undefined);
 }
 
+async function readLoaded($: Engine): Promise<Loaded | undefined> {
+  const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context;
+  if (!breakdown?.agents) return undefined;
+  return {
+    agents: new Map(breakdown.agents.map(({ agentType, source }) => [agentType, source])),
+    skills: new Map(breakdown.skills?.skillFrontmatter.map(({ name, source }) => [name, source])),
+  };
+}
+
 /** Sets a note against what the client has loaded. If the client will not say, nothing is hidden. */
-export async function applyNote($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
-  // First, since asking what is loaded makes the client settle the Skill tool's description.
-  conversation.hidesSkills = note?.items.some(({ kind, show }) => kind === 'skill' && show !== 'entry') ?? false;
+async function checkWithClient($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
   const [loaded, limits, tools] = await Promise.all([
     note && readLoaded($).catch(() => undefined),
     withClientSettings($, note?.start.limits ?? NO_LIMITS),
@@ -59,9 +57,30 @@ export async function applyNote($: Engine, conversation: Conversation, note: Not
     only,
     deny: [...limits.deny, ...absentTools],
   });
+  conversation.isChecked = true;
+  await saveStart($, conversation);
+}
+
+/** What the index expects the client to have loaded. */
+function expectedBy({ items }: Note): Loaded {
+  const loaded: Loaded = { agents: new Map(), skills: new Map() };
+  for (const { kind, listed } of items) if (listed) loaded[`${kind}s`].set(listed.name, listed.source);
+  return loaded;
+}
+
+/** Asking the client what it has loaded takes it some 30 ms, which a plain start is spared until the answer matters. */
+export async function applyNote($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
+  // First, since asking what is loaded makes the client settle the Skill tool's description.
+  conversation.hidesSkills = note?.items.some(({ kind, show }) => kind === 'skill' && show !== 'entry') ?? false;
   // Without a note we cannot know that enforcement is off, so the command hook goes on checking.
   await $.env.set('AGENT_REGISTRY_ENFORCE', note?.enforce === false ? undefined : '1');
-  await saveStart($, conversation);
+  if (!note?.isPlain || conversation.note) return checkWithClient($, conversation, note);
+  conversation.update(note, expectedBy(note), note.start.limits ?? NO_LIMITS);
+}
+
+/** Call before anything runs from the store, or is searched for. */
+export async function ensureChecked($: Engine, conversation: Conversation): Promise<void> {
+  if (!conversation.isChecked) await checkWithClient($, conversation, conversation.note);
 }
 
 /** Picks up changed files. The last note stays if Bun gives no new one. */

@@ -8,7 +8,8 @@ import { estimateTokens, plainLine } from '../../platform/text.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Upstream } from '../../sources/upstream.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
-import { listingLine, requestBytes } from './listing-entry.ts';
+import { listingLine } from './listing-entry.ts';
+import { requestBytes } from './totals.ts';
 
 export const NO_CATEGORY = 'general';
 

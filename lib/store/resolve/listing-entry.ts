@@ -11,11 +11,6 @@ const SKILL_TEXT_CHARS = 1536;
 /** An agent with `memory` gets these tools on top of its own. */
 const MEMORY_TOOLS = ['Write', 'Edit', 'Read'];
 
-/** The size of a text inside a request, which is JSON. */
-export function requestBytes(text: string): number {
-  return Buffer.byteLength(JSON.stringify(text)) - 2;
-}
-
 /** A skill's entry in Claude Code's listing. Without a text it is the name alone. */
 export function skillEntry(name: string, alias: string | undefined, text: string | undefined): string {
   if (text === undefined) return `- ${name}`;

@@ -6,10 +6,10 @@ import { compareText, estimateTokens } from '../../platform/text.ts';
 import type { ParsedFile } from '../home/parse-file.ts';
 import type { SourceState } from '../sync/source-state.ts';
 import { isDroppedFrom, listedAs, rankOf } from './describe.ts';
-import { listingLine, requestBytes } from './listing-entry.ts';
+import { listingLine } from './listing-entry.ts';
 import type { Reserved } from './naming.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';
-import { sum } from './totals.ts';
+import { requestBytes, sum } from './totals.ts';
 
 export interface ListingCost {
   bytes: number;

@@ -13,9 +13,10 @@ import { type SkillSource, skillSources } from '../../sources/skills.ts';
 import { homeKey } from '../home/local-homes.ts';
 import type { Transaction } from '../transaction.ts';
 import { describe, NO_CATEGORY, searchDocument, uidOf } from './describe.ts';
-import { requestBytes, skillEntry } from './listing-entry.ts';
+import { skillEntry } from './listing-entry.ts';
 import { qualify } from './naming.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';
+import { requestBytes } from './totals.ts';
 
 export interface Skills {
   skills: ResolvedAgent[];

@@ -10,6 +10,11 @@ export interface Totals {
   categories: Record<string, number>;
 }
 
+/** The size of a text inside a request, which is JSON. */
+export function requestBytes(text: string): number {
+  return Buffer.byteLength(JSON.stringify(text)) - 2;
+}
+
 export function sum<T>(items: T[], value: (item: T) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
 }

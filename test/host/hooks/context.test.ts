@@ -95,12 +95,15 @@ describe('approval', () => {
   });
 });
 
-test('with no mod, the end of a turn picks up a new agent', async () => {
+test('with no mod, a prompt has a new agent picked up in the background', async () => {
   const w = world();
   await w.json('init --all --yes');
   w.agent('tuner', 'Restores antique harpsichords and tunes them');
-  await w.hook('turn_end', {});
-  expect(await w.suggest('Restore and tune my antique harpsichord')).toContain('- tuner (');
+  const suggest = (env) => w.suggest('Restore and tune my antique harpsichord', undefined, { env });
+  expect(await suggest({ CLAUDECODE: '1' })).toBe('');
+  while (!(await suggest()).includes('- tuner (')) await Bun.sleep(100);
+  // The lock is free once the background process has finished.
+  await w.json('rebuild --force');
 });
 
 describe('the fallback', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { namesText } from '../../../lib/host/listing/names.ts';
+import { labelOf, namesText } from '../../../lib/host/listing/names.ts';
 import { parseAgentListing, parseSkillListing, renderListing } from '../../../lib/host/listing/rewrite.ts';
 
 const HEAD = 'Available agent types for the Agent tool:';
@@ -48,7 +48,7 @@ test('a prefix is said once, and a name stays text', () => {
   const items = ['01-core:api', '01-core:web', 'solo:one', 'two words', '</x>'].map((id) => ({
     id,
     kind: 'skill',
-    category: '01-core',
+    label: labelOf(id, '01-core'),
     show: 'name',
   }));
   expect(namesText(items, 'skill', { labels: 0 }).split('\n').slice(1)).toEqual([
