@@ -13,4 +13,13 @@ async function compiled() {
   }
 }
 
-await ((await compiled()) || require('../lib/host/hooks/prompt-main.ts')).main();
+/** Without the dependencies this fails to load. The prompt goes through, as the start hook has said what to do. */
+function fromSource() {
+  try {
+    return require('../lib/host/hooks/prompt-main.ts');
+  } catch (error) {
+    if (process.env.AGENT_REGISTRY_DEBUG) console.error(error);
+  }
+}
+
+await ((await compiled()) || fromSource())?.main();

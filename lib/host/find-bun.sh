@@ -4,9 +4,11 @@ registry_home=$config/agent-registry
 
 # Sets $bun to the first one that starts, and $bun_version: a home that is synced may hold another kind of machine's.
 # Only absolute paths count, since a relative entry in PATH would let a project supply the program.
+# The last place is for an update from a marketplace install of 0.1.0, which brought its own Bun.
 find_bun() {
   for bun in "$registry_home/runtime/bun" "$(command -v bun)" "${BUN_INSTALL:-$HOME/.bun}/bin/bun" \
-    /opt/homebrew/bin/bun /usr/local/bin/bun "$root"/node_modules/@oven/bun-*/bin/bun "$root/node_modules/bun/bin/bun.exe"; do
+    /opt/homebrew/bin/bun /usr/local/bin/bun "$root"/node_modules/@oven/bun-*/bin/bun "$root/node_modules/bun/bin/bun.exe" \
+    "$config"/plugins/cache/*/agent-registry/*/node_modules/@oven/bun-*/bin/bun; do
     case $bun in /* | "$registry_home/runtime/bun") bun_starts && return ;; esac
   done
   return 1
@@ -16,10 +18,21 @@ bun_starts() {
   [ -x "$bun" ] && bun_version=$(exec 2>/dev/null </dev/null && "$bun" --version) && [ -n "$bun_version" ]
 }
 
+# Claude Code runs a plugin from a local marketplace in that folder, yet installs its dependencies in the cache.
+# Bun looks in NODE_PATH only for a package that is not beside the code.
+use_plugin_packages() {
+  newest=
+  for packages in "$config"/plugins/cache/*/agent-registry/*/node_modules; do
+    if [ -d "$packages" ] && { [ -z "$newest" ] || [ "$packages" -nt "$newest" ]; }; then newest=$packages; fi
+  done
+  [ -z "$newest" ] || export NODE_PATH="$newest${NODE_PATH:+:$NODE_PATH}"
+}
+
 # Usage: run_bun exec|command SCRIPT [ARGUMENT...]
 # --cwd keeps the project's bunfig.toml and .env out. The caller's folder travels in the environment instead.
 run_bun() {
   export AGENT_REGISTRY_CWD="$PWD" BUN_RUNTIME_TRANSPILER_CACHE_PATH=0
+  use_plugin_packages
   how=$1
   shift
   "$how" "$bun" --cwd="$root" --no-install --no-env-file "$@"

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import { isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { runtimePath } from './locations.ts';
 
@@ -28,4 +29,14 @@ export function recordRuntime(context: Context, bun: string): boolean {
   fs.renameSync(staged, path);
   fs.rmSync(staged, { force: true });
   return isBorrowed;
+}
+
+/** After an update, the running Bun may be the one in release 0.1.0's plugin folder, which Claude Code will delete. */
+export function keepPluginBun(context: Context): void {
+  if (!isWithin(process.execPath, realOrSelf(join(context.config, 'plugins/cache')))) return;
+  try {
+    recordRuntime(context, process.execPath);
+  } catch {
+    // The home cannot be written. Once that Bun has gone, the hook names the command that fetches another.
+  }
 }

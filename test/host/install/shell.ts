@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { relative } from 'node:path';
 import { ROOT } from '../../support/world.ts';
 
 /** npm and Node, with how they reach their registry and nothing else of the machine's. */
@@ -18,8 +18,8 @@ export function withNpm(w) {
 
 /** The project's files with no dependencies, as a clone or a skill manager has them. */
 export function bareCopy(target) {
-  const left = ['node_modules', '.git', 'test', 'bench', 'scripts', 'dist'].map((name) => join(ROOT, name));
-  fs.cpSync(ROOT, target, { recursive: true, filter: (path) => !left.includes(path) });
+  const left = ['node_modules', 'dev/node_modules', '.git', 'test', 'bench', 'scripts', 'dist'];
+  fs.cpSync(ROOT, target, { recursive: true, filter: (path) => !left.includes(relative(ROOT, path)) });
   return target;
 }
 

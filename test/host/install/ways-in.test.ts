@@ -2,6 +2,7 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { VERSION } from '../../../lib/host/install/setup.ts';
 import { ask, claude } from '../../support/client.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
 import { callAgent } from '../../support/mock-api.ts';
@@ -10,6 +11,8 @@ import { bareCopy, GIT, sh, withNpm } from './shell.ts';
 
 const world = useWorlds();
 const SKILL = '~/.claude/skills/agent-registry';
+const PLUGIN = 'agent-registry@agent-registry';
+const PLUGIN_CACHE = '~/.claude/plugins/cache/agent-registry/agent-registry';
 
 async function expectMainJob(w) {
   const { first, subagents } = await ask(w, TERRAFORM_PROMPT, { main: [callAgent('terraform-engineer')] });
@@ -64,6 +67,7 @@ test.each([
   addSpecialists(w);
   bareCopy(w.at('../source'));
   await sh(w, script, withNpm(w));
+  expect(w.exists('../source/dev/node_modules/@anthropic-ai/claude-code')).toBe(false);
   w.delete('../source');
   await expectLibrary(w);
   await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', {
@@ -112,21 +116,45 @@ test('the bare folder in skills/ names one command, which completes it', async (
   await expectMainJob(w);
 });
 
-test('a marketplace install downloads no development tool, and names one command, which completes it', async () => {
-  const w = world();
-  addSpecialists(w);
-  await claude(w, 'plugin', 'marketplace', 'add', bareCopy(w.at('../source')));
-  // With npm at hand, the client would install all that the plugin's lock file lists.
+/** Runs one of the client's plugin commands with npm at hand, as it needs to install the lock file's packages. */
+async function plugin(w, ...args) {
   const { PATH } = w.env;
   Object.assign(w.env, withNpm(w));
-  await claude(w, 'plugin', 'install', 'agent-registry@agent-registry');
+  await claude(w, 'plugin', ...args);
   w.env.PATH = PATH;
-  expect(await sh(w, 'find ~/.claude/plugins/cache -name node_modules -prune')).toBe('');
+}
+
+test('a marketplace install gets the dependencies and no tool, and with no Bun names one command, which completes it', async () => {
+  const w = world();
+  addSpecialists(w);
+  await plugin(w, 'marketplace', 'add', bareCopy(w.at('../source')));
+  await plugin(w, 'install', PLUGIN);
+  const packages = fs.readdirSync(w.at(`${PLUGIN_CACHE}/${VERSION}/node_modules`));
+  expect(packages).toContain('zod');
+  expect(packages.filter((name) => /bun|oven|anthropic|biome|typescript/.test(name))).toEqual([]);
   const { out, first } = await ask(w, TERRAFORM_PROMPT, { args: ['--output-format', 'stream-json', '--verbose'] });
   expect(first.raw).toContain('Helm charts');
   const command = /To complete the set-up, run: (.*? --here)/.exec(out)[1];
   await sh(w, `${command} --yes`, withNpm(w));
   expect(w.exists(SKILL)).toBe(false);
   await expectMainJob(w);
-  expect((await w.cli('uninstall --yes')).out).toContain('claude plugin uninstall agent-registry@agent-registry');
+  expect((await w.cli('uninstall --yes')).out).toContain(`claude plugin uninstall ${PLUGIN}`);
+});
+
+test("a marketplace update runs moved agents at once, and keeps the Bun from the old version's folder", async () => {
+  const w = world();
+  addSpecialists(w);
+  await w.json('init --all --move --yes');
+  const manifest = join(bareCopy(w.at('../source')), '.claude-plugin/plugin.json');
+  const current = fs.readFileSync(manifest, 'utf8');
+  fs.writeFileSync(manifest, current.replace(VERSION, '0.1.0'));
+  await plugin(w, 'marketplace', 'add', w.at('../source'));
+  await claude(w, 'plugin', 'install', PLUGIN);
+  const old = `${PLUGIN_CACHE}/0.1.0`;
+  fs.cpSync(process.execPath, w.at(`${old}/node_modules/@oven/bun-any/bin/bun`));
+  fs.writeFileSync(manifest, current);
+  await plugin(w, 'update', PLUGIN);
+  await expectMainJob(w);
+  w.delete(old);
+  await expectMainJob(w);
 });

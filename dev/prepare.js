@@ -1,0 +1,41 @@
+// npm's `prepare` script. It installs the development tools, and builds dist/: the core entry as JavaScript, and the
+// declarations of both entries. Claude Code installs all that a plugin's lock file lists but runs no script, so this
+// is how the tools reach a clone and stay away from users. It runs in Node, as a fresh clone has no Bun yet.
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import { dirname, relative } from 'node:path';
+
+// Output goes to stderr, since `npm pack` prints the tarball's name on stdout.
+const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
+
+// The npm that runs this script hands down its own flags, such as --global or --dry-run, unless they are overridden.
+const npm = (command) => run(`npm ${command} --global=false --dry-run=false --no-audit --no-fund`);
+
+/** Installs in dev/, and links from the root's node_modules, where imports and npm's scripts look. */
+function installTools(flags) {
+  npm(`install --prefix=dev --no-save ${flags}`);
+  const { dependencies, devDependencies } = JSON.parse(fs.readFileSync('dev/package.json', 'utf8'));
+  const programs = fs.readdirSync('dev/node_modules/.bin').map((name) => `.bin/${name}`);
+  for (const name of [...Object.keys({ ...dependencies, ...devDependencies }), ...programs]) {
+    const link = `node_modules/${name}`;
+    if (!fs.existsSync(`dev/${link}`)) continue;
+    fs.rmSync(link, { recursive: true, force: true });
+    fs.mkdirSync(dirname(link), { recursive: true });
+    fs.symlinkSync(relative(dirname(link), `dev/${link}`), link);
+  }
+}
+
+// An installed skill and an unpacked tarball run this too, and have nothing to build.
+if (!fs.existsSync('tsconfig.build.json')) process.exit(0);
+
+// To install from a git URL, npm packs a clone that it makes in its cache.
+const isPacking = ['pack', 'publish'].includes(process.env.npm_command) || process.cwd().includes('/_cacache/');
+if (!isPacking) installTools('--include=dev');
+else if (!fs.existsSync('node_modules/typescript')) {
+  npm('ci --prefix=. --ignore-scripts');
+  installTools('--omit=dev --include=optional');
+}
+
+fs.rmSync('dist', { recursive: true, force: true });
+run('bun build lib/core.ts --target=browser --packages=external --outfile=dist/core.js');
+run('tsc --project tsconfig.build.json');
