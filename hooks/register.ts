@@ -6,12 +6,14 @@ import { hookListings } from '../lib/host/mod/listings.ts';
 import { hookRuns } from '../lib/host/mod/runs.ts';
 import { hookStart } from '../lib/host/mod/start.ts';
 import { hookTools } from '../lib/host/mod/tools.ts';
+import { hookUserHooks } from '../lib/host/mod/user-hooks.ts';
 
 export function register(on: On): void {
   const conversation = new Conversation();
   hookStart(on, conversation);
   hookListings(on, conversation);
   hookCalls(on, conversation);
+  hookUserHooks(on, conversation);
   hookRuns(on, conversation);
   hookTools(on, conversation);
 }

@@ -116,6 +116,23 @@ describe('with the mod', () => {
     expect(w.exists('hook-ran')).toBe(true);
   });
 
+  test("the user's hooks know a stored agent by its own name, and can block it", async () => {
+    const w = await threeKinds();
+    const hook = (matcher, command) => [{ matcher, hooks: [{ type: 'command', command }] }];
+    const log = `grep -o '_type":"[^"]*' | tail -1 >> ${w.at('log')}`;
+    const block = `if grep -q '"subagent_type":"moved"'; then echo BLOCKED >&2; exit 2; fi`;
+    w.write('~/.claude/settings.json', {
+      hooks: {
+        PreToolUse: hook('Agent', block),
+        PostToolUse: hook('Agent', log),
+      },
+    });
+    const { subagents, last } = await ask(w, 'hello', { main: [callAgent('moved'), callAgent('imported')] });
+    expect(last.results[0]).toContain('BLOCKED');
+    expect(subagents.map(bodyOf)).toEqual(['BODY_imported']);
+    expect(w.read('log')).toBe('_type":"imported\n');
+  });
+
   test('a runtime agent can be called in the conversation that registered it', async () => {
     const w = await threeKinds();
     await converse(w, async (say, api) => {

@@ -9,14 +9,18 @@ import { loadDefinition } from '../../store/resolve/load-definition.ts';
 import { findCallee, refusalOf } from '../hooks/callee.ts';
 import { asCallable } from '../listing/callable.ts';
 import { callableUnder } from '../mod/limits.ts';
-import { type AgentSpec, type Bridge, type CallAnswer, OUR_PREFIX } from '../mod/protocol.ts';
+import { type Bridge, type CallAnswer, OUR_PREFIX, type StoredSpec } from '../mod/protocol.ts';
 
 const MOST_LISTED = 12;
 
-function specOf(agent: IndexedAgent): AgentSpec {
+function specOf(agent: IndexedAgent): StoredSpec {
   const { run, privileged, body, summary } = loadDefinition(agent);
   const spec = { name: typeName(agent), description: clip(summary, 60), prompt: body || summary, ...run };
-  return agent.internal.trusted ? { ...spec, ...privileged } : spec;
+  return {
+    uid: agent.internal.uid,
+    name: agent.name,
+    spec: agent.internal.trusted ? { ...spec, ...privileged } : spec,
+  };
 }
 
 /** In place of the client's own message, which would name every hidden agent. */
@@ -42,7 +46,7 @@ function notFound(index: RegistryIndex, { name, available, limits }: Bridge['cal
 /** How to run a name that the client does not know. */
 export function answerCall(index: RegistryIndex, question: Bridge['call'][0], context: Context): CallAnswer {
   const { name, available, limits } = question;
-  const callee = findCallee(index, name, context.now());
+  const callee = findCallee(index, name, context.now(), limits.closed);
   if (callee.kind === 'refused') return { deny: callee.reason };
   if (callee.kind !== 'agent') return { deny: notFound(index, question) };
   const { agent } = callee;
@@ -51,7 +55,7 @@ export function answerCall(index: RegistryIndex, question: Bridge['call'][0], co
   const listedAs = agent.internal.native && agent.internal.listed?.name;
   if (listedAs && listedAs !== name && available.includes(listedAs)) return { rename: listedAs };
   try {
-    return { uid: agent.internal.uid, spec: specOf(agent) };
+    return specOf(agent);
   } catch (error) {
     return { deny: `The agent "${agent.id}" cannot be read: ${describeError(error)}` };
   }
@@ -60,11 +64,11 @@ export function answerCall(index: RegistryIndex, question: Bridge['call'][0], co
 /** One that cannot be read is left out, and its call will say why. */
 export function answerSpecs(index: RegistryIndex, { uids }: Bridge['specs'][0]): Bridge['specs'][1] {
   const wanted = new Set(uids);
-  const specs: Record<string, AgentSpec> = {};
+  const agents: StoredSpec[] = [];
   for (const agent of index.agents().filter(({ internal }) => wanted.has(internal.uid))) {
     try {
-      specs[agent.internal.uid] = specOf(agent);
+      agents.push(specOf(agent));
     } catch {}
   }
-  return { specs };
+  return { agents };
 }

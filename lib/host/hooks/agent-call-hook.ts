@@ -16,7 +16,8 @@ export const agentCallHook: Hook = async (input, context) => {
   if (typeof type !== 'string' || !type) return undefined;
   // A call must not wait for a rebuild that it can do without.
   const index = savedIndex(context) ?? (await currentIndex(context)).index;
-  const callee = findCallee(index, type, context.now());
+  const limits = readLimits(index, context, input.agent_id ? undefined : input.agent_type);
+  const callee = findCallee(index, type, context.now(), limits.closed);
   const { enforce, enforce_allow: allowed } = index.header.settings;
   if (callee.kind === 'unregistered' && enforce && !allowed.includes(type)) {
     const reason = `"${clip(plainLine(type), 200)}" is neither registered with Agent Registry nor built in, and the "enforce" setting is on.`;
@@ -29,10 +30,10 @@ export const agentCallHook: Hook = async (input, context) => {
   if (callee.kind !== 'agent') return undefined;
 
   const { agent } = callee;
-  const listedAs = agent.internal.native && agent.internal.listed?.name;
+  const listedAs =
+    (agent.internal.native || limits.closed.length > 0) && !agent.internal.clientDrops && agent.internal.listed?.name;
   if (listedAs && looseName(listedAs) === looseName(type)) return undefined;
-  const mainAgent = input.agent_id ? undefined : input.agent_type;
-  const refusal = refusalOf(agent, type, withCurrentRules(readLimits(index, context, mainAgent), context));
+  const refusal = refusalOf(agent, type, withCurrentRules(limits, context));
   if (refusal) return deny(refusal);
   if (listedAs) return rewrite({ ...call, subagent_type: listedAs });
   try {

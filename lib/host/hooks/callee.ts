@@ -1,7 +1,7 @@
 import { denyingRule } from '../../agent/deny-rules.ts';
 import { Directory, listIds } from '../../agent/directory.ts';
 import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent, Scope } from '../../agent/record.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { asCallable } from '../listing/callable.ts';
 import { looseName } from '../mod/conversation.ts';
@@ -23,10 +23,12 @@ function matchesOf(agents: IndexedAgent[], name: string): IndexedAgent[] {
 }
 
 /** Whom an Agent call means. */
-export function findCallee(index: RegistryIndex, type: string, now: Date): Callee {
+export function findCallee(index: RegistryIndex, type: string, now: Date, closed: Scope[] = []): Callee {
+  // Where a scope is closed, its agents' names go to their namesakes.
+  const open = index.agents().filter(({ scope }) => !closed.includes(scope));
   const name = type.replace(OUR_PREFIX, '');
   const isAmong = (names: string[]): boolean => names.some((other) => looseName(other) === looseName(type));
-  const matches = BUILT_IN_AGENTS.includes(type) ? [] : matchesOf(index.agents(), name);
+  const matches = BUILT_IN_AGENTS.includes(type) ? [] : matchesOf(open, name);
   const [agent] = matches;
   if (!agent) return { kind: isAmong(BUILT_IN_AGENTS) ? 'built-in' : 'unregistered' };
   if (agent.id !== name && !agent.internal.native && isAmong(index.header.reserved)) return { kind: 'unregistered' };

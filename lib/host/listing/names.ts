@@ -33,10 +33,20 @@ function line(label: string, items: Item[]): string {
   return [label, ...names, ...(more > 0 ? [rest] : [])].join(' ');
 }
 
+/** The items by label. */
+export function largestFirst(items: Item[]): [string, Item[]][] {
+  const groups = [...Map.groupBy(items, ({ label }) => label)].map(([label, group]) => ({
+    label,
+    group,
+    size: total(group),
+  }));
+  return groups
+    .sort((a, b) => b.size - a.size || compareText(a.label, b.label))
+    .map(({ label, group }) => [label, group]);
+}
+
 function lines(items: Item[], labels: number): string[] {
-  const groups = [...Map.groupBy(items, ({ label }) => label)].sort(
-    ([a, x], [b, y]) => total(y) - total(x) || compareText(a, b),
-  );
+  const groups = largestFirst(items);
   const shown = (group: Item[]): number => group.filter(({ show }) => show === 'name').length;
   // A prefix on a line of its own is shorter than on each of its names, and no shorter for a single one.
   const hasLine = ([label, group]: [string, Item[]], at: number): boolean =>

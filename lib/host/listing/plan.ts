@@ -1,23 +1,26 @@
 // Decides what Claude is told of each agent and skill, within one budget for both.
 import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
+import { sum } from '../../store/resolve/totals.ts';
 import type { Usage } from '../../store/state/usage.ts';
 import type { Hiding, Item } from '../mod/protocol.ts';
 import { asCallable } from './callable.ts';
-import { isNamed, labelOf, namesText } from './names.ts';
+import { isNamed, labelOf, largestFirst, namesText } from './names.ts';
 
 /** Up to this many skills are left in the listing as they are. */
 export const HANDFUL = 8;
 /** The most used skills keep their descriptions: at most this many, in at most this share of the budget. */
 const FAVOURITES = 10;
 const FAVOURITES_SHARE = 0.25;
-/** The most categories that a tight budget gives counts for. */
+/** The most categories that get a line of their own. */
 const MOST_LABELS = 40;
 /** Where every name fits, the categories' own names may add this many characters. */
 const LABEL_CHARS = 250;
 /** A list that cannot be whole needs the search tool anyway, so it takes only this share of a large budget. */
 const PARTIAL_SHARE = 2 / 3;
 const SMALL_BUDGET = 8000;
+/** What a line's count takes, such as ` (+120 more)`. */
+const COUNT_CHARS = 14;
 
 export interface Plan {
   items: Item[];
@@ -100,31 +103,42 @@ function keepFavourites(items: Item[], skills: IndexedAgent[], { budget, usage }
   return spent;
 }
 
+/** How many of the largest categories of each kind can have a line, in about this many characters. */
+function labelsWithin(items: Item[], room: number, extra: number): number {
+  const kinds = [...Map.groupBy(items, ({ kind }) => kind).values()].map(largestFirst);
+  const cost = (labels: number): number =>
+    sum(
+      kinds.flatMap((groups) => groups.slice(0, labels)),
+      ([label]) => label.length + extra,
+    );
+  return largestFitting(
+    Math.min(MOST_LABELS, Math.max(0, ...kinds.map(({ length }) => length))),
+    (labels) => cost(labels) <= room,
+  );
+}
+
 /** Small categories merge first; then the least used names become counts. Returns how many categories keep a line. */
 function fitNames(items: Item[], budget: number, { command, usage }: PlanOptions): number {
   const named = items.filter(isNamed);
   const size = (labels: number): number =>
     namesText(named, 'agent', { labels, command }).length + namesText(named, 'skill', { labels, command }).length;
-  const groups = new Set(named.map(({ label }) => label)).size;
-  const bare = size(0);
-  if (bare <= budget) {
-    const room = Math.min(budget, bare + LABEL_CHARS);
-    return largestFitting(groups, (labels) => size(labels) <= room);
-  }
+  const spare = named.length > budget ? -1 : budget - size(0);
+  if (spare >= 0) return labelsWithin(named, Math.min(spare, LABEL_CHARS), 1);
 
   const room = Math.min(budget, Math.max(SMALL_BUDGET, budget * PARTIAL_SHARE));
-  const ranked = byImportance(named, usage());
-  const sizeWith = (names: number, labels: number): number => {
-    for (const [at, item] of ranked.entries()) item.show = at < names ? 'name' : 'count';
-    return size(labels);
-  };
-  const least = sizeWith(0, 0);
-  const labels = largestFitting(Math.min(groups, MOST_LABELS), (n) => size(n) <= (room + least) / 2);
-  sizeWith(
-    largestFitting(Math.min(named.length, room), (n) => sizeWith(n, labels) <= room),
-    labels,
-  );
-  if (least > room) for (const item of named) item.show = 'nothing';
+  for (const item of named) item.show = 'count';
+  const labels = labelsWithin(named, (room - size(0)) / 2, COUNT_CHARS);
+  let left = room - size(labels);
+  if (left < 0) for (const item of named) item.show = 'nothing';
+  // A name never takes more than its id and a space, and less where a prefix is said once. So a second pass fills up.
+  const waiting = byImportance(named, usage());
+  for (let pass = 0; pass < 2; pass++, left = room - size(labels)) {
+    for (const item of waiting.filter(({ show }) => show === 'count')) {
+      left -= item.id.length + 1;
+      if (left < 0) break;
+      item.show = 'name';
+    }
+  }
   return labels;
 }
 

@@ -8,9 +8,8 @@ export interface ToolCall {
   agentId?: string;
 }
 
-export interface AgentCall extends ToolCall {
-  subagent_type?: string;
-}
+type AgentInput = { subagent_type?: string };
+export type AgentCall = ToolCall & AgentInput;
 
 export interface WorkflowCall extends ToolCall {
   script?: string;
@@ -88,6 +87,12 @@ type CommandAnswer = { text?: string; isTextDisplayOnly?: true };
 
 export interface On {
   (event: 'classic.SessionStart', hook: Hook<ClassicStart, unknown>): void;
+  (event: 'classic.PreToolUse', matcher: { tool: string }, hook: Hook<AgentCall, { updatedInput?: AgentInput }>): void;
+  (
+    event: 'classic.PostToolUse',
+    matcher: { tool_name: string },
+    hook: Hook<{ tool_input?: AgentInput }, unknown>,
+  ): void;
   (event: 'session.start', hook: Hook<{ isInteractive: boolean }, unknown>): void;
   (event: 'prompt.submit', hook: Hook<Prompt, unknown>): void;
   (event: 'prompt.attachment', matcher: { type: string }, hook: Hook<Attachment, { text: string | null }>): void;

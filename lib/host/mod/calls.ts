@@ -17,6 +17,11 @@ async function callAgent(
   if (!name) return next(call);
   const item = conversation.find(name.replace(OUR_PREFIX, ''));
   const isStored = item ? !item.listed : name.startsWith(OUR_PREFIX);
+  // A policy keeps the mod from the hooks' input. So the call is first made as it is, for hooks and rules to judge.
+  if (isStored && conversation.hiding === 'policy' && !conversation.loaded.agents.has(item?.id ?? name)) {
+    const judged = await next(call);
+    if (!NOT_FOUND.test(judged.text ?? '')) return judged;
+  }
   if (isStored) {
     const type = item && conversation.canCall(item) ? registeredType(conversation, item) : undefined;
     if (item && type && !(await isDeniedNow($, conversation, item))) return callAs(conversation, call, type, next);

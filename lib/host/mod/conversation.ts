@@ -30,8 +30,8 @@ export class Conversation {
   hidesSkills = false;
   /** Our agents and skills that the client runs, by its name for each. */
   readonly listed = { agent: new Map<string, Item>(), skill: new Map<string, Item>() };
-  /** The stored agents that the mod has registered, by uid. */
-  readonly registered = new Map<string, { type: string; moved?: string }>();
+  /** The stored agents that the mod has registered, by uid: each one's prefixed type and its own name. */
+  readonly registered = new Map<string, { type: string; name: string; moved?: string }>();
   /** The agent types that the client has offered. Only watched where the main agent may be limited to some. */
   offered?: Set<string>;
   /** Under a policy: how many calls in flight may mean each loose name. `*` stands for every name. */

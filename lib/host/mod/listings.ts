@@ -72,10 +72,8 @@ async function rewriteSkills($: Engine, conversation: Conversation, text: string
 
 /** Unlists by changing the listings' text, and nothing else. The client still loads, checks and runs every one. */
 export function hookListings(on: On, conversation: Conversation): void {
-  const isOn = (): boolean => conversation.note !== undefined && conversation.hiding === 'listing';
-
   on('prompt.attachment', { type: 'agent_listing_delta' }, async ($, e, next) => {
-    if (!isOn()) return next(e);
+    if (conversation.hiding !== 'listing') return next(e);
     if (e.text.startsWith('New'))
       await catchUp($, conversation, 'agent', parseAgentListing(e.text, conversation.listed.agent));
     const text = rewriteAgents(conversation, e.text, e.agentId !== undefined);
@@ -83,7 +81,7 @@ export function hookListings(on: On, conversation: Conversation): void {
   });
 
   on('prompt.attachment', { type: 'skill_listing' }, async ($, e, next) => {
-    if (!isOn()) return next(e);
+    if (conversation.hiding !== 'listing') return next(e);
     if (!e.agentId && conversation.hasListedSkills)
       await catchUp($, conversation, 'skill', parseSkillListing(e.text, conversation.listed.skill));
     if (!e.agentId) conversation.hasListedSkills = true;

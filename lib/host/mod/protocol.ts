@@ -97,12 +97,19 @@ export interface Bridge {
   note: [{ hiding: Hiding; agent_type?: string }, Note];
   /** How to run a name that the client has not loaded. `available` are the names that it has. */
   call: [{ name: string; available: string[]; limits: Limits }, CallAnswer];
-  specs: [{ uids: string[] }, { specs: Record<string, AgentSpec> }];
+  specs: [{ uids: string[] }, { agents: StoredSpec[] }];
   search: [{ query: string; limits: Limits }, { text: string }];
   status: [{ runs: string[] }, { text: string }];
 }
 
-export type CallAnswer = { deny: string } | { rename: string } | { uid: string; spec: AgentSpec };
+/** A stored agent, ready to register. `name` is the one that the client would know its file by. */
+export interface StoredSpec {
+  uid: string;
+  name: string;
+  spec: AgentSpec;
+}
+
+export type CallAnswer = { deny: string } | { rename: string } | StoredSpec;
 
 const statePath = (config: string, path: string): string => `${config}/agent-registry/state/v1/${path}`;
 const fileName = (text: string): string => text.replace(/[^\w-]/g, '_').slice(0, 100);

@@ -4,7 +4,7 @@ import type { AgentCall, Engine, Next, ToolAnswer } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { admit } from './offers.ts';
-import type { AgentSpec, Item } from './protocol.ts';
+import type { Item, StoredSpec } from './protocol.ts';
 import { ensureChecked, withClientSettings } from './update.ts';
 
 /** The client's time to register grows with the square: 0.4 s for 300, and 4 s for 1,000. */
@@ -16,21 +16,19 @@ type NextCall = Next<AgentCall, ToolAnswer>;
 async function register(
   $: Engine,
   conversation: Conversation,
-  uid: string,
-  spec: AgentSpec,
+  { uid, name, spec }: StoredSpec,
   moved?: string,
 ): Promise<string> {
   const { agent: type } = await $.agent.register(spec);
-  conversation.registered.set(uid, { type, moved });
+  conversation.registered.set(uid, { type, name, moved });
   return type;
 }
 
 async function registerAll($: Engine, conversation: Conversation, items: Item[]): Promise<void> {
   const answer = items.length > 0 ? await ask($, 'specs', { uids: items.map(({ uid }) => uid) }) : undefined;
-  for (const { uid, moved } of items) {
-    const spec = answer?.specs[uid];
-    if (spec) await register($, conversation, uid, spec, moved).catch(() => undefined);
-  }
+  const hashes = new Map(items.map(({ uid, moved }) => [uid, moved]));
+  for (const agent of answer?.agents ?? [])
+    await register($, conversation, agent, hashes.get(agent.uid)).catch(() => undefined);
 }
 
 /** Subagents and workflows see only the agent types that were there before the turn, so moved ones are registered early. */
@@ -41,7 +39,7 @@ export async function registerMoved($: Engine, conversation: Conversation, isInt
     $.clock.after(0, () => registerAll($, conversation, moved.slice(MOST_AT_START, MOST_IN_BACKGROUND)));
 }
 
-/** The type under which a moved agent was registered, unless its file has changed since. */
+/** The type under which a moved agent was registered before this turn, unless its file has changed since. */
 export function registeredType({ registered }: Conversation, item: Item): string | undefined {
   const known = registered.get(item.uid);
   return item.moved && known?.moved === item.moved ? known.type : undefined;
@@ -81,7 +79,7 @@ export async function runFromStore(
   if (!answer || 'deny' in answer) return answer;
   if ('rename' in answer) return callAs(conversation, call, answer.rename, next);
 
-  const type = await register($, conversation, answer.uid, answer.spec);
+  const type = await register($, conversation, answer);
   const { tool, tool_use_id: _, agentId, ...input } = call;
   const release = admit(conversation, type);
   try {

@@ -43,7 +43,7 @@ async function readLoaded($: Engine): Promise<Loaded | undefined> {
   };
 }
 
-/** Sets a note against what the client has loaded. If the client will not say, nothing is hidden. */
+/** Sets a note against what the client has loaded. If the client will not say, no more is hidden than was. */
 async function checkWithClient($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
   const [loaded, limits, tools] = await Promise.all([
     note && readLoaded($).catch(() => undefined),
@@ -52,7 +52,7 @@ async function checkWithClient($: Engine, conversation: Conversation, note: Note
   ]);
   const absentTools = ['Agent', 'Skill'].filter((tool) => !tools.some(({ name }) => name === tool));
   const only = limits.only ?? conversation.limits.only;
-  conversation.update(loaded && note, loaded ?? conversation.loaded, {
+  conversation.update(loaded ? note : note && conversation.note, loaded ?? conversation.loaded, {
     ...limits,
     only,
     deny: [...limits.deny, ...absentTools],
