@@ -79,11 +79,8 @@ export class Conversation {
     const source = this.loaded[`${kind}s`].get(listed?.name ?? id);
     if (source === undefined) return false;
     if (listed) return source !== listed.source;
-    // Before its move it beat what the client has now: the user's agent, or that of a folder further up.
-    const isWeaker =
-      (scope === 'project' && source === 'userSettings') ||
-      this.items.some((item) => item.names.includes(id) && item.id !== id && `${item.scope}Settings` === source);
-    return !(moved && isWeaker);
+    // Before its move, a project's agent beat the user's, and those of parent folders and `--add-dir`.
+    return !(moved && scope === 'project' && ['userSettings', 'projectSettings'].includes(source));
   }
 
   /** An agent whose file came after the start may be unknown to the client for a turn. Meanwhile the store runs it. */
