@@ -92,7 +92,7 @@ function blockedAgents(index: RegistryIndex, ranking: Ranking, now: Date): Verdi
 export function route(index: RegistryIndex, need: string, now: Date, limit = 5): Route {
   checkQuery(need);
   const { threshold } = index.header.settings;
-  const ranking = new Ranking(index.search, need, 'agent');
+  const ranking = new Ranking(index.search, need, 'agent').asTask();
   const { found } = judge(index.search, ranking, { threshold, now, limit, accept: isSuggestible });
   const blocked = blockedAgents(index, ranking, now);
 

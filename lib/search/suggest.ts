@@ -1,9 +1,8 @@
-import { type IndexedAgent, isSuggestible } from '../agent/record.ts';
+import { type IndexedAgent, isSuggestible, type KindChoice } from '../agent/record.ts';
 import type { SearchIndex } from './query/index-reader.ts';
 import { obstacleOf, type Verdict } from './query/judgement.ts';
 import { Ranking } from './query/rank.ts';
 import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
-import { terms } from './text/tokens.ts';
 import { reasonToSkip, typedText } from './text/typed.ts';
 
 export { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from './query/suggest.ts';
@@ -12,24 +11,31 @@ export interface SuggestOptions {
   threshold: number;
   /** The most to suggest. */
   suggestions: number;
+  /** Whether skills are offered too. They are, unless this is false. */
+  skills?: boolean;
   now: Date;
   /** Narrows the choice further, such as to what this conversation can call. */
   canOffer?(record: IndexedAgent): boolean;
 }
 
 /** Enough to fill the lines after twins are passed over. */
-const CANDIDATES = 8;
+const CANDIDATES = 6;
 /** Bounds the records that are read where few can be offered. */
 const DEPTH = 300;
 
-const nameKey = ({ declared_name }: IndexedAgent): string => declared_name.toLowerCase().replace(/[\s_]+/g, '-');
+const nameKey = ({ declared_name }: IndexedAgent): string =>
+  declared_name.toLowerCase().replaceAll('_', '-').replaceAll(' ', '-');
+
+const summaryWords = ({ summary }: IndexedAgent): Set<string> => new Set(summary.toLowerCase().split(' '));
 
 /** Whether a hit would only repeat a better one. One that the prompt names is wanted even if another reads like it. */
 export function isTwin({ agent, named }: Verdict, better: IndexedAgent): boolean {
   if (agent.kind !== better.kind) return false;
   if (nameKey(agent) === nameKey(better)) return true;
-  return !named && jaccard(new Set(terms(agent.summary)), new Set(terms(better.summary))) >= LEAST_SIMILARITY;
+  return !named && jaccard(summaryWords(agent), summaryWords(better)) >= LEAST_SIMILARITY;
 }
+
+export const kindOffered = ({ skills }: SuggestOptions): KindChoice => (skills === false ? 'agent' : 'all');
 
 /** The best matches that may be offered, scored among themselves. */
 export function candidates(index: SearchIndex, ranking: Ranking, options: SuggestOptions, limit: number): Verdict[] {
@@ -53,7 +59,7 @@ export function suggest(index: SearchIndex, prompt: string, options: SuggestOpti
   const text = typedText(prompt);
   if (reasonToSkip(text)) return [];
   const chosen: Verdict[] = [];
-  for (const verdict of candidates(index, new Ranking(index, text), options, CANDIDATES)) {
+  for (const verdict of candidates(index, new Ranking(index, text, kindOffered(options)), options, CANDIDATES)) {
     if (verdict.state !== 'credible' || chosen.length >= options.suggestions) break;
     if (!chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
   }

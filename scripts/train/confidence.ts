@@ -1,67 +1,70 @@
 import { type Coefficients, sigmoid, type Values } from '../../lib/search/model/model.ts';
 import { RIVALS, signals } from '../../lib/search/query/confidence.ts';
 import { Ranking } from '../../lib/search/query/rank.ts';
+import type { TrialGroup } from './confidence-trials.ts';
 import { descend } from './descend.ts';
 import { indexOf, type Learnt } from './registries.ts';
 import type { Trial } from './trials.ts';
 
+type ModelName = keyof Coefficients['confidence'];
+
+/** There are only 125 real tasks to fit `taskTurn` to, so it reads few signals. */
+const SIGNALS: Record<ModelName, string> = {
+  clearMatch: `constant task length chatter relevance lead size coverage purposeCoverage nameCoverage terseRequest pairs
+    foreign brevity briefInLarge rareInBrief`,
+  taskTurn: 'constant task turn length likeliestNeed relevance needCoverage foreign',
+};
+/** What a right suggestion is worth against a wrong one. */
+const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 2.1, taskTurn: 1 };
 /** A runner-up with this share of the best relevance is usually named too. */
 const CLOSE_BEHIND = 0.8;
-/** How much `wanted` is also asked to tell tasks from other turns by itself. */
-const WANTED_SHARE = 0.1;
 
-export interface ConfidenceSample {
-  fold: number;
-  weight: number;
-  signals: Values;
-  isTask: boolean;
-  /** A right agent is first, or close behind. */
-  isRight: boolean;
+/** The signals of a trial's best match, and whether a right agent is first or close behind. */
+function observe(
+  { agents, prompt, expect, without = [], weight }: Trial,
+  learnt: Learnt,
+): { values: Values; isRight: boolean; weight: number }[] {
+  const ranking = new Ranking(indexOf(agents, learnt), prompt);
+  const nameOf = (doc: number): string => agents[doc]?.name ?? '';
+  const isPresent = (doc: number): boolean => !without.includes(nameOf(doc));
+  const [best, ...rivals] = ranking.matches(1 + RIVALS, isPresent);
+  // The models have no say where nothing matches or an agent is named.
+  if (!best || ranking.query.named.some(isPresent)) return [];
+  const isRight = [best, ...rivals.slice(0, 2)].some(
+    ({ doc, relevance }) => expect.includes(nameOf(doc)) && relevance >= best.relevance * CLOSE_BEHIND,
+  );
+  return [{ values: signals(ranking.index, ranking.query, ranking.clauses, [best, ...rivals]), isRight, weight }];
 }
 
-export function confidenceSamples(trials: Trial[], learntFor: (fold: number) => Learnt): ConfidenceSample[] {
-  return trials.flatMap(({ agents, prompt, expect, without = [], fold, weight }) => {
-    const ranking = new Ranking(indexOf(agents, learntFor(fold)), prompt);
-    const nameOf = (doc: number): string => agents[doc]?.name ?? '';
-    const isPresent = (doc: number): boolean => !without.includes(nameOf(doc));
-    const [best, ...rivals] = ranking.matches(1 + RIVALS, isPresent);
-    // The model has no say where nothing matches or an agent is named.
-    if (!best || ranking.query.named.some(isPresent)) return [];
-    const isRight = [best, ...rivals.slice(0, 2)].some(
-      ({ doc, relevance }) => expect.includes(nameOf(doc)) && relevance >= best.relevance * CLOSE_BEHIND,
+/** Two logistic regressions. */
+export function fitConfidence(groups: TrialGroup[], learntFor: (fold: number) => Learnt): Coefficients['confidence'] {
+  const observed = groups.map((group) => ({
+    ...group,
+    seen: group.trials.flatMap((trial) => observe(trial, learntFor(trial.fold))),
+  }));
+  const fit = (model: ModelName): Values => {
+    const names = SIGNALS[model].split(/\s+/);
+    const samples = observed.flatMap(({ seen, [model]: share }) =>
+      share === undefined
+        ? []
+        : seen.map(({ values, isRight, weight }) => ({
+            inputs: names.map((name) => values[name] as number),
+            isRight,
+            weight: weight * share * (isRight ? RIGHT_WEIGHT[model] : 1),
+          })),
     );
-    return {
-      fold,
-      weight,
-      isTask: expect.length > 0,
-      isRight,
-      signals: signals(ranking.index, ranking.query, ranking.clauses, [best, ...rivals]),
-    };
-  });
-}
-
-/** Fits the two logistic models together, so that their product is the chance of being right. */
-export function fitConfidence(samples: ConfidenceSample[]): Coefficients['confidence'] {
-  const names = Object.keys(samples[0]?.signals ?? {});
-  const rows = samples.map((sample) => ({ ...sample, inputs: names.map((name) => sample.signals[name] ?? 0) }));
-  const weights = descend({
-    start: [...names, ...names].map(() => 0),
-    samples: rows,
-    epochs: 12,
-    ridge: 3e-4,
-    addGradient({ inputs, weight, isTask, isRight }, current, gradient) {
-      const chance = (offset: number): number =>
-        sigmoid(inputs.reduce((sum, input, at) => sum + input * (current[offset + at] as number), 0));
-      const [wanted, fits] = [chance(0), chance(names.length)];
-      const error = (wanted * fits - Number(isRight)) / (1 - wanted * fits + 1e-9);
-      const wantedError = error * (1 - wanted) + WANTED_SHARE * (wanted - Number(isTask));
-      inputs.forEach((input, at) => {
-        (gradient[at] as number) += weight * wantedError * input;
-        (gradient[names.length + at] as number) += weight * error * (1 - fits) * input;
-      });
-    },
-  });
-  const byName = (offset: number): Values =>
-    Object.fromEntries(names.map((name, at) => [name, weights[offset + at] as number]));
-  return { wanted: byName(0), fits: byName(names.length) };
+    const weights = descend({
+      start: names.map(() => 0),
+      samples,
+      epochs: 15,
+      ridge: 2e-4,
+      addGradient({ inputs, isRight, weight }, current, gradient) {
+        const error =
+          sigmoid(inputs.reduce((sum, input, at) => sum + input * (current[at] as number), 0)) - Number(isRight);
+        for (let at = 0; at < inputs.length; at++) (gradient[at] as number) += weight * error * (inputs[at] as number);
+      },
+    });
+    return Object.fromEntries(names.map((name, at) => [name, weights[at] as number]));
+  };
+  return { clearMatch: fit('clearMatch'), taskTurn: fit('taskTurn') };
 }

@@ -1,14 +1,15 @@
 import { packArrays } from '../../lib/search/binary.ts';
 import type { Coefficients } from '../../lib/search/model/model.ts';
-import { confidenceSamples, fitConfidence } from './confidence.ts';
+import { fitConfidence } from './confidence.ts';
+import { confidenceTrials } from './confidence-trials.ts';
 import { type Data, FOLDS, withoutFold } from './data.ts';
 import { learnPromptModels } from './prompt-models.ts';
 import type { Learnt } from './registries.ts';
 import { fitRelevance, relevanceSamples, STARTING_RELEVANCE } from './relevance.ts';
-import { confidenceTrials, relevanceTrials } from './trials.ts';
+import { relevanceTrials } from './trials.ts';
 import { learnUsage } from './usage.ts';
 
-const UNFITTED: Coefficients = { relevance: STARTING_RELEVANCE, confidence: { wanted: {}, fits: {} } };
+const UNFITTED: Coefficients = { relevance: STARTING_RELEVANCE, confidence: { clearMatch: {}, taskTurn: {} } };
 
 const learnTables = (data: Data): Uint8Array =>
   packArrays({ prompts: learnPromptModels(data), usages: learnUsage(data) });
@@ -23,13 +24,12 @@ export function trainer(data: Data): (leftOut?: number) => Required<Learnt> {
     (coefficients: Coefficients) =>
     (fold: number): Learnt => ({ model: models[fold] as Uint8Array, coefficients });
   const ordered = relevanceSamples(relevanceTrials(data), withCoefficients(UNFITTED));
-  const trials = confidenceTrials(data);
+  const groups = confidenceTrials(data);
   return (leftOut) => {
     const isKept = ({ fold }: { fold: number }): boolean => fold !== leftOut;
     const relevance = fitRelevance(ordered.filter(isKept));
-    const confidence = fitConfidence(
-      confidenceSamples(trials.filter(isKept), withCoefficients({ ...UNFITTED, relevance })),
-    );
+    const kept = groups.map((group) => ({ ...group, trials: group.trials.filter(isKept) }));
+    const confidence = fitConfidence(kept, withCoefficients({ ...UNFITTED, relevance }));
     return { model: models[leftOut ?? -1] ?? learnTables(data), coefficients: { relevance, confidence } };
   };
 }

@@ -5,12 +5,12 @@ import { descend } from './descend.ts';
 import { indexOf, type Learnt } from './registries.ts';
 import type { Trial } from './trials.ts';
 
-const FIELD_START = { name: 0, description: 0, examples: 0, opening: -1, body: 0, notFor: -0.5, idf: 0 };
+const FIELD_START = { name: 0, description: 0, examples: 0, body: 0, notFor: -0.5, idf: 0 };
 const USAGE_START = { rarity: 0, subject: 0, chatter: 0, length: 0 };
 
 /** Plain BM25, near enough. It picks the candidates that the fit learns to put in order, and is where the fit starts. */
 export const STARTING_RELEVANCE: Coefficients['relevance'] = {
-  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, repeated: 0, cjk: -0.5 },
+  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, cjk: -0.5 },
   pair: { constant: -1, ...FIELD_START, length: 0, position: 0, cjk: -0.5 },
   need: { constant: 0, ...FIELD_START, ...USAGE_START, chance: 1, typed: 0 },
 };
@@ -20,6 +20,8 @@ const NAMES = Object.entries(STARTING_RELEVANCE).flatMap(([source, values]) =>
 );
 const POSITIONS = new Map(NAMES.map((name, at) => [name, at]));
 const CANDIDATES = 16;
+/** Labels are noisy, so a prompt whose right candidates get far less than this share is given up on. */
+const HOPELESS_SHARE = 0.02;
 
 /** One prompt's candidates, in flat arrays. */
 export interface RelevanceSample {
@@ -62,8 +64,7 @@ function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float
   const odds = relevance.map((value) => Math.exp(value - top));
   const all = odds.reduce((sum, value) => sum + value, 0);
   const wanted = odds.reduce((sum, value, at) => sum + (right[at] ? value : 0), 0);
-  // Labels are noisy, so a prompt that is far from right is given up on.
-  const care = wanted / (wanted + all * Number(process.env.GIVEUP ?? 0.02));
+  const care = wanted / (wanted + all * HOPELESS_SHARE);
   const errors = odds.map((value, at) => care * (value / all - (right[at] ? value / (wanted || 1) : 0)));
   clauses.forEach(({ positions, inputs, scores }, at) => {
     let slope = 0;

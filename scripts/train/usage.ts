@@ -29,16 +29,21 @@ function sharesIn(languages: number[][][]): (term: number) => number {
     Math.max(...counts.map((count, at) => (count.get(term) ?? 0) / Math.max(100, languages[at]?.length ?? 0)));
 }
 
-/** How common each term is among public agents, and in turns that need none. */
-export function learnUsage(data: Data): Uint8Array {
+/** A sample of public agents and skills. */
+function publicAgents(data: Data): SearchDocument[] {
   const random = randomFrom(1);
   // Real turns are judged against VoltAgent's agents, so no word is counted in those.
-  const documents = [
+  return [
     ...[...data.collections].flatMap(([name, agents]) =>
       name.startsWith('VoltAgent') ? [] : draw(agents, MOST_PER_COLLECTION, random),
     ),
     ...data.moreSets.flatMap(({ agents }) => draw(agents, MOST_PER_SET, random)),
   ];
+}
+
+/** How common each term is among public agents, and in turns that need none. */
+export function learnUsage(data: Data): Uint8Array {
+  const documents = publicAgents(data);
   const isMostlyCjk = ({ description }: SearchDocument): boolean =>
     words(description).filter(isCjk).length * 2 > words(description).length;
   const languages = [...Map.groupBy(documents, isMostlyCjk).values()].map((group) =>

@@ -28,7 +28,7 @@ describe('a segment', () => {
   test('has the same bytes for the same input, until INDEX_VERSION is raised', () => {
     expect(buildSegment(AGENTS)).toEqual(bytes);
     // Saved indexes are rebuilt only when the version differs: on a new checksum, raise it and then update all here.
-    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([6, 3064209680, 813834815]);
+    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([7, 3957651675, 2088432340]);
   });
 
   test('is refused when it is something else, of another version, cut short or too long', () => {
@@ -58,9 +58,9 @@ const toAgent = ({ name, description, body, kind }) => ({
 });
 
 test('relevance agrees with BM25 worked out naively', () => {
-  // With every weight at 1, and no pairs, openings or predicted words, what is left is the formula.
+  // With every weight at 1, and no pairs or predicted words, what is left is the formula.
   const off = { constant: -99 };
-  const coefficients = { relevance: { word: { opening: -99 }, pair: off, need: off } };
+  const coefficients = { relevance: { word: {}, pair: off, need: off } };
   const naive = (documents, document, word) =>
     ['name', 'description', 'body'].reduce((sum, field) => {
       const { k1, b } = BM25_PARAMETERS[field];

@@ -64,6 +64,8 @@ export function remedyFor(cause: Cause, agent: IndexedAgent, ranking: Ranking): 
       return { advice: 'Describe the task in plain words, with no slash command or @agent mention.' };
     case 'disabled':
       return { advice: 'Enable it.', command: `agent-registry enable ${id} --kind ${agent.kind}` };
+    case 'skills_off':
+      return { advice: 'Turn it on.', command: 'agent-registry config set skills true' };
     case 'shadowed':
       return { advice: 'Rename one of the two skills.' };
     case 'conditional':

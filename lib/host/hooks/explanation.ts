@@ -2,7 +2,7 @@ import { type IndexedAgent, isShadowed, type KindChoice } from '../../agent/reco
 import { explain, wordsAgainst } from '../../search/query/explain.ts';
 import { blockReason, obstacleOf, type Verdict } from '../../search/query/judgement.ts';
 import { Ranking } from '../../search/query/rank.ts';
-import { candidates, isTwin, type SuggestOptions, suggest } from '../../search/suggest.ts';
+import { candidates, isTwin, kindOffered, type SuggestOptions, suggest } from '../../search/suggest.ts';
 import { reasonToSkip, typedText } from '../../search/text/typed.ts';
 import type { TermMatch } from '../../search/types.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
@@ -12,6 +12,7 @@ export type Cause =
   | 'suggested'
   | 'skipped'
   | 'disabled'
+  | 'skills_off'
   | 'shadowed'
   | 'conditional'
   | 'manual_only'
@@ -49,7 +50,7 @@ export class HookDecision {
 
   constructor(index: RegistryIndex, prompt: string, now: Date) {
     this.options = { ...index.header.settings, now };
-    this.ranking = new Ranking(index.search, typedText(prompt));
+    this.ranking = new Ranking(index.search, typedText(prompt), kindOffered(this.options));
     this.ranked = candidates(index.search, this.ranking, this.options, index.search.size);
     this.chosen = suggest(index.search, prompt, this.options);
   }
@@ -71,6 +72,7 @@ export class HookDecision {
     const { prompt, query } = this.ranking;
     const skipped = reasonToSkip(prompt);
     const obstacle = obstacleOf(agent, prompt, this.options.now);
+    if (agent.kind === 'skill' && query.kind === 'agent') return ['skills_off', 'the setting "skills" is off'];
     if (skipped) return ['skipped', skipped];
     if (obstacle?.state === 'blocked') return ['blocked', `its ${blockReason(obstacle)}`];
     if (obstacle?.state === 'stale') return ['stale', `it is stale (${agent.internal.stale?.reason})`];

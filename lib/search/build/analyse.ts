@@ -6,8 +6,6 @@ import type { SearchDocument } from '../types.ts';
 import { splitNotFor } from './not-for.ts';
 
 const FIELD_CHARS = 40_000;
-/** A body's first sentences say who the agent is. */
-const OPENING_TERMS = 50;
 /** Pairs far outnumber terms, so only those near the start of a field are kept. */
 const PAIRED_TERMS = 600;
 const STOP_WORD = -1;
@@ -65,12 +63,14 @@ export class Analyser {
     const { purpose, notFor } = splitNotFor(document.description.slice(0, FIELD_CHARS));
     const name = [...new Set(this.hashes(nameWords(document.name)))];
     const description = this.terms(purpose);
-    const body = this.terms(withoutSamples(document.body.slice(0, FIELD_CHARS)));
-    // In "Tunes SQL. Not for SQL injection", only "injection" counts against it.
+    // In "Tunes SQL. Not for SQL injection", only "injection" counts against it, and then nowhere for it.
     const own = new Set([...name, ...description]);
     const against = this.terms(notFor).filter((term) => !own.has(term));
-    const examples = this.terms(document.examples);
-    return { name, description, examples, opening: body.slice(0, OPENING_TERMS), body, notFor: against };
+    const barred = new Set(against);
+    const allowed = (text: string): number[] =>
+      barred.size > 0 ? this.terms(text).filter((term) => !barred.has(term)) : this.terms(text);
+    const body = allowed(withoutSamples(document.body.slice(0, FIELD_CHARS)));
+    return { name, description, examples: allowed(document.examples), body, notFor: against };
   }
 }
 

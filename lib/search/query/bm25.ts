@@ -11,7 +11,6 @@ export const BM25_PARAMETERS: Record<TextField, Bm25Parameters> = {
   name: { k1: 3, b: 0.8 },
   description: { k1: 1.2, b: 0.5 },
   examples: { k1: 1.2, b: 0.5 },
-  opening: { k1: 1.2, b: 0.5 },
   body: { k1: 2, b: 0.75 },
   notFor: { k1: 1.2, b: 0.5 },
 };

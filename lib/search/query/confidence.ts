@@ -4,118 +4,119 @@ import type { Named, SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
 import { type Clause, clauseScore, type Match } from './relevance.ts';
 
-/** The best match is weighed against this many of the next. */
-export const RIVALS = 7;
+/** The best match leads by how far it is ahead of the one this many places behind. */
+export const RIVALS = 3;
+/** Training has no registry larger than this, and no turn longer. */
 const LARGEST_SIZE = 1000;
+const MOST_WORDS = 100;
+/** A body of this many terms is halfway between a one-line agent and a full one, and a prompt of this many words half terse. */
 const BRIEF_TERMS = 50;
+const TERSE_WORDS = 5;
+/** A word of CJK yields several bigrams, each of which stands for a part of it. */
+const BIGRAM_SHARE = 0.4;
 
+/** Where in a document a term was found, from the most telling place to the least. */
+const PLACES = { name: 3, description: 2, examples: 2, body: 1, notFor: -1 };
+
+/** What a typed word says of the subject: about 1 for the name of a technology, and near 0 for an everyday word. */
+function worthOf({ traits: { rarity = 0, subject = 0, chatter = 0, cjk } }: QueryTerm): number {
+  return 2 * rarity * subject * (1 - chatter / 2) * (cjk ? BIGRAM_SHARE : 1);
+}
+
+/** How much of a prompt's words, and of the words predicted for it, one document answers. */
+function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
+  const typed = {
+    count: 0,
+    chatter: 0,
+    all: 0,
+    anywhere: 0,
+    inPurpose: 0,
+    rarest: 0,
+    foreign: 0,
+    against: 0,
+    inName: 0,
+  };
+  const needs = { all: 0, likeliest: 0, inPurpose: 0, inName: 0, likeliestInName: 0 };
+  for (const term of terms) {
+    const place = places.get(term) ?? 0;
+    if (term.source === 'word') {
+      const worth = worthOf(term);
+      typed.count++;
+      typed.chatter += term.traits.chatter ?? 0;
+      typed.all += worth;
+      if (place >= PLACES.body) typed.anywhere += worth;
+      else typed.foreign += worth * (term.traits.subject ?? 0);
+      if (place >= PLACES.description) typed.inPurpose += worth;
+      if (place >= PLACES.description) typed.rarest = Math.max(typed.rarest, worth);
+      if (place === PLACES.notFor) typed.against += worth;
+      if (place >= PLACES.name) typed.inName++;
+    } else if (term.source === 'need') {
+      const { chance } = term;
+      needs.all += chance;
+      needs.likeliest = Math.max(needs.likeliest, chance);
+      if (place >= PLACES.description) needs.inPurpose += chance;
+      if (place >= PLACES.name) needs.likeliestInName = Math.max(needs.likeliestInName, chance);
+      if (place >= PLACES.name && !term.traits.typed) needs.inName += chance;
+    }
+  }
+  return { typed, needs };
+}
+
+/** What speaks for and against the best match. The constants only keep each signal steady, and near the range -1 to 1. */
 export function signals(
   index: SearchIndex<Named>,
   query: Query,
   clauses: Clause[],
   [best, ...rivals]: [Match, ...Match[]],
 ): Values {
-  const fields = new Map<QueryTerm, Set<string>>();
-  const part = { word: 0, pair: 0, need: 0, name: 0, description: 0, notFor: 0 } as Values;
+  const places = new Map<QueryTerm, number>();
+  let inPairs = 0;
   for (const clause of clauses) {
     const score = clause.weight * clauseScore(clause, best.doc);
     if (score === 0) continue;
-    fields.set(clause.term, (fields.get(clause.term) ?? new Set<string>()).add(clause.field));
-    part[clause.field] = (part[clause.field] ?? 0) + Math.abs(score);
-    if (score > 0) part[clause.term.source] = (part[clause.term.source] ?? 0) + score;
+    places.set(clause.term, Math.max(places.get(clause.term) ?? PLACES.notFor, PLACES[clause.field]));
+    if (clause.term.source === 'pair') inPairs += score;
   }
-  let worth = 0,
-    covered = 0,
-    anywhere = 0,
-    foreign = 0,
-    rarest = 0,
-    namedFor = 0,
-    chatter = 0,
-    n = 0,
-    need = 0,
-    needCovered = 0,
-    needNamed = 0,
-    nameTerms = 0,
-    topNeed = 0,
-    missedNeed = 0,
-    missedName = 0;
-  for (const term of query.terms) {
-    const has = fields.get(term);
-    const inHead = has?.has('name') || has?.has('description') || has?.has('examples');
-    const t = term.traits as Record<'rarity' | 'subject' | 'chatter' | 'cjk' | 'chance' | 'typed', number>;
-    if (term.source === 'word') {
-      const own = t.rarity * t.subject * (1 - t.chatter / 2) * (t.cjk ? 0.4 : 1) * 2;
-      worth += own;
-      n++;
-      chatter += t.chatter;
-      if (inHead) {
-        covered += own;
-        rarest = Math.max(rarest, own);
-      }
-      if (has) anywhere += own;
-      else {
-        foreign += own * t.subject;
-        missedName = Math.max(missedName, term.usage.name / (term.usage.anywhere + 0.005));
-      }
-      if (has?.has('name')) {
-        namedFor = Math.max(namedFor, own);
-        nameTerms++;
-      }
-    } else if (term.source === 'need') {
-      const c = Math.exp(t.chance);
-      need += c;
-      topNeed = Math.max(topNeed, c);
-      if (inHead) needCovered += c;
-      else missedNeed = Math.max(missedNeed, c * t.subject);
-      if (has?.has('name')) {
-        needNamed += c;
-        if (!t.typed) nameTerms += c;
-      }
-    }
-  }
-  const top = best.relevance;
-  const r = (i: number) => rivals[i]?.relevance ?? 0;
+  const { typed, needs } = coverageOf(query.terms, places);
+  const { relevance } = best;
   const brevity = BRIEF_TERMS / (BRIEF_TERMS + index.length(best.doc, 'body'));
-  let z = 1 + Math.exp(-top);
-  for (const x of rivals) z += Math.exp(x.relevance - top);
+  const size = Math.log(Math.min(index.count(query.kind), LARGEST_SIZE) + PRIOR_DOCUMENTS) - 4;
+  const terseness = 1 / (1 + (query.wordCount / TERSE_WORDS) ** 4);
   return {
     constant: 1,
-    task: query.task,
-    relevance: Math.log1p(top),
-    top: top / 10,
-    margin: Math.log1p(top - r(0)),
-    margin3: Math.log1p(top - r(2)),
-    lead: Math.log1p(top - r(RIVALS - 1)),
-    share: Math.log(z),
-    size: Math.log(Math.min(index.count(query.kind), LARGEST_SIZE) + PRIOR_DOCUMENTS) - 4,
-    length: Math.log1p(n) - 2,
-    worth: Math.log1p(worth),
-    coverage: covered / (worth + 0.5),
-    anywhere: anywhere / (worth + 0.5),
-    covered: Math.log1p(covered),
-    foreign: Math.log1p(foreign),
-    missedName,
-    rarest,
-    namedFor,
-    nameCoverage: nameTerms / (index.length(best.doc, 'name') || 1),
-    chatter: chatter / (n + 1),
-    need: Math.log1p(need),
-    topNeed,
-    missedNeed,
-    needCoverage: needCovered / (need + 0.3),
-    needNamed: Math.log1p(needNamed),
+    // The prompt.
+    ...query.classes,
+    length: Math.log1p(Math.min(query.wordCount, MOST_WORDS)) - 3,
+    chatter: typed.chatter / (typed.count + 1),
+    likeliestNeed: needs.likeliest,
+    // The match, and its rivals.
+    relevance: relevance / 10,
+    lead: Math.log1p(relevance - (rivals[RIVALS - 1]?.relevance ?? 0)),
+    size,
+    // What the document answers.
+    coverage: typed.anywhere / (typed.all + 0.5),
+    purposeCoverage: typed.inPurpose / (typed.all + 0.5),
+    needCoverage: needs.inPurpose / (needs.all + 0.3),
+    nameCoverage: (typed.inName + needs.inName) / (index.length(best.doc, 'name') || 1),
+    terseRequest: 3 * terseness * needs.likeliestInName * sigmoid(query.classes.task),
+    pairs: Math.log1p(inPairs),
+    foreign: Math.log1p(typed.foreign),
+    notFor: typed.against / (typed.against + typed.inPurpose + 0.5),
+    // A one-line agent has few words to match.
     brevity,
-    rareInBrief: rarest * brevity,
-    notFor: Math.log1p(part.notFor ?? 0),
-    pairs: Math.log1p(part.pair ?? 0),
-    typed: Math.log1p(part.word ?? 0),
-    predicted: Math.log1p(part.need ?? 0),
-    inName: Math.log1p(part.name ?? 0),
-    inDescription: Math.log1p(part.description ?? 0),
+    briefInLarge: brevity * size,
+    rareInBrief: typed.rarest * brevity,
   };
 }
 
-/** The chance that the prompt wants a specialist, times the chance that this one fits if it does. */
-export function confidence({ wanted, fits }: Coefficients['confidence'], values: Values): number {
-  return sigmoid(weightedSum(wanted, values)) * sigmoid(weightedSum(fits, values));
+/**
+ * The chance that the hook's lines hold a right agent. There are two ways to be sure, each a logistic model: the prompt
+ * matches clearly, or it reads as the tasks do that come up in the middle of a conversation, whose words match loosely.
+ * Too few labelled prompts meet a "not for" clause to learn its weight from, so its share is simply taken off.
+ */
+export function confidence({ clearMatch, taskTurn }: Coefficients['confidence'], values: Values): number {
+  return (
+    sigmoid(Math.max(weightedSum(clearMatch, values), weightedSum(taskTurn, values))) *
+    (1 - (values.notFor ?? 0) ** 1.5)
+  );
 }

@@ -1,10 +1,15 @@
+import { TEXT_FIELDS } from '../index-format.ts';
 import type { Field, TermMatch } from '../types.ts';
 import type { QueryTerm } from './query.ts';
 import type { Ranking } from './rank.ts';
-import { clauseScore } from './relevance.ts';
+import { type Clause, clauseScore } from './relevance.ts';
 
 /** The `via` of a word that was not typed, and that a model might search for. */
 export const RELATED = 'a related word';
+
+/** Typed words before predicted ones, and then the more telling field first. */
+const orderOf = ({ term, field }: Clause): number =>
+  (term.source === 'need' ? TEXT_FIELDS.length : 0) + TEXT_FIELDS.indexOf(field);
 
 function viaOf({ source, mended }: QueryTerm): { via?: string } {
   if (mended) return { via: 'a mended typo' };
@@ -18,11 +23,11 @@ function viaOf({ source, mended }: QueryTerm): { via?: string } {
 export function explain({ clauses }: Ranking, doc: number): TermMatch[] {
   const matches = new Map<string, TermMatch>();
   let total = 0;
-  for (const clause of clauses) {
+  for (const clause of clauses.toSorted((a, b) => orderOf(a) - orderOf(b))) {
     const weight = clause.weight * clauseScore(clause, doc);
     if (weight <= 0) continue;
     const { word } = clause.term;
-    const field = (clause.field === 'opening' ? 'body' : clause.field) as Field;
+    const field = clause.field as Field;
     const match = matches.get(word) ?? { word, field, weight: 0, ...viaOf(clause.term) };
     matches.set(word, match);
     match.weight += weight;

@@ -1,4 +1,4 @@
-import type { IndexedAgent, Kind } from '../../agent/record.ts';
+import type { IndexedAgent, KindChoice } from '../../agent/record.ts';
 import { unpackArrays } from '../binary.ts';
 import { findKey } from '../hash.ts';
 import {
@@ -76,9 +76,9 @@ export class SearchIndex<Item extends Named = IndexedAgent> {
     }
   }
 
-  private total(kind: Kind | 'all', at: number): number {
-    if (kind === 'all') return this.total('agent', at) + this.total('skill', at);
-    return this.totals[KINDS.indexOf(kind) * TOTALS_LENGTH + at] as number;
+  private total(kind: KindChoice, at: number): number {
+    const agents = kind === 'skill' ? 0 : (this.totals[at] as number);
+    return agents + (kind === 'agent' ? 0 : (this.totals[TOTALS_LENGTH + at] as number));
   }
 
   /** Compares two documents that match equally well. */
@@ -87,12 +87,12 @@ export class SearchIndex<Item extends Named = IndexedAgent> {
   }
 
   /** The number of documents that are not deleted. */
-  count(kind: Kind | 'all'): number {
+  count(kind: KindChoice): number {
     return this.total(kind, 0);
   }
 
   /** A field's mean length among the documents that have it. */
-  meanLength(kind: Kind | 'all', field: TextField): number {
+  meanLength(kind: KindChoice, field: TextField): number {
     const at = 1 + TEXT_FIELDS.indexOf(field) * 2;
     return this.total(kind, at) / this.total(kind, at + 1) || 1;
   }
@@ -103,7 +103,7 @@ export class SearchIndex<Item extends Named = IndexedAgent> {
   }
 
   /** A term's postings, by field. Deleted documents are still in them. */
-  lists(term: number, kind: Kind | 'all'): FieldLists {
+  lists(term: number, kind: KindChoice): FieldLists {
     const found: FieldLists = {};
     for (const { segment, firstDoc } of this.segments) {
       const { keys, slots, starts, lengths } = segment;

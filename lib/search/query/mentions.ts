@@ -1,4 +1,4 @@
-import type { Kind } from '../../agent/record.ts';
+import type { KindChoice } from '../../agent/record.ts';
 import { hashPair, hashText } from '../hash.ts';
 import { termOf, terms } from '../text/tokens.ts';
 import { isCjk, words } from '../text/words.ts';
@@ -24,7 +24,7 @@ const ROLE_CALLS = ['have', 'let', 'tell'];
 /** A word that is in more of the public agents' names than this, such as "engineer", is no subject. */
 const ROLE_SHARE = 0.025;
 
-function findPhrases(index: SearchIndex<Named>, all: string[], kind: Kind | 'all'): Phrase[] {
+function findPhrases(index: SearchIndex<Named>, all: string[], kind: KindChoice): Phrase[] {
   const hashes = all.map((word) => hashText(word.endsWith("'s") ? word.slice(0, -2) : word));
   const found: Phrase[] = [];
   for (let start = 0; start < all.length; start++) {
@@ -72,9 +72,10 @@ export function findMentions(
   index: SearchIndex<Named>,
   text: string,
   all: string[],
-  kind: Kind | 'all',
+  kind: KindChoice,
 ): { named: number[]; triggered: number[] } {
   const phrases = findPhrases(index, all, kind);
+  if (phrases.length === 0) return { named: [], triggered: [] };
   const naming = phrases.filter((phrase) => {
     const [doc] = index.docs(phrase.names);
     return doc !== undefined && isNaming(index, text.toLowerCase(), all, phrase, doc);
@@ -93,8 +94,8 @@ export function findMentions(
 export function findRuledOut(
   index: SearchIndex<Named>,
   phrase: string,
-  asked: Set<number>,
-  kind: Kind | 'all',
+  asked: Map<number, unknown>,
+  kind: KindChoice,
 ): number[] {
   const named = findPhrases(index, words(phrase), kind).flatMap(({ names }) => index.docs(names));
   const subjects = terms(phrase)

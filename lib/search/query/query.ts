@@ -1,5 +1,6 @@
-import type { Kind } from '../../agent/record.ts';
+import type { KindChoice } from '../../agent/record.ts';
 import { hashText, pairKey } from '../hash.ts';
+import { TEXT_FIELDS } from '../index-format.ts';
 import { promptFeatures } from '../model/features.ts';
 import type { Reading, TermSource, Usage, Values } from '../model/model.ts';
 import { splitRuledOut } from '../text/negation.ts';
@@ -13,20 +14,23 @@ export interface QueryTerm {
   source: TermSource;
   /** As typed, or as the model predicts it. */
   word: string;
+  hash: number;
   lists: FieldLists;
   usage: Usage;
   /** What its weight is worked out from. */
   traits: Values;
+  /** 1 for what was typed. For a predicted word, the chance that a model would search for it. */
+  chance: number;
   /** It was taken for a slip of the keys. */
-  mended?: boolean;
+  mended: boolean;
 }
 
 /** A prompt as the index sees it. */
 export interface Query {
-  kind: Kind | 'all';
+  kind: KindChoice;
   terms: QueryTerm[];
-  /** The log odds that it is a task for a specialist. */
-  task: number;
+  classes: Reading['classes'];
+  wordCount: number;
   /** Documents that it calls by name, that it holds a trigger of, and that it rules out. */
   named: number[];
   triggered: number[];
@@ -35,12 +39,13 @@ export interface Query {
 
 const HEAD_WORDS = 160;
 const TAIL_WORDS = 60;
+const HALFWAY_TERMS = 10;
 const TYPOS_TRIED = 4;
 /** Keeps a term that no public agent has from counting as infinitely rare. */
 const RARE_SHARE = 0.005;
 
 /** What a prompt of nothing but stop words is taken for. */
-const NO_TASK: Reading = { task: -20, needs: [] };
+const NO_TASK: Reading = { classes: { task: -20, turn: -20 }, needs: [] };
 
 /** The words that a prompt asks with, and the phrases that it rules out. Their number is bounded. */
 export function readPrompt(prompt: string): { text: string; words: string[]; ruledOut: string[] } {
@@ -65,70 +70,83 @@ export function usageTraits({
   };
 }
 
-/** The word of some agent's name that is one slip away. */
-function mendTypo(index: SearchIndex<Named>, word: string, kind: Kind | 'all'): string | undefined {
+/** For a word that no agent has, the term of a word in some agent's name that is one slip away. */
+function mendTypo(index: SearchIndex<Named>, word: string, kind: KindChoice): number | undefined {
   for (const form of typoForms(word)) {
     const [doc] = index.docs(index.lists(hashText(form), kind).typo);
-    if (doc !== undefined) return words(index.record(doc).declared_name).find((own) => typoForms(own).includes(form));
+    const meant =
+      doc === undefined
+        ? undefined
+        : words(index.record(doc).declared_name).find((own) => typoForms(own).includes(form));
+    if (meant) return hashText(termOf(meant));
   }
   return undefined;
 }
 
-/** The terms of a prompt in order, without stop words. */
+function lookUp(
+  index: SearchIndex<Named>,
+  kind: KindChoice,
+  source: TermSource,
+  word: string,
+  hash: number,
+): QueryTerm {
+  const usage = index.model.usage(hash);
+  const traits = source === 'pair' ? {} : usageTraits(usage);
+  return { source, word, hash, lists: index.lists(hash, kind), usage, traits, chance: 1, mended: false };
+}
+
+function isUnknown(index: SearchIndex<Named>, { usage, lists }: QueryTerm): boolean {
+  return usage.anywhere === 0 && TEXT_FIELDS.every((field) => index.frequency(lists[field]) === 0);
+}
+
+/** The terms of a prompt and the pairs of neighbours among them, each once, by hash; and how many were typed. */
 function typedTerms(
   index: SearchIndex<Named>,
   all: string[],
-  kind: Kind | 'all',
-): { word: string; hash: number; mended: boolean }[] {
-  let typos = 0;
-  return all.flatMap((word) => {
+  kind: KindChoice,
+): { typed: Map<number, QueryTerm>; count: number } {
+  const typed = new Map<number, QueryTerm>();
+  let [count, typos] = [0, 0];
+  let previous: QueryTerm | undefined;
+  for (const word of all) {
     // Alone, "go" can only be a search for the language.
-    const term = termOf(all.length === 1 && word === 'go' ? 'golang' : word);
-    if (!term) return [];
-    const hash = hashText(term);
-    const isKnown =
-      index.model.usage(hash).anywhere > 0 ||
-      Object.values(index.lists(hash, kind)).some((lists) => index.frequency(lists) > 0);
-    const meant = !isKnown && typos++ < TYPOS_TRIED ? mendTypo(index, word, kind) : undefined;
-    return { word, hash: meant ? hashText(termOf(meant)) : hash, mended: meant !== undefined };
-  });
+    const stem = termOf(all.length === 1 && word === 'go' ? 'golang' : word);
+    if (!stem) continue;
+    let term = lookUp(index, kind, 'word', word, hashText(stem));
+    const meant = isUnknown(index, term) && typos++ < TYPOS_TRIED ? mendTypo(index, word, kind) : undefined;
+    if (meant !== undefined) term = { ...lookUp(index, kind, 'word', word, meant), mended: true };
+    const pair = previous && lookUp(index, kind, 'pair', `${previous.word} ${word}`, pairKey(previous.hash, term.hash));
+    for (const found of pair ? [term, pair] : [term]) {
+      if (typed.has(found.hash)) continue;
+      // People state the subject first, and the details after.
+      found.traits.position = count / (count + HALFWAY_TERMS);
+      found.traits.cjk = Number(isCjk(word));
+      typed.set(found.hash, found);
+    }
+    previous = term;
+    count++;
+  }
+  return { typed, count };
 }
 
-export function readQuery(index: SearchIndex<Named>, prompt: string, kind: Kind | 'all'): Query {
-  const { text, words: all, ruledOut } = readPrompt(prompt);
-  const typed = typedTerms(index, all, kind);
-  const { task, needs } = all.some(termOf) ? index.model.read(promptFeatures(all)) : NO_TASK;
-  const length = Math.log(typed.length + 1);
-  const terms: QueryTerm[] = [];
-  const add = (source: TermSource, word: string, hash: number, own: Values): QueryTerm => {
-    const usage = index.model.usage(hash);
-    const term = { source, word, lists: index.lists(hash, kind), usage, traits: { constant: 1, length, ...own } };
-    if (source !== 'pair') Object.assign(term.traits, usageTraits(usage));
+export function readQuery(index: SearchIndex<Named>, prompt: string, kind: KindChoice): Query {
+  const { text, words: all, ruledOut: phrases } = readPrompt(prompt);
+  const { typed, count } = typedTerms(index, all, kind);
+  const { classes, needs } = all.some(termOf) ? index.model.read(promptFeatures(all)) : NO_TASK;
+  const terms = [...typed.values()];
+  for (const { word, term: hash, chance } of needs) {
+    const term = lookUp(index, kind, 'need', word, hash);
+    term.chance = chance;
+    term.traits.chance = Math.log(chance);
+    term.traits.typed = Number(typed.has(hash));
     terms.push(term);
-    return term;
-  };
-
-  const seen = new Map<number, QueryTerm>();
-  typed.forEach(({ word, hash, mended }, at) => {
-    const earlier = seen.get(hash);
-    const position = at / (at + 10);
-    if (earlier) earlier.traits.repeated = 1;
-    else
-      seen.set(
-        hash,
-        Object.assign(add('word', word, hash, { position, repeated: 0, cjk: Number(isCjk(word)) }), { mended }),
-      );
-    const previous = typed[at - 1];
-    const pair = previous && pairKey(previous.hash, hash);
-    if (pair && !seen.has(pair))
-      seen.set(pair, add('pair', `${previous.word} ${word}`, pair, { position, cjk: Number(isCjk(word)) }));
-  });
-  for (const { word, chance } of needs) {
-    const hash = hashText(termOf(word));
-    add('need', word, hash, { chance: Math.log(chance), typed: Number(seen.has(hash)) });
   }
-
-  const asked = new Set(seen.keys());
-  const unwanted = new Set(ruledOut.flatMap((phrase) => findRuledOut(index, phrase, asked, kind)));
-  return { kind, terms, task, ...findMentions(index, text, all, kind), ruledOut: unwanted };
+  for (const { traits } of terms) {
+    traits.constant = 1;
+    traits.length = Math.log(count + 1);
+  }
+  const ruledOut = new Set<number>();
+  for (const phrase of phrases) for (const doc of findRuledOut(index, phrase, typed, kind)) ruledOut.add(doc);
+  const { named, triggered } = findMentions(index, text, all, kind);
+  return { kind, terms, classes, wordCount: all.length, named, triggered, ruledOut };
 }

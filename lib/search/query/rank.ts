@@ -1,4 +1,4 @@
-import type { Kind } from '../../agent/record.ts';
+import type { KindChoice } from '../../agent/record.ts';
 import type { Hit } from '../types.ts';
 import { confidence, RIVALS, signals } from './confidence.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
@@ -13,12 +13,15 @@ export interface RankOptions {
   depth?: number;
 }
 
-const SHORTLIST = 24;
-const LIKELY = Math.log(0.1);
-/** A runner-up's score is the best hit's, times its share of the best relevance to this power. */
-const RUNNER_UP_POWER = 1.5;
+const SHORTLIST = 12;
+/** The log odds that the classifier gives to a usual task. */
+const USUAL_TASK = 3;
+const LIKELY = 0.1;
 /** A document that the prompt names or triggers scores at least this, and every other then less. */
 const NAMED_SCORE = 0.95;
+
+/** The share of the best hit's score that a runner-up gets for its share of the relevance: nearly all if it is close. */
+const smoothstep = (share: number): number => share * share * (3 - 2 * share);
 
 /** One prompt put to one index. */
 export class Ranking {
@@ -27,17 +30,24 @@ export class Ranking {
   readonly query: Query;
   readonly clauses: Clause[];
 
-  constructor(index: SearchIndex<Named>, prompt: string, kind: Kind | 'all' = 'all') {
+  constructor(index: SearchIndex<Named>, prompt: string, kind: KindChoice = 'all') {
     this.index = index;
     this.prompt = prompt;
     this.query = readQuery(index, prompt, kind);
     this.clauses = clausesOf(index, this.query);
   }
 
+  /** For a prompt that is known to be a task, however it reads. */
+  asTask(): this {
+    this.query.classes = { ...this.query.classes, task: Math.max(this.query.classes.task, USUAL_TASK) };
+    return this;
+  }
+
   /** A predicted word may put matches in order, but makes a match by itself only if it is likely. */
-  private isMatch(doc: number): boolean {
-    return this.clauses.some(
-      (clause) => (clause.term.traits.chance ?? 0) >= LIKELY && clause.weight > 0 && clauseScore(clause, doc) > 0,
+  private isMatch({ doc, relevance }: Match): boolean {
+    return (
+      relevance > 0 &&
+      this.clauses.some((clause) => clause.term.chance >= LIKELY && clause.weight > 0 && clauseScore(clause, doc) > 0)
     );
   }
 
@@ -48,7 +58,7 @@ export class Ranking {
     for (const limit of [Math.max(SHORTLIST, wanted), depth]) {
       const matches = mostRelevant(this.index, this.query, this.clauses, limit);
       for (const match of matches) {
-        if (found.length < wanted && !seen.has(match.doc) && this.isMatch(match.doc) && accept(match.doc))
+        if (found.length < wanted && !seen.has(match.doc) && this.isMatch(match) && accept(match.doc))
           found.push(match);
         seen.add(match.doc);
       }
@@ -70,11 +80,9 @@ export class Ranking {
         )
       : 0;
     const scoreOf = (relevance: number): number =>
-      best && relevance > 0 ? sure * Math.min(1, relevance / best.relevance) ** RUNNER_UP_POWER : 0;
+      best && relevance > 0 ? sure * smoothstep(Math.min(1, relevance / best.relevance)) : 0;
 
-    const named = new Set(
-      [...query.named, ...query.triggered].filter((doc) => !query.ruledOut.has(doc) && accept(doc)),
-    );
+    const named = new Set(query.named.concat(query.triggered).filter((doc) => !query.ruledOut.has(doc) && accept(doc)));
     const first = [...named]
       .map((doc) => ({ doc, score: NAMED_SCORE + (1 - NAMED_SCORE) * scoreOf(relevanceOf(clauses, doc)), named: true }))
       .sort((a, b) => b.score - a.score || index.breakTie(a.doc, b.doc));

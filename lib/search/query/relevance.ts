@@ -26,8 +26,12 @@ export interface Match {
  * So that a query's cost stops growing with the registry, only this many postings are read to draw up a shortlist,
  * the most telling first. The other clauses are then looked up for the shortlist alone.
  */
-const POSTINGS_READ = 8000;
+const POSTINGS_READ = 2500;
 
+/** What a clause tells for each posting that it takes to read. */
+const worthOf = ({ weight, idf, frequency }: Clause): number => (Math.abs(weight) * idf) / frequency;
+
+/** The most telling first. */
 export function clausesOf(index: SearchIndex<Named>, { terms, kind }: Query): Clause[] {
   const size = index.count(kind);
   const meanLengths = TEXT_FIELDS.map((field) => index.meanLength(kind, field));
@@ -61,7 +65,7 @@ export function clausesOf(index: SearchIndex<Named>, { terms, kind }: Query): Cl
       });
     }
   }
-  return clauses;
+  return clauses.sort((a, b) => worthOf(b) - worthOf(a));
 }
 
 /** A clause's BM25 score in one document, before its weight. */
@@ -76,50 +80,46 @@ export function clauseScore({ field, lists, idf, meanLength }: Clause, doc: numb
   return 0;
 }
 
-function addClause(sums: Float64Array, { field, lists, idf, meanLength, weight }: Clause): void {
+/** Adds a clause to each document's sum, and notes the documents that had none. */
+function addClause(sums: Float64Array, matched: number[], { field, lists, idf, meanLength, weight }: Clause): void {
   const { k1, b } = BM25_PARAMETERS[field];
   for (const { postings, firstDoc, lengths, lengthsStart } of lists) {
-    for (let i = 0; i < postings.length; i++) {
+    for (let i = 0, count = postings.length; i < count; i++) {
       const posting = postings[i] as number;
-      const doc = posting >>> COUNT_BITS;
-      (sums[firstDoc + doc] as number) +=
-        weight * bm25(idf, posting & MAX_COUNT, lengths[lengthsStart + doc] as number, meanLength, k1, b);
+      const own = posting >>> COUNT_BITS;
+      const sum = sums[firstDoc + own] as number;
+      if (sum === 0) matched.push(firstDoc + own);
+      sums[firstDoc + own] =
+        sum + weight * bm25(idf, posting & MAX_COUNT, lengths[lengthsStart + own] as number, meanLength, k1, b);
     }
   }
 }
 
-/** The `limit` highest positive sums. Whatever is below the last of the best so far is passed over at once. */
-function highest(sums: Float64Array, limit: number, byRelevance: (a: Match, b: Match) => number): Match[] {
-  let best: Match[] = [];
-  let floor = Number.MIN_VALUE;
-  for (let doc = 0; doc < sums.length; doc++) {
-    if (!((sums[doc] as number) >= floor)) continue;
-    if (best.push({ doc, relevance: sums[doc] as number }) < limit * 2) continue;
-    best = best.sort(byRelevance).slice(0, limit);
-    floor = (best[limit - 1] as Match).relevance;
-  }
-  return best.sort(byRelevance).slice(0, limit);
-}
-
 /** The `limit` most relevant documents, best first. With no limit, every posting is read. */
 export function mostRelevant(index: SearchIndex<Named>, query: Query, clauses: Clause[], limit: number): Match[] {
-  const worth = ({ weight, idf, frequency }: Clause): number => (Math.abs(weight) * idf) / frequency;
-  const isCheap = limit >= index.size || clauses.reduce((sum, { frequency }) => sum + frequency, 0) <= POSTINGS_READ;
   const sums = new Float64Array(index.size);
+  const matched: number[] = [];
   const unread: Clause[] = [];
   let read = 0;
-  for (const clause of isCheap ? clauses : clauses.toSorted((a, b) => worth(b) - worth(a))) {
-    if (!isCheap && read > POSTINGS_READ) unread.push(clause);
-    else addClause(sums, clause);
+  for (const clause of clauses) {
+    if (read > POSTINGS_READ && limit < index.size) unread.push(clause);
+    else addClause(sums, matched, clause);
     read += clause.frequency;
   }
   for (const doc of index.deleted) sums[doc] = 0;
   for (const doc of query.ruledOut) sums[doc] = 0;
+
+  // Sorting bare numbers is native, and so far quicker than sorting matches.
+  const rising = new Float64Array(matched.map((doc) => sums[doc] as number)).sort();
+  const least = Math.max(Number.MIN_VALUE, rising[rising.length - limit] || 0);
   const byRelevance = (a: Match, b: Match): number => b.relevance - a.relevance || index.breakTie(a.doc, b.doc);
-  const shortlist = highest(sums, limit, byRelevance);
+  const best = matched
+    .filter((doc) => (sums[doc] as number) >= least)
+    .map((doc) => ({ doc, relevance: sums[doc] as number }));
+  const shortlist = best.sort(byRelevance).slice(0, limit);
   if (unread.length === 0) return shortlist;
   for (const match of shortlist) match.relevance += relevanceOf(unread, match.doc);
-  return shortlist.filter(({ relevance }) => relevance > 0).sort(byRelevance);
+  return shortlist.sort(byRelevance);
 }
 
 export function relevanceOf(clauses: Clause[], doc: number): number {

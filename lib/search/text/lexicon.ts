@@ -1,4 +1,4 @@
-const list = (text: string): string[] => text.trim().split(/\s+/);
+const list = (text: string): string[] => text.trim().replaceAll('\n', ' ').split(' ');
 
 /** Function words and courtesies, which say nothing of a subject. The CJK entries are bigrams, as `words` yields. */
 export const STOP_WORDS = new Set(
@@ -41,7 +41,7 @@ dependency deps
 environment env
 performance perf
 infrastructure infra
-vulnerability vuln vulns
+vulnerability vuln vulns vulnerable
 production prod
 application app apps
 specification spec specs
@@ -63,7 +63,6 @@ docker dockerfile dockerize
 compliance compliant
 competitor competitive competition
 scalability scalable
-vulnerability vulnerable
 color colour colours
 behavior behaviour
 license licence
@@ -73,16 +72,16 @@ node nodejs
 react reactjs
 vue vuejs
 angular angularjs
-express expressjs`;
+express expressjs
+`;
 
-export const ALIASES = new Map(
-  SPELLINGS.trim()
-    .split('\n')
-    .flatMap((line) => {
-      const [word = '', ...others] = list(line);
-      return others.map((other) => [other, word] as const);
-    }),
-);
+/** The word that a spelling stands for. Searching the text is quicker than making a map of it for one prompt. */
+export function usualSpelling(word: string): string | undefined {
+  const at = Math.max(SPELLINGS.indexOf(` ${word} `), SPELLINGS.indexOf(` ${word}\n`));
+  if (at < 0) return undefined;
+  const line = SPELLINGS.lastIndexOf('\n', at) + 1;
+  return SPELLINGS.slice(line, SPELLINGS.indexOf(' ', line));
+}
 
 /** Words that the stemmer would merge with an unrelated one, as "responsive" with "response". Plurals follow them. */
 export const UNSTEMMED = new Set(

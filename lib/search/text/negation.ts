@@ -1,5 +1,3 @@
-const MAY_NEGATE =
-  /\b(?:no|not|never|without|instead|rather|skip|avoid|stop|dont|sin|sans|ohne|sem)\b|n['’]t|[不别別無无]|без|ないで|ずに|말고|없이/i;
 const CLAUSE_START = String.raw`(?:^|[,.;:!?(\n—]|\b(?:and|but|so|please|pls|just)\b)\s{0,3}`;
 const SPEAKER = String.raw`(?:${CLAUSE_START}|\b(?:we|i|you|let['’]?s)(?:['’](?:re|m|ll)| are| am| will| should| must)? )`;
 const NOT = "(?:do not|don['’]?t|aren['’]?t|won['’]?t|can['’]?t|cannot|not|never|no longer|stop|avoid)";
@@ -8,27 +6,38 @@ const USE = '(?:(?:want|need|going) to )?(?:use|using|need|call|invoke|involve|s
 const OBJECT = String.raw`(?:[ \t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\b)[@\`"']?[\w+#/-]+(?:\.\w+)?[\`"']?){1,4}`;
 const SHORT_CLAUSE = String.raw`(?:[ \t][\w+#/-]+){1,3}(?=[,.;!)\n]|$)`;
 
-/** Each form has what is ruled out as its one group. "Postgres does not use the index" reports, and rules nothing out. */
-const RULING_OUT = [
-  `${SPEAKER}${NOT} ${USE}(${OBJECT})`,
-  String.raw`(?:\b(?:without(?: using)?|no need (?:for|to)|instead of|rather than|sin usar|sem usar|sans|ohne)|без)(${OBJECT})`,
-  `${CLAUSE_START}(?:no|not|skip)(${SHORT_CLAUSE})`,
-  String.raw`(?:不要使?用|不使?用|[别別]用|不需要|无需)([^,.;，。；、\n]{1,24})`,
-  String.raw`([\w\u30a1-\u30fc\u3400-\u9fff\uac00-\ud7a3-]{1,40}) ?(?:[はを]使わ(?:ないで|ずに)|말고|없이)`,
+/**
+ * Each form has what is ruled out as its one group. "Postgres does not use the index" reports, and rules nothing out.
+ * Compiling a form takes as long as ranking does, so it is tried only on a prompt that holds one of its marks.
+ */
+const FORMS: [marks: string[], pattern: string][] = [
+  [
+    ['not ', 'dont ', 'cant ', 'wont ', 'arent ', "n't ", 'n’t ', 'never ', 'no longer ', 'stop ', 'avoid '],
+    `${SPEAKER}${NOT} ${USE}(${OBJECT})`,
+  ],
+  [
+    ['without ', 'no need ', 'instead of ', 'rather than ', ' usar ', 'sans ', 'ohne ', 'без '],
+    String.raw`(?:\b(?:without(?: using)?|no need (?:for|to)|instead of|rather than|sin usar|sem usar|sans|ohne)|без)(${OBJECT})`,
+  ],
+  [['no ', 'not ', 'skip '], `${CLAUSE_START}(?:no|not|skip)(${SHORT_CLAUSE})`],
+  [['用', '需'], String.raw`(?:不要使?用|不使?用|[别別]用|不需要|无需)([^,.;，。；、\n]{1,24})`],
+  [
+    ['使わ', '말고', '없이'],
+    String.raw`([\w\u30a1-\u30fc\u3400-\u9fff\uac00-\ud7a3-]{1,40}) ?(?:[はを]使わ(?:ないで|ずに)|말고|없이)`,
+  ],
 ];
-
-let rulingOut: RegExp | undefined;
 
 /** Parts a prompt into what it asks for, and the phrases that it rules out, as in "we are not using Terraform". */
 export function splitRuledOut(prompt: string): { asked: string; ruledOut: string[] } {
+  const lower = prompt.toLowerCase();
   const ruledOut: string[] = [];
-  // Compiling the pattern takes longer than ranking does, so most prompts are spared it.
-  if (!MAY_NEGATE.test(prompt)) return { asked: prompt, ruledOut };
-  rulingOut ??= new RegExp(RULING_OUT.join('|'), 'gi');
-  const asked = prompt.replace(rulingOut, (whole, ...groups: (string | undefined)[]) => {
-    const phrase = groups.find(Boolean) as string;
-    ruledOut.push(phrase.trim());
-    return whole.replace(phrase, ' ');
-  });
+  let asked = prompt;
+  for (const [marks, pattern] of FORMS) {
+    if (!marks.some((mark) => lower.includes(mark))) continue;
+    asked = asked.replace(new RegExp(pattern, 'gi'), (whole, phrase: string) => {
+      ruledOut.push(phrase.trim());
+      return whole.replace(phrase, ' ');
+    });
+  }
   return { asked, ruledOut };
 }

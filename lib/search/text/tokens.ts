@@ -1,16 +1,29 @@
 import { stem } from 'porter2';
-import { ALIASES, STOP_WORDS, UNSTEMMED } from './lexicon.ts';
+import { STOP_WORDS, UNSTEMMED, usualSpelling } from './lexicon.ts';
 import { bareWord, words } from './words.ts';
 
 const BRITISH = /(?<=\w{3}[iy])s(?=(?:e[drs]?|ing|ations?)$)/;
 
-/** The form under which a word is indexed, or '' for a stop word. */
-export function termOf(word: string): string {
+function findTerm(word: string): string {
   const bare = bareWord(word);
   if (!bare || STOP_WORDS.has(bare)) return '';
-  const spelt = ALIASES.get(bare) ?? (bare.includes('is') || bare.includes('ys') ? bare.replace(BRITISH, 'z') : bare);
+  const spelt = usualSpelling(bare) ?? (bare.includes('is') || bare.includes('ys') ? bare.replace(BRITISH, 'z') : bare);
   const singular = spelt.endsWith('s') ? spelt.slice(0, -1) : spelt;
   return UNSTEMMED.has(singular) ? singular : stem(spelt);
+}
+
+/** A prompt's words are looked up several times, and stemming is slow without the JIT. */
+const recent = new Map<string, string>();
+const MOST_RECENT = 500;
+
+/** The form under which a word is indexed, or '' for a stop word. */
+export function termOf(word: string): string {
+  const known = recent.get(word);
+  if (known !== undefined) return known;
+  if (recent.size >= MOST_RECENT) recent.clear();
+  const term = findTerm(word);
+  recent.set(word, term);
+  return term;
 }
 
 /** Normalised, stemmed terms in order, without stop words. */

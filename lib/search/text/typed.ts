@@ -4,7 +4,7 @@ const MACHINE_MESSAGE = /^(<[a-z]+[-_][\w-]+[\s>]|\[(SYSTEM|Request interrupted)
 /** What an editor puts in front of the words that the user typed. */
 const EDITOR_NOTE = /^(\s*<(ide_\w+)>[\s\S]*?<\/\2>)+/;
 /** The client's two forms of mention, by which the user picks an agent. */
-const AGENT_MENTION = /(?:^|\s)@(?:agent-[\w:.-]+(?![\w:.-]*\/)|"[^"\n]{1,200} \(agent\)")/;
+const AGENT_MENTION = /(?:^|\s)@(?:agent-[\w:-]+(?![\w:-]*(?:\/|\.[a-z]))|"[^"\n]{1,200} \(agent\)")/;
 
 /** A prompt without what an editor added. */
 export const typedText = (prompt: string): string => prompt.replace(EDITOR_NOTE, '').trimStart();

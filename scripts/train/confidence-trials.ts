@@ -1,0 +1,109 @@
+import type { Coefficients } from '../../lib/search/model/model.ts';
+import type { SearchDocument } from '../../lib/search/types.ts';
+import { type Case, type Data, isNone, isTask, type LabelledSet } from './data.ts';
+import { draw, randomFrom, shortened, withTwins } from './registries.ts';
+import { forStarters, isFor, putTo, setTrials, smallRegistries, starters, type Trial, weighed } from './trials.ts';
+
+/** Trials of one sort, and what they weigh in all in each model. The weights decide where a score of 0.5 falls. */
+export interface TrialGroup extends Partial<Record<keyof Coefficients['confidence'], number>> {
+  trials: Trial[];
+}
+
+/** Collections for one product or language, which a task from elsewhere is hardly ever for. */
+const NARROW_SETS = 'adobe axiom-agents cargo-gtm dotnet dotnet-official golang netlify nvidia salesforce'.split(' ');
+
+const TERSE_PROMPT = /^[!-~]+(?: [!-~]+){0,5}$/;
+
+export function confidenceTrials(data: Data): TrialGroup[] {
+  const random = randomFrom(3);
+  /** Prompts for a set's agents come from the set's own fold, so that leaving it out leaves out both. */
+  const some = (cases: Case[], count: number, fold?: number): Case[] =>
+    draw(
+      cases.filter((one) => fold === undefined || one.fold === fold),
+      count,
+      random,
+    );
+  const even = (trials: Omit<Trial, 'weight'>[]): Trial[] => weighed(trials, 1);
+  const sample = (all: LabelledSet[], count: number): Trial[] =>
+    setTrials(
+      all.map((set) => ({ ...set, cases: some(set.cases, count) })),
+      1,
+    );
+
+  const sets = [...data.sets, ...data.moreSets];
+  const brief = sets.map((set) => ({ ...set, agents: set.agents.map(shortened) }));
+  const narrow = sets.filter(({ name }) => NARROW_SETS.includes(name));
+  const [tasks, none] = [data.turns.filter(isTask), data.turns.filter(isNone)];
+  const [writtenTasks, writtenNone] = [data.written.filter(isTask), data.written.filter(isNone)];
+  const chatter = [...none, ...writtenNone];
+  const isEveryday = (one: Case): boolean => forStarters([one]).some(isTask);
+  const terse = writtenTasks.filter((one) => TERSE_PROMPT.test(one.prompt) && isEveryday(one));
+  const specialised = writtenTasks.filter((one) => !isEveryday(one));
+  const small: { agents: SearchDocument[]; cases: Case[]; fold?: number }[] = [
+    ...[...sets, ...data.writtenSets].flatMap(({ agents: all, cases, fold }) =>
+      smallRegistries(all, [1, 3, 5, 8, 12, 12, 8, 5, 3, 1], fold).map((agents) => ({
+        agents,
+        fold,
+        cases: cases.filter(isTask),
+      })),
+    ),
+    ...smallRegistries(
+      data.voltagent,
+      Array.from({ length: 60 }, (_, at) => 1 + (at % 13)),
+      1,
+    ).map((agents) => ({ agents, cases: [...tasks, ...writtenTasks] })),
+  ];
+  const inSmall = (count: number, isPresent: boolean): Trial[] =>
+    even(
+      small.flatMap(({ agents, cases }) =>
+        putTo(
+          agents,
+          some(
+            cases.filter((one) => isFor(agents, one) === isPresent),
+            count,
+          ),
+        ),
+      ),
+    );
+  const chatterIn = (registries: typeof small, count: number): Trial[] =>
+    even(registries.flatMap(({ agents, fold }) => putTo(agents, some(chatter, count, fold))));
+  const silent = (trials: Trial[], weight: number): TrialGroup => ({
+    trials,
+    clearMatch: weight * 3.3,
+    taskTurn: weight * 0.78,
+  });
+
+  return [
+    // Tasks.
+    { trials: setTrials(sets, 1), clearMatch: 46 },
+    { trials: sample(brief, 100), clearMatch: 16 },
+    { trials: setTrials(data.writtenSets, 1), clearMatch: 6 },
+    { trials: inSmall(12, true), clearMatch: 10 },
+    { trials: even([...putTo(data.voltagent, terse), ...putTo(starters, forStarters(terse))]), clearMatch: 6 },
+    {
+      trials: even([
+        ...putTo(data.voltagent, some(writtenTasks, 1200)),
+        ...putTo(starters, forStarters(some(writtenTasks, 1200))),
+      ]),
+      clearMatch: 4,
+    },
+    { trials: even(putTo(data.voltagent, tasks)), taskTurn: 8 },
+    { trials: even(putTo(starters, forStarters(tasks))), taskTurn: 2 },
+    // Tasks whose agent is not there.
+    { trials: sample(sets, 80).map((trial) => ({ ...trial, without: trial.expect })), clearMatch: 1.5 },
+    { trials: inSmall(6, false), clearMatch: 6 },
+    {
+      trials: even(
+        narrow.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(specialised, 150, fold), agents))),
+      ),
+      clearMatch: 7,
+    },
+    // Turns that need no agent.
+    silent(even(putTo(data.voltagent, none)), 28),
+    silent(even(putTo(data.voltagent, writtenNone)), 2),
+    silent(even(putTo(starters, some(chatter, 1200))), 12),
+    silent(chatterIn(sets, 80), 6),
+    silent(chatterIn(brief, 60), 3),
+    silent(chatterIn(small, 6), 4),
+  ];
+}
