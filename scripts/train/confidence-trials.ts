@@ -53,6 +53,7 @@ export function confidenceTrials(data: Data): TrialGroup[] {
       1,
     ).map((agents) => ({ agents, cases: [...tasks, ...writtenTasks] })),
   ];
+  const oneLine = Array.from({ length: 60 }, (_, at) => draw(data.voltagent, 3 + (at % 10), random).map(shortened));
   const inSmall = (count: number, isPresent: boolean): Trial[] =>
     even(
       small.flatMap(({ agents, cases }) =>
@@ -89,9 +90,37 @@ export function confidenceTrials(data: Data): TrialGroup[] {
     },
     { trials: even(putTo(data.voltagent, tasks)), taskTurn: 8 },
     { trials: even(putTo(starters, forStarters(tasks))), taskTurn: 2 },
+    {
+      trials: even(
+        oneLine.flatMap((agents) =>
+          putTo(
+            agents,
+            some(
+              specialised.filter((one) => isFor(agents, one)),
+              15,
+            ),
+          ),
+        ),
+      ),
+      clearMatch: 4,
+    },
     // Tasks whose agent is not there.
     { trials: sample(sets, 80).map((trial) => ({ ...trial, without: trial.expect })), clearMatch: 1.5 },
-    { trials: inSmall(6, false), clearMatch: 6 },
+    { trials: inSmall(6, false), clearMatch: 7 },
+    {
+      trials: even(
+        oneLine.flatMap((agents) =>
+          putTo(
+            agents,
+            some(
+              specialised.filter((one) => !isFor(agents, one)),
+              30,
+            ),
+          ),
+        ),
+      ),
+      clearMatch: 9,
+    },
     {
       trials: even(
         narrow.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(specialised, 150, fold), agents))),

@@ -11,7 +11,7 @@ type ModelName = keyof Coefficients['confidence'];
 /** There are only 125 real tasks to fit `taskTurn` to, so it reads few signals. */
 const SIGNALS: Record<ModelName, string> = {
   clearMatch: `constant task length chatter relevance lead size coverage purposeCoverage nameCoverage terseRequest pairs
-    foreign brevity briefInLarge rareInBrief`,
+    foreign missedNeed needCoverage brevity briefInLarge rareInBrief`,
   taskTurn: 'constant task turn length likeliestNeed relevance needCoverage foreign',
 };
 /** What a right suggestion is worth against a wrong one. */

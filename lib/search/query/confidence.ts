@@ -36,7 +36,7 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
     against: 0,
     inName: 0,
   };
-  const needs = { all: 0, likeliest: 0, inPurpose: 0, inName: 0, likeliestInName: 0 };
+  const needs = { all: 0, likeliest: 0, inPurpose: 0, missed: 0, inName: 0, likeliestInName: 0 };
   for (const term of terms) {
     const place = places.get(term) ?? 0;
     if (term.source === 'word') {
@@ -55,6 +55,7 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
       needs.all += chance;
       needs.likeliest = Math.max(needs.likeliest, chance);
       if (place >= PLACES.description) needs.inPurpose += chance;
+      if (place < PLACES.body) needs.missed = Math.max(needs.missed, chance * (term.traits.subject ?? 0));
       if (place >= PLACES.name) needs.likeliestInName = Math.max(needs.likeliestInName, chance);
       if (place >= PLACES.name && !term.traits.typed) needs.inName += chance;
     }
@@ -101,6 +102,7 @@ export function signals(
     terseRequest: 3 * terseness * needs.likeliestInName * sigmoid(query.classes.task),
     pairs: Math.log1p(inPairs),
     foreign: Math.log1p(typed.foreign),
+    missedNeed: 2 * needs.missed,
     notFor: typed.against / (typed.against + typed.inPurpose + 0.5),
     // A one-line agent has few words to match.
     brevity,

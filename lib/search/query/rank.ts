@@ -16,7 +16,7 @@ export interface RankOptions {
 const SHORTLIST = 12;
 /** The log odds that the classifier gives to a usual task. */
 const USUAL_TASK = 3;
-const LIKELY = 0.1;
+const LIKELY = 0.2;
 /** A document that the prompt names or triggers scores at least this, and every other then less. */
 const NAMED_SCORE = 0.95;
 
