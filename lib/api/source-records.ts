@@ -1,7 +1,6 @@
 import { Directory } from '../agent/directory.ts';
 import type { IndexedAgent } from '../agent/record.ts';
 import type { Context } from '../platform/context.ts';
-import { Fingerprint } from '../platform/fingerprint.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { archivedContent } from '../store/home/archive.ts';
 import { Home } from '../store/home/home.ts';
@@ -10,6 +9,7 @@ import { uidOf } from '../store/resolve/describe.ts';
 import type { Settings } from '../store/settings/settings.ts';
 import { lastKnown } from '../store/state/history.ts';
 import { readUsage } from '../store/state/usage.ts';
+import { Transaction } from '../store/transaction.ts';
 import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './records.ts';
 
 /** A run with no recorded end has most likely been cut short by then. */
@@ -70,7 +70,7 @@ export function agentRecords(agents: IndexedAgent[], context: Context): AgentRec
 
 /** A source's tombstones. */
 export function archivedRecords(upstream: Upstream, context: Context): AgentRecord[] {
-  const home = new Home(context, upstream.scope, new Fingerprint());
+  const home = new Home(context, upstream.scope, new Transaction(context, { dryRun: true }));
   const live = new Set(home.live().map(({ path }) => path));
   return home.manifest.entries.flatMap((entry) => {
     const content = entry.source === upstream.id && !live.has(entry.path) ? archivedContent(entry, home) : undefined;

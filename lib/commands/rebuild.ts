@@ -16,13 +16,20 @@ interface Outcome {
   problems: string[];
 }
 
-async function rebuild(invocation: Invocation, wasFresh: boolean): Promise<Outcome & { refused: boolean }> {
+async function rebuild(
+  invocation: Invocation,
+  wasFresh: boolean,
+  fromScratch: boolean,
+): Promise<Outcome & { refused: boolean }> {
   const [{ change }, { buildRegistryIndex }, { sum }] = await Promise.all([
     import('./cli/change.ts'),
     import('../store/index/build.ts'),
     import('../store/resolve/totals.ts'),
   ]);
-  const transaction = change(invocation, (opened) => opened, { updateProject: 'if-there' });
+  const transaction = change(invocation, (opened) => opened, {
+    updateProject: 'if-there',
+    fromScratch,
+  });
   const index = (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction);
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
@@ -42,7 +49,7 @@ export const command = defineCommand({
   arity: [0, 0],
   details:
     'Every conversation and command updates the index unasked. This also updates the project\'s manifest, registry.json and pins. Git sources are fetched by "sources sync".',
-  options: { force: { help: 'Rebuild even if no file has changed' }, ...DRY_RUN },
+  options: { force: { help: 'Read every file again, even if none has changed' }, ...DRY_RUN },
   async run(invocation) {
     const context = indexContext(invocation.context);
     const index = !invocation.flags.force && isFresh(context) ? readIndex(context) : undefined;
@@ -58,7 +65,9 @@ export const command = defineCommand({
       problems: [],
       refused: false,
     };
-    const { refused, ...outcome } = isSettled ? unchanged : await rebuild(invocation, index !== undefined);
+    const { refused, ...outcome } = isSettled
+      ? unchanged
+      : await rebuild(invocation, index !== undefined, invocation.flags.force === true);
     for (const { path, cause } of outcome.skipped) invocation.warn(`skipped ${path}: ${cause}`);
     for (const problem of outcome.problems) invocation.warn(problem);
     const verb = !outcome.rebuilt ? 'Up to date:' : isDryRun(invocation) ? 'Would index' : 'Indexed';

@@ -21,7 +21,12 @@ export const command = defineCommand({
     const [page, offset] = [invocation.flags.page, invocation.flags.offset];
     if (page !== undefined && offset !== undefined) throw new UsageError('Give --page or --offset, not both.');
     const filter = filterFrom(invocation);
-    const { found } = findAgents(await openRegistryIndex(invocation), query, invocation.context.now(), filter);
+    const { found } = findAgents(
+      await openRegistryIndex(invocation, { recordsOnly: true }),
+      query,
+      invocation.context.now(),
+      filter,
+    );
     const start = offset ?? ((page ?? 1) - 1) * size;
     const shown = found.slice(start, start + size);
     const json = {

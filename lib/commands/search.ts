@@ -18,7 +18,7 @@ export const command = defineCommand({
     const { context, terminal, flags } = invocation;
     const query = queryFrom(invocation);
     const options = { ...filterFrom(invocation), limit: invocation.flags.top ?? 5 };
-    const index = await openRegistryIndex(invocation);
+    const index = await openRegistryIndex(invocation, { recordsOnly: true });
     const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
       ? (await import('../host/hooks/explanation.ts')).explainSearch(index, query, found, {

@@ -85,7 +85,9 @@ export function readIfFile(path: string): Buffer | undefined {
 
 /** Leaves a file that already says this untouched, so that its time and its line in `git status` stay. */
 export function writeIfChanged(path: string, text: string, options: WriteOptions = {}): void {
-  if (readIfFile(path)?.toString().replaceAll('\r\n', '\n') !== text) writeAtomic(path, text, options);
+  const [saved, bytes] = [readIfFile(path), Buffer.from(text)];
+  const isSame = saved?.includes('\r') ? saved.toString().replaceAll('\r\n', '\n') === text : saved?.equals(bytes);
+  if (!isSame) writeAtomic(path, bytes, options);
 }
 
 /** Whether files can be made in a folder, which need not exist yet. */

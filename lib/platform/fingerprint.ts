@@ -11,6 +11,7 @@ export interface Stats {
   nlink: number;
   isFile(): boolean;
   isDirectory(): boolean;
+  isCharacterDevice(): boolean;
 }
 
 /** 0 for a path that is missing. The change time also catches an edit that keeps size and modification time. */
@@ -18,9 +19,13 @@ export function signatureOf(stats: Stats | undefined): number {
   return stats ? stats.ctimeMs + stats.mtimeMs / 7 + stats.size * 31 + (stats.ino % 1_000_003) : 0;
 }
 
+const MAY_BE_MISSING = { throwIfNoEntry: false, bigint: false } as const;
+
+/** Claude Code's sandbox mounts `/dev/null` over paths that are missing, so a device counts as missing too. */
 export function statOrMissing(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    const stats = statSync(path, MAY_BE_MISSING);
+    return stats?.isCharacterDevice() ? undefined : stats;
   } catch {
     return undefined;
   }
@@ -34,5 +39,12 @@ export class Fingerprint {
     const stats = statOrMissing(path);
     this.signatures.set(path, signatureOf(stats));
     return stats;
+  }
+
+  /** Runs a write of our own that changes these paths. One that someone else has changed meanwhile stays outdated. */
+  updateAfter(paths: string[], write: () => void): void {
+    const intact = paths.filter((path) => (this.signatures.get(path) ?? 0) === signatureOf(statOrMissing(path)));
+    write();
+    for (const path of intact) this.add(path);
   }
 }

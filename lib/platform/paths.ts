@@ -14,9 +14,9 @@ export function homeDir(context: Context, scope: HomeScope = 'user'): string {
   );
 }
 
-/** Any string as a file name. */
-export function digest(text: string): string {
-  return Bun.hash(text).toString(16).padStart(16, '0');
+/** Any data as a short file name or checksum. */
+export function digest(data: string | Uint8Array | Float64Array): string {
+  return Bun.hash(data).toString(16).padStart(16, '0');
 }
 
 export function contentHash(bytes: Uint8Array | string): string {

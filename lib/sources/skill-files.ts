@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import type { Fingerprint } from '../platform/fingerprint.ts';
 import type { Listing, UpstreamFile } from './upstream.ts';
-import { readBounded, walk } from './walk.ts';
+import { readerOf, walk } from './walk.ts';
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -38,7 +38,7 @@ export function namesIn(folder: string, fingerprint: Fingerprint): string[] {
 export function fileAt(root: string, key: string, name: string, fingerprint: Fingerprint): SkillFile[] {
   const path = join(root, key);
   const stats = fingerprint.add(path);
-  return stats?.isFile() ? [{ key, path, name, read: () => readBounded(path, stats.size) }] : [];
+  return stats?.isFile() ? [{ key, path, name, read: readerOf(path, stats) }] : [];
 }
 
 /** The skill whose folder this is, if it is one. */

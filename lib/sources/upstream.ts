@@ -3,6 +3,14 @@ import type { Fingerprint } from '../platform/fingerprint.ts';
 
 export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';
 
+/** Gives a file's bytes. One that gives a file on the disk unchanged also says what state that file was in. */
+export interface Reader {
+  (): Uint8Array;
+  /** See `signatureOf`. */
+  signature?: number;
+  changedMs?: number;
+}
+
 export interface UpstreamFile {
   /** Its path below the source, with `/`. */
   key: string;
@@ -15,7 +23,7 @@ export interface UpstreamFile {
   isAgent?: boolean;
   /** Why removing it would harm something else. */
   tied?: string;
-  read(): Uint8Array;
+  read: Reader;
 }
 
 export interface Skipped {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { AgentFormat } from '../agent/definition.ts';
 import { confine, isWithin } from '../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../platform/errors.ts';
-import type { Fingerprint } from '../platform/fingerprint.ts';
+import { type Fingerprint, type Stats, signatureOf } from '../platform/fingerprint.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { compareText } from '../platform/text.ts';
-import type { Listing, UpstreamFile } from './upstream.ts';
+import type { Listing, Reader, UpstreamFile } from './upstream.ts';
 
 export interface WalkOptions {
   /** File names to take. */
@@ -35,15 +35,25 @@ export function readBounded(path: string, size: number): Uint8Array {
   return fs.readFileSync(path);
 }
 
+export function readerOf(path: string, stats: Stats): Reader {
+  const { size } = stats;
+  const read: Reader = () => readBounded(path, size);
+  read.signature = signatureOf(stats);
+  read.changedMs = stats.ctimeMs;
+  return read;
+}
+
 /** Lists the files below a folder in a stable order. Links are followed after real entries, and each target once. */
 export function walk(root: string, options: WalkOptions, fingerprint: Fingerprint): Listing {
   const listing: Listing = { files: [], skipped: [] };
   const seen = new Map<string, UpstreamFile | undefined>();
   const links: { key: string; tied?: string }[] = [];
   let entries = 0;
+  // Keys need no normalising, and `join` is slow.
+  const prefix = join(root, '/');
 
   function visit(key: string, real: string, tied: string | undefined): void {
-    const path = join(root, key);
+    const path = prefix + key;
     const stats = fingerprint.add(path) ?? fs.statSync(path);
     if (stats.isDirectory()) {
       if (!seen.has(real)) enter(key, real, tied);
@@ -51,7 +61,7 @@ export function walk(root: string, options: WalkOptions, fingerprint: Fingerprin
       if (!stats.isFile()) throw new RegistryError('it is not a regular file');
       const twin = seen.get(real);
       if (twin) throw new RegistryError(`it is a link to ${twin.path}, which is read under that name`);
-      const read = (): Uint8Array => readBounded(path, stats.size);
+      const read = readerOf(path, stats);
       const file: UpstreamFile = { key, path, format: options.format, permissions: stats.mode & 0o7777, tied, read };
       if (stats.nlink > 1) file.tied = 'it has other hard links, which a restore could not bring back';
       seen.set(real, file);
@@ -74,12 +84,12 @@ export function walk(root: string, options: WalkOptions, fingerprint: Fingerprin
         ),
       );
     for (const entry of found.sort((a, b) => compareText(a.name, b.name))) {
-      if (++entries > MAX_ENTRIES) return;
+      if (++entries > MAX_ENTRIES || listing.files.length > LIMITS.agents) return;
       if (isNeverRead(entry.name) || wanted?.has(entry.name) === false) continue;
       const child = key ? `${key}/${entry.name}` : entry.name;
       if (entry.isSymbolicLink()) links.push({ key: child, tied });
       else if (entry.isDirectory() || options.match.test(entry.name)) {
-        attempt(child, () => visit(child, join(real, entry.name), tied));
+        attempt(child, () => visit(child, `${real === '/' ? '' : real}/${entry.name}`, tied));
       }
     }
   }

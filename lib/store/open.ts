@@ -3,6 +3,7 @@ import { describeError } from '../platform/errors.ts';
 import { discoverSources } from '../sources/discover.ts';
 import { projectFolders } from '../sources/project-folders.ts';
 import type { Upstream } from '../sources/upstream.ts';
+import { FileChanged } from './home/content.ts';
 import { Home } from './home/home.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
 import { finishMoves } from './migrate/move.ts';
@@ -14,7 +15,7 @@ import { hideRepeats, inheritChoices, isInUse } from './sync/outer-homes.ts';
 import { Publisher, type Update } from './sync/publish.ts';
 import { reconcile } from './sync/reconcile.ts';
 import { syncSource } from './sync/sync.ts';
-import { Transaction } from './transaction.ts';
+import { TooMuchWork, Transaction } from './transaction.ts';
 
 export interface TransactionOptions {
   /** Work out everything, and write nothing. */
@@ -25,6 +26,10 @@ export interface TransactionOptions {
   fetched?: Upstream[];
   /** With `mayWriteProject`, for `init` and `rebuild`: bring the project's own home up to date, changed or not. */
   updateProject?: Update;
+  /** Read every file and index every agent again, whatever the caches hold. */
+  fromScratch?: boolean;
+  /** Throw `TooMuchWork` rather than read or index more files than this. */
+  workLimit?: number;
 }
 
 /** Completes the moves and restores that a killed run began. */
@@ -65,7 +70,7 @@ function orLeaveOut(transaction: Transaction, folder: string | undefined, step: 
   try {
     step();
   } catch (error) {
-    if (folder === undefined) throw error;
+    if (folder === undefined || error instanceof TooMuchWork || error instanceof FileChanged) throw error;
     transaction.warnings.push(describeError(error));
     if (folder === transaction.context.project) transaction.projectFault = describeError(error);
     transaction.homes = transaction.homes.filter(({ boundary }) => boundary !== folder);
@@ -76,23 +81,29 @@ function orLeaveOut(transaction: Transaction, folder: string | undefined, step: 
 
 /** Opens the home of each folder whose agents Claude Code loads here. */
 function openProjectHomes(transaction: Transaction, folders: string[], options: TransactionOptions): void {
-  const { context, fingerprint, dryRun } = transaction;
+  const { context, dryRun } = transaction;
   for (const [distance, project] of folders.entries()) {
     if (distance > 0 && !isInUse(project, transaction)) continue;
     orLeaveOut(transaction, project, () => {
-      const home = Object.assign(new Home({ ...context, project }, 'project', fingerprint), { distance });
+      const home = Object.assign(new Home({ ...context, project }, 'project', transaction), { distance });
       openHome(transaction, home);
       if (home.team && options.mayWriteProject && !dryRun) transaction.publishers.push(new Publisher(home, home.team));
     });
   }
 }
 
+/** Whether a sync can have outdated what was found before it: a fault, or that a project's agent may stay moved. */
+function needsSecondLook({ homes, warnings, partial }: Transaction): boolean {
+  const hasMoved = homes.some((home) => home.team && home.live().some(({ mode }) => mode === 'move'));
+  return hasMoved || warnings.length + partial.length > 0;
+}
+
 /** Opens the homes, syncs them with their sources and saves that. Unless it is a dry run, the caller holds the lock. */
 export function openTransaction(context: Context, options: TransactionOptions = {}): Transaction {
   const { dryRun = false, updateProject, fetched = [] } = options;
-  const transaction = new Transaction(context, dryRun);
+  const transaction = new Transaction(context, options);
   const { loaded, worktree } = projectFolders(context);
-  openHome(transaction, new Home(context, 'user', transaction.fingerprint));
+  openHome(transaction, new Home(context, 'user', transaction));
   openProjectHomes(transaction, loaded, options);
   transaction.settings = mergeSettings(transaction.homeSettings);
 
@@ -108,7 +119,9 @@ export function openTransaction(context: Context, options: TransactionOptions = 
   for (const publisher of transaction.publishers)
     publisher.begin(publisher.home.distance === 0 ? updateProject : undefined);
   for (const home of dryRun ? [] : transaction.homes) {
-    orLeaveOut(transaction, home.boundary, () => transaction.commitLocally(home));
+    orLeaveOut(transaction, home.boundary, () => {
+      if (transaction.commitLocally(home) && needsSecondLook(transaction)) transaction.changed = true;
+    });
   }
   hideRepeats(transaction);
   return transaction;

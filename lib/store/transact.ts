@@ -1,37 +1,20 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import type { Context } from '../platform/context.ts';
-import { describeError, errorCode } from '../platform/errors.ts';
-import { statOrMissing } from '../platform/fingerprint.ts';
 import { withLock } from '../platform/lock.ts';
-import { cachePath } from '../platform/paths.ts';
+import { onceMoreIfChanged } from './home/content.ts';
+import { openFileCache } from './home/file-cache.ts';
 import { buildRegistryIndex, writeProjectFiles } from './index/build.ts';
-import { indexContext, type RegistryIndex, readIndex } from './index/registry-index.ts';
-import { isFresh, readFingerprint } from './index/saved-fingerprint.ts';
+import { pruneIndexes, recentProjects } from './index/prune.ts';
+import { indexContext, type Refreshed } from './index/registry-index.ts';
+import { isFresh } from './index/saved-fingerprint.ts';
 import { openTransaction, type TransactionOptions } from './open.ts';
-import { queueNotices } from './state/notices.ts';
-import { DAY_MS } from './state/probes.ts';
 import type { Transaction } from './transaction.ts';
 
-export interface Refreshed {
-  index: RegistryIndex;
-  /** What happened along the way that the user should hear of. */
-  notices: string[];
-  /** It could not be written, so hooks do not have it. */
-  unsaved?: boolean;
-}
-
-/** Other projects' indexes that a change is carried to at once. The rest catch up at their next conversation. */
-const RECENT_INDEXES = 4;
-const UNUSED_INDEX_MS = 30 * DAY_MS;
-const CANNOT_WRITE = /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ENOENT|SQLITE_(CANTOPEN|READONLY|FULL|IOERR))/;
-
-/** Builds from a transaction that wrote nothing, since only then does its fingerprint describe what is on the disk. */
-function settle(first: Transaction, { fetched }: TransactionOptions): Refreshed {
+/** Builds the index from a transaction whose fingerprint describes what is on the disk, and opens a new one if need be. */
+export function settle(first: Transaction, { fetched, fromScratch, workLimit }: TransactionOptions): Refreshed {
   const context = indexContext(first.context);
   const opened = [first];
   const reopen = (): Transaction => {
-    const transaction = openTransaction(context, { fetched });
+    const transaction = openTransaction(context, { fetched, fromScratch, workLimit });
     opened.push(transaction);
     return transaction;
   };
@@ -55,17 +38,7 @@ export function updateProjectFiles(transaction: Transaction): void {
 }
 
 function refreshOtherIndexes(context: Context): string[] {
-  const root = cachePath(context, 'views');
-  const indexes = fs.readdirSync(root).map((name) => {
-    const saved = join(root, name, 'stamp.json');
-    return { name, saved, age: context.now().getTime() - (statOrMissing(saved)?.mtimeMs ?? 0) };
-  });
-  const projects = indexes.filter(({ name }) => name !== 'user').sort((a, b) => a.age - b.age);
-  for (const { name, age } of projects.slice(RECENT_INDEXES)) {
-    if (age > UNUSED_INDEX_MS) fs.rmSync(join(root, name), { recursive: true, force: true });
-  }
-  const recent = projects.slice(0, RECENT_INDEXES).flatMap(({ saved }) => readFingerprint(saved)?.project ?? []);
-  return [undefined, ...recent].flatMap((project) => {
+  return [undefined, ...recentProjects(context)].flatMap((project) => {
     const other = indexContext({ ...context, project });
     try {
       return isFresh(other) ? [] : settle(openTransaction(other), {}).notices;
@@ -88,11 +61,13 @@ export function transact<T>(
     return { value: work(transaction), notices: [] };
   }
   return withLock(context, () => {
-    const transaction = openTransaction(context, options);
+    if (options.fromScratch) openFileCache(context).clear();
+    const transaction = onceMoreIfChanged(() => openTransaction(context, options));
     const value = work(transaction);
     transaction.commit();
     updateProjectFiles(transaction);
     const notices = [...settle(transaction, options).notices, ...refreshOtherIndexes(context)];
+    pruneIndexes(context);
     return { value, notices };
   });
 }
@@ -100,26 +75,4 @@ export function transact<T>(
 /** The same look at things, for a command that only reports. */
 export function inspect(context: Context): Transaction {
   return openTransaction(context, { dryRun: true });
-}
-
-/** Rebuilds this context's index. Where nothing can be written, it is built in memory for this run alone. */
-export function refresh(context: Context): Refreshed {
-  try {
-    return withLock(context, () => {
-      // Another process may have done it while this one waited.
-      const index = isFresh(context) ? readIndex(context) : undefined;
-      if (index) return { index, notices: [] };
-      const refreshed = settle(openTransaction(context), {});
-      // Nobody asked for this sync, and its output may go to Claude rather than to the user.
-      queueNotices(context, refreshed.notices);
-      return refreshed;
-    });
-  } catch (error) {
-    if (!CANNOT_WRITE.test(errorCode(error) ?? '')) throw error;
-    return {
-      index: buildRegistryIndex(inspect(context)),
-      unsaved: true,
-      notices: [`The index could not be saved: ${describeError(error)}`],
-    };
-  }
 }

@@ -2,11 +2,15 @@ import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { Fingerprint } from '../platform/fingerprint.ts';
 import type { HomeScope } from '../platform/paths.ts';
+import type { UpstreamFile } from '../sources/upstream.ts';
+import { type FileCache, openFileCache } from './home/file-cache.ts';
 import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';
 import { prepareForTravel, recordMoves } from './sync/dotfiles.ts';
 import type { Publisher } from './sync/publish.ts';
 import type { SourceState } from './sync/source-state.ts';
+
+export class TooMuchWork extends Error {}
 
 /** The open homes and what was learnt of their sources. `openTransaction` fills it in; `commit` saves the changes. */
 export class Transaction {
@@ -26,13 +30,35 @@ export class Transaction {
   settings: Settings = mergeSettings({});
   /** Why the project's home is not in use. A stranger's project must not take the user's own agents down with it. */
   projectFault?: string;
-  /** Something was written, so what was read is no longer what is there. */
+  /** Something was written that the fingerprint or the findings do not reflect, so an index needs a new transaction. */
   changed = false;
+
+  readonly files: FileCache;
+  readonly dryRun: boolean;
+  readonly mayWriteProject: boolean;
+  readonly fromScratch: boolean;
+  private workLeft: number;
 
   constructor(
     readonly context: Context,
-    readonly dryRun: boolean,
-  ) {}
+    options: { dryRun?: boolean; mayWriteProject?: boolean; fromScratch?: boolean; workLimit?: number },
+  ) {
+    this.files = openFileCache(context);
+    this.dryRun = options.dryRun ?? false;
+    this.mayWriteProject = options.mayWriteProject ?? false;
+    this.fromScratch = options.fromScratch ?? false;
+    this.workLeft = options.workLimit ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Counts files that are about to be read or indexed against the limit on work. */
+  willProcess(count: number): void {
+    this.workLeft -= count;
+    if (this.workLeft < 0) throw new TooMuchWork();
+  }
+
+  willRead(files: UpstreamFile[]): void {
+    this.willProcess(files.filter((file) => !this.files.knownHash(file)).length);
+  }
 
   /** The user's home, or the nearest project's. */
   home(scope: HomeScope): Home {
@@ -52,13 +78,14 @@ export class Transaction {
     if (this.dryRun) return;
     // The project comes first. After a crash in between, the next run pulls what the local home lacks.
     for (const publisher of this.publishers) this.changed = publisher.publish(this.sources) || this.changed;
-    for (const home of this.homes) this.commitLocally(home, onFile);
+    for (const home of this.homes) this.changed = this.commitLocally(home, onFile) || this.changed;
   }
 
-  /** Saves one home, as far as it lies in the user's home. */
-  commitLocally(home: Home, onFile?: () => void): void {
+  /** Saves one home, as far as it lies in the user's home, and keeps the fingerprint in step. Returns whether it wrote. */
+  commitLocally(home: Home, onFile?: () => void): boolean {
     if (!home.team) prepareForTravel(home, this.sources);
-    this.changed = home.commit(onFile) || this.changed;
+    const wrote = home.commit(onFile);
     if (!home.team) recordMoves(home);
+    return wrote;
   }
 }

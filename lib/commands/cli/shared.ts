@@ -3,6 +3,7 @@ import { STATUSES, TIER_NAMES, TIERS } from '../../agent/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
+import type { FreshnessOptions } from '../../store/index/saved-fingerprint.ts';
 import { takeNews } from '../../store/state/notices.ts';
 import { type Invocation, oneOf, UsageError } from './command.ts';
 
@@ -37,8 +38,11 @@ export function filterFrom({ flags }: Invocation<typeof FILTER_OPTIONS>): Filter
 }
 
 /** The index as the files are now, with whatever the user should hear on stderr. */
-export async function openRegistryIndex({ context, warn }: Invocation): Promise<RegistryIndex> {
-  const { index, notices } = await currentIndex(context);
+export async function openRegistryIndex(
+  { context, warn }: Invocation,
+  options?: FreshnessOptions,
+): Promise<RegistryIndex> {
+  const { index, notices } = await currentIndex(context, options);
   const news = takeNews(context, index.header.news, 'command');
   for (const message of new Set([...news, ...notices, ...index.header.warnings])) warn(message);
   return index;

@@ -51,9 +51,11 @@ export function readLabelledSet(folder: string, agentsFolder: string): LabelledS
   );
   const results = listing.files.map((file) => parseFile(file));
   const parsed = results.filter(isParsed);
-  const agents = parsed.map(({ file: { key }, definition, bytes, hash, format }) => {
+  const agents = parsed.map((content) => {
+    const { definition, hash, format } = content;
+    const { key } = content.file;
     const entry = { path: key, key, source: 'eval', mode: 'import', format, hash } as const;
-    return describe({ entry, definition, bytes, scope: 'user', folder: agentsFolder, uid: key });
+    return describe({ entry, definition, content, scope: 'user', folder: agentsFolder, uid: key });
   });
   if (agents.length === 0) throw new RegistryError(`${agentsFolder}: it holds no agents`);
 

@@ -1,6 +1,6 @@
 // Bun's side of the mod's questions. Each is one short process.
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
-import { currentIndex } from '../../store/index/current.ts';
+import { currentIndex, indexWithoutWaiting } from '../../store/index/current.ts';
 import type { Hook, HookInput } from '../hooks/serve-hook.ts';
 import type { Bridge, Note } from '../mod/protocol.ts';
 
@@ -11,8 +11,8 @@ async function answerNote(
   context: Context,
 ): Promise<Note | undefined> {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
-  const { index, unsaved } = await currentIndex(context);
-  if (unsaved) return undefined;
+  const { index, unsaved } = await indexWithoutWaiting(context);
+  if (!index || unsaved) return undefined;
   const [{ buildNote }, { readLimits }] = await Promise.all([
     import('../listing/note.ts'),
     import('../hooks/client-limits.ts'),
@@ -24,7 +24,8 @@ async function answerNote(
 export const bridge: Hook = async (input: HookInput, context) => {
   const asked = input as Question;
   if (asked.question === 'note') return answerNote(asked, context);
-  const { index } = await currentIndex(context);
+  // Only with no index at all is there no answer short of waiting for one.
+  const index = (await indexWithoutWaiting(context)).index ?? (await currentIndex(context)).index;
   switch (asked.question) {
     case 'call':
       return (await import('./call.ts')).answerCall(index, asked, context);

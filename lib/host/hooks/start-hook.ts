@@ -4,7 +4,7 @@ import { describeError } from '../../platform/errors.ts';
 import { shortCommand } from '../../platform/shell.ts';
 import { clip, plainLine } from '../../platform/text.ts';
 import { managedSettingsFiles } from '../../sources/claude-settings.ts';
-import { currentIndex } from '../../store/index/current.ts';
+import { indexWithoutWaiting } from '../../store/index/current.ts';
 import { type RegistryIndex, savedIndex } from '../../store/index/registry-index.ts';
 import { takeNews, takeNotices } from '../../store/state/notices.ts';
 import { keepCompiled } from '../compiled/compile.ts';
@@ -35,10 +35,17 @@ interface Prepared {
 async function prepare(context: Context): Promise<Prepared> {
   try {
     const before = savedIndex(context);
-    const { index, notices, unsaved } = await currentIndex(context);
+    const { index, notices, unsaved } = await indexWithoutWaiting(context);
+    if (!index) return { messages: ['Agent Registry is building its index in the background, and hides nothing yet.'] };
     const moved = notices.length > 0 ? before?.agents().filter(({ mode }) => mode === 'move') : undefined;
     const news = takeNews(context, index.header.news, 'conversation');
-    const messages = new Set([...news, ...takeNotices(context), ...notices, ...index.header.warnings]);
+    const messages = new Set([
+      ...news,
+      ...takeNotices(context),
+      ...notices,
+      ...(unsaved ? [unsaved] : []),
+      ...index.header.warnings,
+    ]);
     const late = new Set(moved?.map(({ internal }) => internal.uid));
     return { index, ready: !unsaved, late, messages: [...messages].map((message) => `Agent Registry: ${message}`) };
   } catch (error) {

@@ -4,15 +4,23 @@ import { slugify } from '../../agent/ids.ts';
 import type { Context } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
-import type { Fingerprint } from '../../platform/fingerprint.ts';
+import { type Fingerprint, signatureOf } from '../../platform/fingerprint.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { type HomeScope, homeDir, statePath } from '../../platform/paths.ts';
 import { type Content, copyPermissions } from './content.ts';
+import type { FileCache } from './file-cache.ts';
 import { localHomeDir, OWNER_FILE, ownerText, projectKey } from './local-homes.ts';
 import { type Manifest, type ManifestEntry, serializeManifest } from './manifest.ts';
-import { damagedName, type ManifestFile, readManifest } from './manifest-file.ts';
+import { damagedName, type ManifestFile, noteWritten, readManifest } from './manifest-file.ts';
 import { PathClaims } from './path-claims.ts';
 import { TeamHome } from './team-home.ts';
+
+/** What a home needs of its transaction. */
+export interface HomeAccess {
+  fingerprint: Fingerprint;
+  files: FileCache;
+  mayWriteProject: boolean;
+}
 
 /**
  * The agents of one scope: a manifest and its files. Changes gather in memory until `commit`, which writes only in the
@@ -44,6 +52,8 @@ export class Home {
   /** The manifest as it is on the disk. Undefined while that one is damaged. */
   private saved?: string;
   private readonly damaged: ManifestFile['damaged'];
+  private readonly fingerprint: Fingerprint;
+  private readonly cache: FileCache;
   private taken?: PathClaims;
   private readonly strangers: string[] = [];
   private readonly writes = new Set<string>();
@@ -53,18 +63,21 @@ export class Home {
   constructor(
     readonly context: Context,
     readonly scope: HomeScope,
-    fingerprint: Fingerprint,
+    { fingerprint, files, mayWriteProject }: HomeAccess,
   ) {
+    [this.fingerprint, this.cache] = [fingerprint, files];
     const project = scope === 'project' ? context.project : undefined;
     this.dir = homeDir(context, scope);
     this.boundary = project;
     this.key = project ? projectKey(project, context) : 'user';
     this.localDir = project ? localHomeDir(context, this.key) : this.dir;
-    this.team = project ? new TeamHome(project, this.backupPath(), fingerprint) : undefined;
+    // A project's files are replaced and deleted on the strength of their hashes, so a writer works those out afresh.
+    const teamCache = mayWriteProject ? undefined : files;
+    this.team = project ? new TeamHome(project, this.backupPath(), fingerprint, teamCache) : undefined;
     this.exists = fingerprint.add(this.local('manifest.json')) !== undefined;
-    const file = readManifest((path) => this.local(path), this.backupPath());
+    const file = readManifest((path) => this.local(path), this.backupPath(), files);
     this.manifest = file.manifest;
-    this.saved = file.salvaged ? undefined : serializeManifest(file.manifest);
+    this.saved = file.salvaged ? undefined : (file.text ?? serializeManifest(file.manifest));
     this.damaged = file.damaged;
     this.keptAside = file.damaged && this.local(damagedName(file.damaged));
     this.lostRecord = file.lostRecord === true;
@@ -111,6 +124,7 @@ export class Home {
   }
 
   put(entry: ManifestEntry, content: Content): void {
+    this.verify(entry.path);
     entry.hash = content.hash;
     this.hidden.delete(entry);
     this.contents.set(entry.path, content);
@@ -150,9 +164,15 @@ export class Home {
 
   /** Removes a file of `agents/` whose bytes are safe elsewhere. */
   discard(path: string): void {
+    this.verify(path);
     this.contents.delete(path);
     this.writes.delete(path);
     this.removals.add(path);
+  }
+
+  /** Only the cache may have vouched for a file so far, and that is not enough for one that is about to go. */
+  private verify(path: string): void {
+    if (!this.writes.has(path)) this.contents.get(path)?.verify();
   }
 
   /** Drops entries from the manifest, and leaves all files alone. */
@@ -176,20 +196,40 @@ export class Home {
     for (const [file, content] of this.toArchive) this.write(['archive', file], content, true);
     if (this.damaged && this.keptAside && !fs.existsSync(this.keptAside))
       writeAtomic(this.keptAside, this.damaged.bytes);
-    writeIfChanged(this.local('manifest.json'), text, { durable: true });
+    this.fingerprint.updateAfter([this.local('manifest.json')], () => {
+      writeIfChanged(this.local('manifest.json'), text, { durable: true });
+    });
+    noteWritten(text, this.cache);
     writeIfChanged(this.backupPath(), text);
-    for (const path of this.removals) {
-      removeFile(this.local('agents', path));
-      removeEmptyFolders(this.local('agents'), path);
-    }
-    for (const path of this.writes) {
-      const content = this.contents.get(path);
-      if (content) this.write(['agents', path], content, false);
-      onFile?.();
-    }
+    this.fingerprint.updateAfter(this.changingFolders(), () => this.commitFiles(onFile));
     for (const files of pending) files.clear();
     [this.saved, this.exists, this.taken] = [text, true, undefined];
     return true;
+  }
+
+  /** The folders that gain or lose a file in this commit, and those above them. */
+  private changingFolders(): string[] {
+    const folders = new Set(['.']);
+    for (const path of [...this.removals, ...this.writes])
+      for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+    return [...folders].map((folder) => this.local('agents', folder));
+  }
+
+  private commitFiles(onFile?: () => void): void {
+    for (const path of this.removals) {
+      removeFile(this.local('agents', path));
+      removeEmptyFolders(this.local('agents'), path);
+      this.fingerprint.add(this.local('agents', path));
+    }
+    for (const path of this.writes) {
+      const [content, file] = [this.contents.get(path), this.local('agents', path)];
+      if (content) {
+        this.write(['agents', path], content, false);
+        this.cache.note(file, signatureOf(this.fingerprint.add(file)), content.hash);
+        content.readFrom(file);
+      }
+      onFile?.();
+    }
   }
 
   private write(parts: string[], content: Content, durable: boolean): void {

@@ -1,13 +1,18 @@
 import fs from 'node:fs';
 import { errorCode } from '../../platform/errors.ts';
+import { readIfFile } from '../../platform/files.ts';
 import { readJson, readObject } from '../../platform/json.ts';
+import { contentHash } from '../../platform/paths.ts';
 import { refuseNewer } from '../../platform/versions.ts';
 import { type Content, contentAt } from './content.ts';
+import type { FileCache } from './file-cache.ts';
 import { emptyManifest, MANIFEST_VERSION, type Manifest, validManifest } from './manifest.ts';
 import { isUnionOfManifests, repeatsField, salvageManifest } from './salvage.ts';
 
 export interface ManifestFile {
   manifest: Manifest;
+  /** Its text, where that is known to be just what `serializeManifest` gives. */
+  text?: string;
   /** The manifest had to be pieced together, so it differs from what is on the disk. */
   salvaged?: boolean;
   /** The file, when it is there but unsound. */
@@ -16,10 +21,24 @@ export interface ManifestFile {
   lostRecord?: boolean;
 }
 
+/** Spares the next run checking a manifest that we wrote, and serializing it to see what has changed. */
+export function noteWritten(text: string, cache: FileCache): void {
+  const hash = contentHash(text);
+  cache.factsOf(hash).isOwnManifest = true;
+  cache.markChanged(hash);
+}
+
+function ownText(path: string, cache: FileCache): string | undefined {
+  const bytes = readIfFile(path);
+  return bytes && cache.factsOf(contentHash(bytes)).isOwnManifest ? bytes.toString() : undefined;
+}
+
 /** Reads the manifest of a home, whose paths `at` gives. A damaged or deleted one is salvaged in memory. */
-export function readManifest(at: (path: string) => string, backupPath: string): ManifestFile {
+export function readManifest(at: (path: string) => string, backupPath: string, cache?: FileCache): ManifestFile {
   const path = at('manifest.json');
   if (!fs.existsSync(path) && !fs.existsSync(at('agents'))) return { manifest: emptyManifest() };
+  const own = cache && ownText(path, cache);
+  if (own) return { manifest: JSON.parse(own), text: own };
   let data: unknown;
   try {
     data = readJson(path);

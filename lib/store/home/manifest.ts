@@ -98,18 +98,23 @@ export function validManifest(data: unknown): Manifest | undefined {
   return new Set(live.map((entry) => entry.path)).size === live.length ? manifest : undefined;
 }
 
+const ORIGINAL_SHAPE = entrySchema.shape.original.unwrap().shape;
+
 /** An object's known fields, in its schema's order. */
 function inOrder(value: object | undefined, shape: object): object | undefined {
-  return value && Object.fromEntries(Object.keys(shape).map((field) => [field, Reflect.get(value, field)]));
+  if (!value) return undefined;
+  const ordered: Record<string, unknown> = {};
+  for (const field in shape) {
+    const item = Reflect.get(value, field);
+    if (item !== undefined) ordered[field] = field === 'original' ? inOrder(item, ORIGINAL_SHAPE) : item;
+  }
+  return ordered;
 }
 
 /** One entry or source a line, in a stable order, so that a committed manifest diffs and merges well. */
 export function serializeManifest({ version, all, follow, sources, entries }: Manifest): string {
   const line = (value: unknown): string => `\n    ${JSON.stringify(value)}`;
-  const originalShape = entrySchema.shape.original.unwrap().shape;
-  const entryLines = entries
-    .map((entry) => line(inOrder({ ...entry, original: inOrder(entry.original, originalShape) }, entrySchema.shape)))
-    .sort(compareText);
+  const entryLines = entries.map((entry) => line(inOrder(entry, entrySchema.shape))).sort(compareText);
   const sourceLines = sources.map((source) => line(inOrder(source, sourceSchema.shape)));
   const fields = [
     `"version": ${version}`,

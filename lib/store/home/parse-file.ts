@@ -3,9 +3,10 @@ import { detectFormat } from '../../agent/formats/detect.ts';
 import { SwitchedOff } from '../../agent/formats/restrictions.ts';
 import { parseAgent } from '../../agent/parse.ts';
 import { causeOf } from '../../platform/errors.ts';
-import { LIMITS } from '../../platform/limits.ts';
 import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
 import { type Content, contentOf } from './content.ts';
+import type { FileCache } from './file-cache.ts';
+import { type SavedDefinition, withLazyBody, withoutBody } from './lazy-definition.ts';
 
 /** An agent file that has been read and understood. */
 export interface ParsedFile extends Content {
@@ -21,26 +22,36 @@ export interface SkippedFile extends Skipped {
   switchedOff?: boolean;
 }
 
-/** One run meets the same bytes as an original, as a copy and again for the index. */
-const parsed = new Map<string, ParseResult>();
+type SavedResult = (SavedDefinition & { ok: true }) | Exclude<ParseResult, { ok: true }>;
 
 export function definitionOf(content: Content, key: string, format: AgentFormat, known: boolean): ParseResult {
-  const memoKey = `${content.hash} ${format} ${key}`;
-  const result = parsed.get(memoKey) ?? parseAgent(content.bytes, key, { format, known });
-  if (parsed.size > LIMITS.agents * 2) parsed.clear();
-  if (result.ok) parsed.set(memoKey, result);
-  return result;
+  const parse = (): ParseResult => parseAgent(content.bytes, key, { format, known });
+  const topic = `parse ${format} ${key}`;
+  // What reads as an agent unprompted reads the same once it is known to be one.
+  const unprompted = content.facts[topic] as SavedResult | undefined;
+  const saved = unprompted?.ok
+    ? unprompted
+    : content.remember(known ? `known ${topic}` : topic, (): SavedResult => {
+        const result = parse();
+        return result.ok ? { ok: true, ...withoutBody(result.agent, content) } : result;
+      });
+  if (!saved.ok) return saved;
+  const parseBody = (): string => {
+    const result = parse();
+    return result.ok ? result.agent.body : '';
+  };
+  return { ok: true, agent: withLazyBody(saved, content, parseBody) };
 }
 
 /** Reads one file of a source. One that fails comes back with its cause, and never stops the rest. */
-export function parseFile(file: UpstreamFile, known = false): ParsedFile | SkippedFile {
+export function parseFile(file: UpstreamFile, known = false, cache?: FileCache): ParsedFile | SkippedFile {
   try {
-    const content = contentOf(file.read(), file.permissions);
-    const format = file.format ?? detectFormat(file.path, content.bytes);
+    const content = cache?.contentOf(file) ?? contentOf(file.read(), file.permissions);
+    const format = file.format ?? content.remember(`format ${file.path}`, () => detectFormat(file.path, content.bytes));
     // In a tool's own agents folder, every data file is meant as an agent.
     const isMeant = file.isAgent === true || (file.format !== undefined && /\.(json|toml)$/i.test(file.key));
     const result = definitionOf(content, file.key, format, known || isMeant);
-    if (result.ok) return { ...content, file, format, definition: result.agent };
+    if (result.ok) return Object.assign(content, { file, format, definition: result.agent });
     return {
       key: file.key,
       path: file.path,

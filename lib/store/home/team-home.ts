@@ -5,6 +5,7 @@ import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { type Fingerprint, signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
 import { walk } from '../../sources/walk.ts';
 import { type Content, contentOf } from './content.ts';
+import type { FileCache } from './file-cache.ts';
 import { emptyManifest } from './manifest.ts';
 import { type ManifestFile, readManifest } from './manifest-file.ts';
 import { readTeamSources, SOURCES_FILE, type TeamSource } from './team-sources.ts';
@@ -38,6 +39,7 @@ export class TeamHome {
     readonly project: string,
     backupPath: string,
     fingerprint: Fingerprint,
+    cache?: FileCache,
   ) {
     this.dir = join(project, '.claude/agent-registry');
     const claude = destinationOf(join(project, '.claude'));
@@ -48,7 +50,7 @@ export class TeamHome {
     this.saved = readManifest((path) => this.readable(path), backupPath);
     const { sources, fault } = readTeamSources(this.readable(SOURCES_FILE), fingerprint);
     [this.sources, this.sourcesFault] = [sources, fault];
-    if (fingerprint.add(this.readable('agents'))) this.readFiles(fingerprint);
+    if (fingerprint.add(this.readable('agents'))) this.readFiles(fingerprint, cache);
   }
 
   /** A path in the home. It throws if a link is on the way, since a link could lead to any file of the project. */
@@ -72,14 +74,14 @@ export class TeamHome {
     return signatureOf(statOrMissing(join(this.dir, 'settings.json'))) !== this.settingsSignature;
   }
 
-  private readFiles(fingerprint: Fingerprint): void {
+  private readFiles(fingerprint: Fingerprint, cache?: FileCache): void {
     const options = { match: AGENT_FILE, boundary: join(this.realDir, 'agents'), extraDepth: EXTRA_DEPTH };
     const { files, skipped } = walk(this.readable('agents'), options, fingerprint);
     for (const { key, cause } of skipped) this.unreadable.set(key, cause);
     for (const file of files) {
       try {
         if (fs.lstatSync(file.path).isSymbolicLink()) throw new RegistryError('it is a link');
-        this.files.set(file.key, contentOf(file.read(), file.permissions));
+        this.files.set(file.key, cache?.contentOf(file) ?? contentOf(file.read(), file.permissions));
       } catch (error) {
         this.unreadable.set(file.key, causeOf(error));
       }

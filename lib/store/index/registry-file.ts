@@ -66,19 +66,25 @@ export function checkRegistryFile(home: Home): void {
 function rowAgent({ agent, entry, home, source }: StoredAgent, hashes: Map<string, string> | undefined): IndexedAgent {
   // A project's home has no mirror of a copied agent, so there the row names the original.
   const root = home.team && entry.mode === 'copy' ? source?.upstream.root : undefined;
-  const path = relative(home.dir, root ? join(root, entry.key) : agent.path);
+  const path = home.team ? relative(home.dir, root ? join(root, entry.key) : agent.path) : `agents/${entry.path}`;
   const recorded = hashes?.get(entry.shared ?? '') ?? entry.hash;
   const content = recorded === entry.hash ? undefined : home.contents.get(entry.path);
   if (!content) return { ...agent, path };
-  const { bytes, hash } = asRecorded(content, recorded);
-  return { ...agent, path, content_hash: hash, token_estimate: estimateFileTokens(bytes) };
+  const committed = asRecorded(content, recorded);
+  return { ...agent, path, content_hash: committed.hash, token_estimate: estimateFileTokens(committed) };
+}
+
+function rowOf(agent: IndexedAgent): Record<string, unknown> {
+  const row: Record<string, unknown> = {};
+  for (const field of FIELDS) row[field] = agent[field];
+  return row;
 }
 
 /** Writes a home's `registry.json`, and returns its path. */
 export function writeRegistryFile(home: Home, stored: StoredAgent[]): string {
   const hashes = home.team && recordedHashes(home.team.saved.manifest);
   const agents = stored.map((member) => rowAgent(member, hashes));
-  const rows = agents.map((agent) => Object.fromEntries(FIELDS.map((field) => [field, agent[field]])));
+  const rows = agents.map(rowOf);
   const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
   writeIfChanged(home.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
   return home.at(FILE);

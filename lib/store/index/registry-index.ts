@@ -1,15 +1,15 @@
 import type { IndexedAgent, Kind, KindChoice } from '../../agent/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
-import { cachePath, digest } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
-import { packArrays, packTexts, type Texts, textAt, unpackArrays } from '../../search/binary.ts';
+import { type Texts, textAt, unpackArrays } from '../../search/binary.ts';
 import { openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
 import { mainCheckout } from '../../sources/project-folders.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { News } from '../state/notices.ts';
+import { indexPath, sharedPath } from './locations.ts';
 
 /** Raise it when a record or the header changes shape. */
 export const RECORDS_VERSION = 3;
@@ -45,45 +45,81 @@ export interface IndexHeader {
   startersOnly: boolean;
 }
 
-/** `Texts` holds the header, then each document's record, in JSON. */
-interface IndexFile extends Texts {
-  model: Uint8Array;
+/** Documents that change seldom, shared between projects. `Texts` holds each one's record, in JSON. */
+export interface BaseFile extends Texts {
   segment: Uint8Array;
+  /** Digests of each document's text and record, by which a rebuild knows what it can keep. */
+  keys: Uint8Array;
+  recordKeys: Uint8Array;
 }
 
-export function packIndexFile(model: Uint8Array, segment: Uint8Array, header: string, records: string[]): Uint8Array {
-  return packArrays<IndexFile>({ model, segment, ...packTexts([header, ...records]) });
+/** The header, and the names of the shared files. */
+export interface IndexHead {
+  header: IndexHeader;
+  model: string;
+  bases: string[];
 }
 
-/** All that shows from one folder, in one file: the search index, with each agent's and skill's record and the settings. */
+/** How one project differs from its bases. `Texts` holds the `IndexHead`, then the records that no base has. */
+export interface IndexFile extends Texts {
+  /** The documents that no base has. It may be empty. */
+  segment: Uint8Array;
+  /** For each document, its position in the fleet. */
+  positions: Uint32Array;
+  /** Documents of the bases that are outdated, or do not show here. */
+  deleted: Uint32Array;
+  /** For each position, its record's number among the texts of the bases and then of this file. */
+  recordAt: Uint32Array;
+}
+
+/** All that shows from one folder: the search index, each agent's and skill's record, and the settings. */
 export class RegistryIndex {
   readonly search: SearchIndex;
   readonly header: IndexHeader;
   private readonly records: IndexedAgent[] = [];
   private readonly file: IndexFile;
+  private readonly parts: (BaseFile | IndexFile)[];
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, sharedFile: (name: string) => Uint8Array) {
     this.file = unpackArrays(bytes);
-    const { model, segment } = this.file;
-    this.search = openIndex({ model, segments: [segment], record: (doc) => this.record(doc) });
-    this.header = JSON.parse(textAt(this.file, 0));
-    if (this.header.version !== RECORDS_VERSION) throw new Error('the index is of another version');
+    const { header, model, bases }: IndexHead = JSON.parse(textAt(this.file, 0));
+    if (header.version !== RECORDS_VERSION) throw new Error('the index is of another version');
+    this.header = header;
+    this.parts = [...bases.map((name) => unpackArrays<BaseFile>(sharedFile(name))), this.file];
+    const { positions, deleted } = this.file;
+    this.search = openIndex({
+      model: sharedFile(model),
+      segments: this.parts.map(({ segment }) => segment).filter(({ length }) => length > 0),
+      order: positions,
+      deleted,
+      record: (doc) => this.record(positions[doc] as number),
+    });
   }
 
-  /** The documents of a kind: the first, and the one after the last. */
+  /** The positions of a kind: the first, and the one after the last. */
   private range(kind: KindChoice): [number, number] {
     const { agentCount } = this.header;
-    return [kind === 'skill' ? agentCount : 0, kind === 'agent' ? agentCount : this.search.size];
+    return [kind === 'skill' ? agentCount : 0, kind === 'agent' ? agentCount : this.file.recordAt.length];
   }
 
-  private record(doc: number): IndexedAgent {
-    this.records[doc] ??= JSON.parse(textAt(this.file, doc + 1)) as IndexedAgent;
-    return this.records[doc];
+  private recordText(position: number): string {
+    let at = this.file.recordAt[position] as number;
+    for (const part of this.parts) {
+      if (at < part.textStarts.length - 1) return textAt(part, at);
+      at -= part.textStarts.length - 1;
+    }
+    throw new RangeError(`the index has no record ${position}`);
   }
 
-  /** The number in `search` of a record that this index gave out. */
+  private record(position: number): IndexedAgent {
+    this.records[position] ??= JSON.parse(this.recordText(position)) as IndexedAgent;
+    return this.records[position];
+  }
+
+  /** The number in `search` of a record that this index gave out. -1 for one that cannot be found by searching. */
   docOf(agent: IndexedAgent): number {
-    return this.records.indexOf(agent);
+    const wanted = this.records.indexOf(agent);
+    return this.file.positions.findIndex((position, doc) => position === wanted && !this.search.deleted.has(doc));
   }
 
   count(kind: KindChoice = 'agent'): number {
@@ -95,8 +131,8 @@ export class RegistryIndex {
   byId(id: string, kind: Kind = 'agent'): IndexedAgent | undefined {
     const mark = `"id":${JSON.stringify(id)}`;
     const [start, end] = this.range(kind);
-    for (let doc = start; doc < end; doc++) {
-      if (textAt(this.file, doc + 1).includes(mark) && this.record(doc).id === id) return this.record(doc);
+    for (let at = start; at < end; at++) {
+      if (this.recordText(at).includes(mark) && this.record(at).id === id) return this.record(at);
     }
     return undefined;
   }
@@ -107,6 +143,14 @@ export class RegistryIndex {
   }
 }
 
+export interface Refreshed {
+  index: RegistryIndex;
+  /** What happened along the way that the user should hear of. */
+  notices: string[];
+  /** Why it could not be written, which means that hooks do not have it. */
+  unsaved?: string;
+}
+
 /** A project with no agents or settings of its own, nor a main checkout that may have some, shares the user's index. */
 export function indexContext(context: Context): Context {
   const { project } = context;
@@ -115,17 +159,18 @@ export function indexContext(context: Context): Context {
   return hasOwn ? context : { ...context, project: undefined };
 }
 
-export function indexPath(context: Context, file: 'index.bin' | 'stamp.json'): string {
-  return cachePath(context, 'views', context.project ? digest(context.project) : 'user', file);
+function openSaved(context: Context): RegistryIndex | undefined {
+  try {
+    return new RegistryIndex(mapFile(indexPath(context, 'index.bin')), (name) => mapFile(sharedPath(context, name)));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The saved index of exactly this context, however old. Undefined when it is missing or damaged. */
 export function readIndex(context: Context): RegistryIndex | undefined {
-  try {
-    return new RegistryIndex(mapFile(indexPath(context, 'index.bin')));
-  } catch {
-    return undefined;
-  }
+  // A writer may replace the index and remove its old base between the opening of the two.
+  return openSaved(context) ?? openSaved(context);
 }
 
 /** The project's index, or failing that the user's. */

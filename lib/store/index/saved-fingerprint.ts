@@ -1,8 +1,21 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Context } from '../../platform/context.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
+import { digest } from '../../platform/paths.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
-import { indexPath } from './registry-index.ts';
+import { indexPath, sharedPath } from './locations.ts';
+
+export interface PathGroup {
+  /** The paths, or the name of the shared file that holds them. */
+  paths: string[] | string;
+  /** Of their signatures. */
+  digest: string;
+}
+
+export interface FreshnessOptions {
+  /** The caller opens no agent's file, so the registry's copies of originals need no check. It halves the cost. */
+  recordsOnly?: boolean;
+}
 
 /** What an index was built from. While all of it is unchanged, so is the index. */
 export interface SavedFingerprint {
@@ -15,8 +28,21 @@ export interface SavedFingerprint {
   usesBundled: boolean;
   /** When the first runtime agent expires, in milliseconds. */
   expires?: number;
-  paths: string[];
-  signatures: number[];
+  groups: Record<'own' | 'user' | 'copies', PathGroup>;
+  /** The shared files that the index needs. */
+  shared: string[];
+}
+
+export function digestOf(paths: string[], signature: (path: string) => number): string {
+  const signatures = new Float64Array(paths.length);
+  for (let at = 0; at < paths.length; at++) signatures[at] = signature(paths[at] as string);
+  return digest(signatures);
+}
+
+function isUnchanged(group: PathGroup, context: Context): boolean {
+  const { paths } = group;
+  const list = typeof paths === 'string' ? readFileSync(sharedPath(context, paths), 'utf8').split('\0') : paths;
+  return digestOf(list, (path) => signatureOf(statOrMissing(path))) === group.digest;
 }
 
 /** An index holds whole paths, so one that came along with a copied or moved home is of no use. */
@@ -39,13 +65,14 @@ function suitsPackage(saved: SavedFingerprint, context: Context): boolean {
 }
 
 /** Costs one `stat` for each file and folder, and reads none of them. */
-export function isFresh(context: Context): boolean {
+export function isFresh(context: Context, { recordsOnly }: FreshnessOptions = {}): boolean {
   try {
     const saved = readFingerprint(indexPath(context, 'stamp.json'));
     if (saved?.indexVersion !== INDEX_VERSION || saved.place !== placeOf(context)) return false;
     if (!suitsPackage(saved, context)) return false;
     if (saved.expires !== undefined && saved.expires <= context.now().getTime()) return false;
-    return saved.paths.every((path, at) => signatureOf(statOrMissing(path)) === saved.signatures[at]);
+    const { own, user, copies } = saved.groups;
+    return (recordsOnly ? [own, user] : [own, user, copies]).every((group) => isUnchanged(group, context));
   } catch {
     return false;
   }

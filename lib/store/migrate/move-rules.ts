@@ -7,6 +7,7 @@ import { Fingerprint } from '../../platform/fingerprint.ts';
 import { trackedIn } from '../../platform/git-files.ts';
 import { isToolPath } from '../../sources/tools.ts';
 import { IN_LINKED_FOLDER } from '../../sources/walk.ts';
+import { openFileCache } from '../home/file-cache.ts';
 import { type Reference, readReferences } from '../references/files.ts';
 import { describeReference, referenceFinder } from '../references/find.ts';
 import { knownProjects } from '../state/known-projects.ts';
@@ -98,7 +99,9 @@ export function moveObjections(
 ): Map<SurveyedFile, Objection> {
   const { context } = transaction;
   const finder = (projects?: (string | undefined)[]) =>
-    referenceFinder(readReferences(context, new Fingerprint(), projects));
+    referenceFinder(
+      readReferences({ context, fingerprint: new Fingerprint(), files: openFileCache(context) }, projects),
+    );
   // The user's agents are loaded in every project, so any project that we know of may name them.
   const [here, anywhere] = [finder(), finder([context.project, ...knownProjects(context)])];
   const [ownership, files] = [ownershipRule(transaction), fileRule(transaction, force)];

@@ -52,7 +52,7 @@ function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntr
     ref: `${upstream.scope}-${source.home.distance}/${upstream.id}/${key}`,
     name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,
     category: categoryOf(key, defaultCategory(upstream)),
-    tokens: estimateFileTokens(parsed.bytes),
+    tokens: estimateFileTokens(parsed),
     parsed,
     source,
     entry,
@@ -108,7 +108,9 @@ function surveyImport(
   const id = `import:${basename(from)}${scope === 'user' ? `-${digest(from).slice(0, 4)}` : ''}`;
   const source = emptyState(collectionFolder({ id, kind: 'import', scope, isImport: true }, from), home);
   const listing = source.upstream.list(new Fingerprint());
-  const results = listing.files.filter(({ path }) => !isTaken(path)).map((file) => parseFile(file));
+  const results = listing.files
+    .filter(({ path }) => !isTaken(path))
+    .map((file) => parseFile(file, false, transaction.files));
   const [entryOf, tombstoneOf] = [importFinder(home, id), tombstoneFinder(home, id, 'import')];
   return {
     candidates: results.filter(isParsed).map((parsed) => {

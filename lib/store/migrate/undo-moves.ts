@@ -34,7 +34,8 @@ function movedAgents(home: Home): MovedAgent[] {
     const content = home.contents.get(entry.path);
     const definition = definitionIn(content, entry);
     if (!content || !definition) return [];
-    return { name: definition.name, entry, home, reason: lostByMoving(definition, content.bytes) };
+    const reason = content.remember(`losses ${entry.format}`, () => lostByMoving(definition, content.bytes));
+    return { name: definition.name, entry, home, reason };
   });
 }
 
@@ -52,10 +53,9 @@ function markOutranked(moved: MovedAgent[], user: Home): void {
 
 /** The moved agents that lose something by it, each with the reason. */
 function harmedAgents(transaction: Transaction): MovedAgent[] {
-  const { homes, context, fingerprint } = transaction;
-  const moved = homes.flatMap(movedAgents);
+  const moved = transaction.homes.flatMap(movedAgents);
   if (moved.length === 0) return [];
-  const referencesTo = referenceFinder(readReferences(context, fingerprint));
+  const referencesTo = referenceFinder(readReferences(transaction));
   for (const agent of moved) agent.reason ??= referencesTo(agent.name).map(describeReference)[0];
   markOutranked(moved, transaction.home('user'));
   // A file that comes back takes the name from every moved agent, so its namesakes come back with it.

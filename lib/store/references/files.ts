@@ -11,6 +11,8 @@ import { fileAt } from '../../sources/skill-files.ts';
 import { skillSources } from '../../sources/skills.ts';
 import type { UpstreamFile } from '../../sources/upstream.ts';
 import { walk } from '../../sources/walk.ts';
+import type { Content } from '../home/content.ts';
+import type { FileCache } from '../home/file-cache.ts';
 import { type FieldValue, inHooks, inMarkdown, inSettings, inWorkflow } from './fields.ts';
 
 /** A field of one of Claude Code's files that names agents. */
@@ -38,14 +40,25 @@ function pluginPaths({ path, manifest, entry }: Plugin, part: string, usual: str
   return declared.map((item) => resolve(path, item));
 }
 
-function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint): void {
-  const addFiles = (list: () => UpstreamFile[], fieldsIn: (bytes: Uint8Array) => FieldValue[]): void => {
-    for (const { path, read } of orNone(list)) readers.set(path, readers.get(path) ?? (() => fieldsIn(read())));
+function fieldsOf(content: Content, kind: 'agent' | 'skill' | 'workflow'): FieldValue[] {
+  const find = (): FieldValue[] => (kind === 'workflow' ? inWorkflow(content.bytes) : inMarkdown(content.bytes, kind));
+  const saved = content.remember(`references ${kind}`, () =>
+    find().map(({ field, target }) => ({ field, target: typeof target === 'string' ? target : [target.source] })),
+  );
+  return saved.map(({ field, target }) => ({
+    field,
+    target: typeof target === 'string' ? target : new RegExp(target.join()),
+  }));
+}
+
+function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint, cache: FileCache): void {
+  const addFiles = (list: () => UpstreamFile[], kind: 'agent' | 'skill' | 'workflow'): void => {
+    for (const file of orNone(list))
+      readers.set(file.path, readers.get(file.path) ?? (() => fieldsOf(cache.contentOf(file), kind)));
   };
   const addJson = (path: string, fieldsIn: (data: Record<string, unknown>) => FieldValue[]): void =>
     void readers.set(path, () => fieldsIn(readObject(path, fingerprint)));
   const folders = (name: string): string[] => [join(context.config, name), ...projectPaths(context, name, fingerprint)];
-  const inAgent = (bytes: Uint8Array): FieldValue[] => inMarkdown(bytes, 'agent');
   const inHookConfig = (config: unknown): FieldValue[] => inHooks(asObject(config).hooks ?? config);
   const plugins = loadedPlugins(context, fingerprint);
 
@@ -56,14 +69,11 @@ function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint
     readers.set(join(plugin.path, '.claude-plugin/plugin.json'), () => inline.flatMap(inHookConfig));
     for (const path of pluginPaths(plugin, 'hooks', 'hooks/hooks.json')) addJson(path, inHookConfig);
     addJson(join(plugin.path, 'settings.json'), inSettings);
-    addFiles(() => pluginAgents(plugin, fingerprint).files, inAgent);
+    addFiles(() => pluginAgents(plugin, fingerprint).files, 'agent');
   }
-  for (const folder of folders('agents')) addFiles(() => walk(folder, { match: MARKDOWN }, fingerprint).files, inAgent);
+  for (const folder of folders('agents')) addFiles(() => walk(folder, { match: MARKDOWN }, fingerprint).files, 'agent');
   for (const source of skillSources(context, fingerprint)) {
-    addFiles(
-      () => source.list(fingerprint).files,
-      (bytes) => inMarkdown(bytes, 'skill'),
-    );
+    addFiles(() => source.list(fingerprint).files, 'skill');
   }
   for (const path of [
     ...folders('workflows'),
@@ -72,18 +82,17 @@ function addReaders(readers: Readers, context: Context, fingerprint: Fingerprint
     addFiles(
       () =>
         WORKFLOW.test(path) ? fileAt(path, '', '', fingerprint) : walk(path, { match: WORKFLOW }, fingerprint).files,
-      inWorkflow,
+      'workflow',
     );
   }
 }
 
 /** The references in the user's files, and in those that Claude Code reads in each of `projects`. */
 export function readReferences(
-  context: Context,
-  fingerprint: Fingerprint,
+  { context, fingerprint, files }: { context: Context; fingerprint: Fingerprint; files: FileCache },
   projects: (string | undefined)[] = [context.project],
 ): Reference[] {
   const readers: Readers = new Map();
-  for (const project of new Set(projects)) addReaders(readers, { ...context, project }, fingerprint);
+  for (const project of new Set(projects)) addReaders(readers, { ...context, project }, fingerprint, files);
   return [...readers].flatMap(([path, read]) => orNone(read).map((value) => ({ ...value, path })));
 }

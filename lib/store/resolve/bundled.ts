@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Context } from '../../platform/context.ts';
-import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { MARKDOWN } from '../../sources/folder.ts';
 import { walk } from '../../sources/walk.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
+import type { Transaction } from '../transaction.ts';
 
 export const BUNDLED_SOURCE = 'package';
 
@@ -15,13 +15,16 @@ export function bundledDir(context: Context): string {
  * The agents kept beside the code, less those that the store already holds. They are read in place, as an upgrade
  * replaces them. The starters count only while there is no other agent.
  */
-export function bundledAgents(context: Context, storedHashes: Set<string>, fingerprint: Fingerprint): ParsedFile[] {
+export function bundledAgents(
+  { context, fingerprint, files: cache }: Transaction,
+  storedHashes: Set<string>,
+): ParsedFile[] {
   if (!fingerprint.add(bundledDir(context))) return [];
   const { files } = walk(bundledDir(context), { match: MARKDOWN, format: 'claude' }, fingerprint);
   const read = (starters: boolean): ParsedFile[] =>
     files
       .filter((file) => file.key.startsWith('starter/') === starters)
-      .map((file) => parseFile(file))
+      .map((file) => parseFile(file, false, cache))
       .filter(isParsed);
   const others = read(false).filter((parsed) => !storedHashes.has(parsed.hash));
   return storedHashes.size > 0 || others.length > 0 ? others : read(true);

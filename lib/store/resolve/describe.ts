@@ -1,12 +1,13 @@
-import { join } from 'node:path';
 import type { AgentDefinition } from '../../agent/definition.ts';
 import { slugify, stemOf } from '../../agent/ids.ts';
 import type { IndexedAgent, Listed, Mode, Scope } from '../../agent/record.ts';
 import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
+import { pickKeywords } from '../../search/build/keywords.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Upstream } from '../../sources/upstream.ts';
+import type { Content } from '../home/content.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { listingLine } from './listing-entry.ts';
 import { requestBytes } from './totals.ts';
@@ -57,7 +58,7 @@ export function uidOf(home: string, path: string): string {
 interface RecordParts {
   entry: Omit<ManifestEntry, 'mode'> & { mode: Mode };
   definition: AgentDefinition;
-  bytes: Uint8Array;
+  content: Content;
   scope: Scope;
   /** The folder that the entry's path is below. */
   folder: string;
@@ -65,22 +66,38 @@ interface RecordParts {
   upstream?: Upstream;
 }
 
+/** The parts of a record that take the file's text to work out. */
+function measure(definition: AgentDefinition, content: Content, listed: Listed | undefined) {
+  const { text } = decode(content.bytes);
+  const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
+  return {
+    tokens: estimateTokens(text),
+    lineTokens: estimateTokens(line),
+    lineBytes: requestBytes(line),
+    lines: line.split('\n').length - 1,
+    keywords: pickKeywords(searchDocument(definition)),
+  };
+}
+
 /** An agent's record, before names are shared out and settings applied. */
-export function describe({ entry, definition, bytes, scope, folder, uid, upstream }: RecordParts): IndexedAgent {
+export function describe({ entry, definition, content, scope, folder, uid, upstream }: RecordParts): IndexedAgent {
   const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
-  const { text } = decode(bytes);
   const isDropped = listed && isDroppedFrom(upstream, definition);
-  const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
-  const lines = line.split('\n').length - 1;
+  // A skill's name and description can come from outside its file.
+  const variant = 'kind' in definition ? digest(definition.name + definition.description) : entry.format;
+  const { tokens, lineTokens, lineBytes, lines, keywords } = content.remember(
+    `measure ${variant} ${entry.key} ${listed?.name ?? ''}`,
+    () => measure(definition, content, listed),
+  );
   return {
     id: slug,
     kind: 'agent',
     name: definition.name,
     declared_name: definition.name,
     summary: definition.summary,
-    keywords: [],
+    keywords,
     category,
     domain: category,
     status: 'active',
@@ -88,9 +105,9 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
     source: entry.source,
     mode: entry.mode,
     format: entry.format,
-    path: join(folder, entry.path),
-    token_estimate: estimateTokens(text),
-    listing_token_estimate: estimateTokens(line),
+    path: `${folder}/${entry.path}`,
+    token_estimate: tokens,
+    listing_token_estimate: lineTokens,
     content_hash: entry.hash,
     tools: definition.run.tools,
     model: definition.run.model,
@@ -106,7 +123,7 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
       rank: rankOf(scope, entry.source),
       slug,
       aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
-      listingBytes: listed && !isDropped ? requestBytes(line) : 0,
+      listingBytes: listed && !isDropped ? lineBytes : 0,
       lines: listed && lines > 1 ? lines : undefined,
       pluginRoot: upstream?.namespace && upstream.root,
       faults: definition.faults.length > 0 ? definition.faults : undefined,
@@ -116,8 +133,8 @@ export function describe({ entry, definition, bytes, scope, folder, uid, upstrea
   };
 }
 
-export function estimateFileTokens(bytes: Uint8Array): number {
-  return estimateTokens(decode(bytes).text);
+export function estimateFileTokens(content: Content): number {
+  return content.remember('tokens', () => estimateTokens(decode(content.bytes).text));
 }
 
 /** What the index sees. `avoid` and `limitations` are left out, so that their words can never raise a score. */
@@ -128,6 +145,15 @@ export function searchDocument(definition: AgentDefinition, metadata = definitio
     ...[routing?.primary_domains, routing?.preferred_work, metadata.services, metadata.channels, metadata.providers],
   ].flatMap((value) => value ?? []);
   const description = [definition.purpose, definition.label ?? [], declared].flat().join('\n');
-  const { name, examples, body } = definition;
-  return { name, description, examples, body, kind: 'kind' in definition ? 'skill' : 'agent', triggers };
+  return {
+    name: definition.name,
+    description,
+    examples: definition.examples,
+    // Read on demand, so that a list of documents holds no bodies.
+    get body() {
+      return definition.body;
+    },
+    kind: 'kind' in definition ? 'skill' : 'agent',
+    triggers,
+  };
 }

@@ -1,14 +1,12 @@
 import { slugify } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
 import { compareText } from '../../platform/text.ts';
-import { pickKeywords } from '../../search/build/keywords.ts';
 import type { Home } from '../home/home.ts';
-import type { ManifestEntry } from '../home/manifest.ts';
 import { definitionOf } from '../home/parse-file.ts';
 import type { Transaction } from '../transaction.ts';
 import { applySettings } from './apply-settings.ts';
 import { BUNDLED_SOURCE, bundledAgents, bundledDir } from './bundled.ts';
-import { describe, listedAs, rankOf, searchDocument, uidOf } from './describe.ts';
+import { describe, listedAs, rankOf, uidOf } from './describe.ts';
 import { reservedNames } from './listing.ts';
 import { assignNames, type Reserved } from './naming.ts';
 import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
@@ -29,10 +27,16 @@ export interface Fleet {
   unreadable: string[];
 }
 
-const keywordsOf = new WeakMap<ManifestEntry, string[]>();
+/** One home's agents, not yet named. Nothing in them depends on another home. */
+export interface HomeAgents {
+  stored: StoredAgent[];
+  /** Files that no longer read as agents, each with its cause. */
+  unreadable: string[];
+}
 
-/** One home's agents, not yet named. Nothing in them depends on the other home. */
-export function storedIn(home: Home, transaction: Transaction, unreadable: string[] = []): StoredAgent[] {
+export function agentsIn(home: Home, transaction: Transaction): HomeAgents {
+  const unreadable: string[] = [];
+  const folder = home.local('agents');
   const sources = new Map(
     transaction.sources.filter((state) => state.home === home).map((state) => [state.upstream.id, state]),
   );
@@ -47,47 +51,33 @@ export function storedIn(home: Home, transaction: Transaction, unreadable: strin
     const definition = result.agent;
     const source = sources.get(entry.source);
     const isPlugin = home.scope === 'user' && entry.source.startsWith('plugin:');
-    const parts = {
-      entry,
-      definition,
-      bytes: content.bytes,
-      folder: home.local('agents'),
-      uid: uidOf(home.key, entry.path),
-      upstream: source?.upstream,
-    };
-    const agent = describe({ ...parts, scope: isPlugin ? 'plugin' : home.scope });
-    agent.path = home.fileOf(entry);
+    const [scope, uid] = [isPlugin ? 'plugin' : home.scope, uidOf(home.key, entry.path)] as const;
+    const agent = describe({ entry, definition, content, scope, folder, uid, upstream: source?.upstream });
+    if (entry.shared) agent.path = home.fileOf(entry);
     agent.internal.rank = rankOf(agent.scope, entry.source, home.distance);
     if (source?.originals.has(entry)) agent.internal.listed = listedAs(source.upstream, entry.key, definition);
     const plugin = source?.upstream.namespace ?? entry.source.slice('plugin:'.length).replace(/@[^@]*$/, '');
     const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;
     return { agent, definition, metadata: definition.metadata, entry, home, source, namespace };
   });
-  for (const { agent, entry, definition } of stored) {
-    agent.keywords = keywordsOf.get(entry) ?? pickKeywords(searchDocument(definition));
-    keywordsOf.set(entry, agent.keywords);
-  }
-  return stored;
+  return { stored, unreadable };
 }
 
 function resolveBundled(transaction: Transaction, stored: StoredAgent[]): ResolvedAgent[] {
-  const parsed = bundledAgents(
-    transaction.context,
-    new Set(stored.map(({ entry }) => entry.hash)),
-    transaction.fingerprint,
-  );
-  const keywords = parsed.map(({ definition }) => pickKeywords(searchDocument(definition)));
-  return parsed.map(({ file: { key }, definition, bytes, hash, format }, at) => {
+  const parsed = bundledAgents(transaction, new Set(stored.map(({ entry }) => entry.hash)));
+  return parsed.map((content) => {
+    const { definition, hash, format } = content;
+    const { key } = content.file;
     const entry = { path: key, key, source: BUNDLED_SOURCE, mode: 'bundled', format, hash } as const;
     const agent = describe({
       entry,
       definition,
-      bytes,
+      content,
       scope: 'package',
       folder: bundledDir(transaction.context),
       uid: uidOf(BUNDLED_SOURCE, key),
     });
-    return { agent: { ...agent, keywords: keywords[at] ?? [] }, definition, metadata: definition.metadata };
+    return { agent, definition, metadata: definition.metadata };
   });
 }
 
@@ -95,12 +85,14 @@ export function agentsOf(members: ResolvedAgent[]): IndexedAgent[] {
   return members.map(({ agent }) => agent);
 }
 
-export function assembleFleet(transaction: Transaction): Fleet {
-  const unreadable: string[] = [];
+/** Names and settles the records in `homes`, which the caller can pass if it has them already. */
+export function assembleFleet(
+  transaction: Transaction,
+  homes = transaction.homes.map((home) => agentsIn(home, transaction)),
+): Fleet {
+  const unreadable = homes.flatMap((home) => home.unreadable);
   // A plugin that is not enabled here has no source in this transaction, and its agents do not show.
-  const stored = transaction.homes
-    .flatMap((home) => storedIn(home, transaction, unreadable))
-    .filter(({ agent, source }) => agent.scope !== 'plugin' || source);
+  const stored = homes.flatMap((home) => home.stored).filter(({ agent, source }) => agent.scope !== 'plugin' || source);
   const members = [...stored, ...resolveBundled(transaction, stored)];
   const reserved = reservedNames(transaction.sources);
   assignNames(members, reserved);

@@ -16,7 +16,8 @@ export interface ListingCost {
   token_estimate: number;
 }
 
-interface Unregistered extends ParsedFile {
+interface Unregistered {
+  parsed: ParsedFile;
   name: string;
   rank: number;
 }
@@ -26,11 +27,12 @@ function unregisteredAgents(sources: SourceState[]): Unregistered[] {
   const all = sources.flatMap(({ upstream, home, unregistered }) => {
     const rank = rankOf(upstream.namespace ? 'plugin' : upstream.scope, upstream.id, home.distance);
     return unregistered.flatMap((parsed) => {
-      const name = listedAs(upstream, parsed.file.key, parsed.definition)?.name;
-      return name && !isDroppedFrom(upstream, parsed.definition) ? { ...parsed, name, rank } : [];
+      const { file, definition } = parsed;
+      const name = listedAs(upstream, file.key, definition)?.name;
+      return name && !isDroppedFrom(upstream, definition) ? { parsed, name, rank } : [];
     });
   });
-  all.sort((a, b) => b.rank - a.rank || compareText(a.file.key, b.file.key));
+  all.sort((a, b) => b.rank - a.rank || compareText(a.parsed.file.key, b.parsed.file.key));
   return [...new Map(all.map((agent) => [agent.name, agent])).values()];
 }
 
@@ -44,7 +46,9 @@ export function unregisteredCost(sources: SourceState[], agents: IndexedAgent[])
   const ours = new Set(agents.map(({ internal }) => internal.native && internal.listed?.name));
   const lines = unregisteredAgents(sources)
     .filter(({ name }) => !ours.has(name))
-    .map(({ name, definition, bytes }) => listingLine(name, definition, decode(bytes).text));
+    .map(({ name, parsed }) =>
+      parsed.remember(`line ${name}`, () => listingLine(name, parsed.definition, decode(parsed.bytes).text)),
+    );
   return { bytes: sum(lines, requestBytes), token_estimate: sum(lines, estimateTokens) };
 }
 

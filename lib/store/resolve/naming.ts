@@ -45,6 +45,7 @@ function soleBest(group: Member[]): Member | undefined {
 
 /** Who has a name: the one that the client would run, or where it would run none, the sole best. */
 function holderOf(name: string, group: Member[]): Member | undefined {
+  if (group.length === 1) return group[0];
   return group.filter((member) => loadsAs(member, name)).sort(clientOrder)[0] ?? soleBest(group);
 }
 
@@ -61,6 +62,7 @@ function dropUnloaded(members: Member[], reserved: Reserved): void {
   const placeOf = ({ agent: { source, declared_name, internal } }: Member): string =>
     `${source} ${internal.rank} ${internal.listed?.name ?? declared_name}`;
   for (const group of Map.groupBy(loadable, placeOf).values()) {
+    if (group.length === 1 && reserved.size === 0) continue;
     const [loaded, ...others] = group.sort(clientOrder);
     for (const { agent } of others) Object.assign(agent.internal, { listed: undefined, listingBytes: 0 });
     const { listed, rank, key = '' } = loaded?.agent.internal ?? {};

@@ -3,17 +3,19 @@ import type { IndexedAgent, Listed, Scope } from '../../agent/record.ts';
 import { readSkill, type SkillDefinition } from '../../agent/skill.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
-import { contentHash } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
-import { pickKeywords } from '../../search/build/keywords.ts';
 import { denyRules, skillOverrides } from '../../sources/claude-settings.ts';
 import { OWN_NAME } from '../../sources/plugins.ts';
 import type { SkillFile } from '../../sources/skill-files.ts';
 import { type SkillSource, skillSources } from '../../sources/skills.ts';
+import type { Content } from '../home/content.ts';
+import { withLazyBody, withoutBody } from '../home/lazy-definition.ts';
 import { homeKey } from '../home/local-homes.ts';
-import type { Transaction } from '../transaction.ts';
-import { describe, NO_CATEGORY, searchDocument, uidOf } from './describe.ts';
+
+import { TooMuchWork, type Transaction } from '../transaction.ts';
+import { describe, NO_CATEGORY, uidOf } from './describe.ts';
 import { skillEntry } from './listing-entry.ts';
+
 import { qualify } from './naming.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';
 import { requestBytes } from './totals.ts';
@@ -35,10 +37,19 @@ interface Skill extends ResolvedAgent {
 
 const LISTED_SOURCES: Partial<Record<Scope, Listed['source']>> = { user: 'userSettings', project: 'projectSettings' };
 
-function read(file: SkillFile, source: SkillSource, { context }: Transaction): Skill {
-  const bytes = file.read();
-  let definition = readSkill(bytes, file.name, file.description);
-  if (file.isNamedByField && definition.label) definition = readSkill(bytes, definition.label);
+function definitionOf(file: SkillFile, content: Content): SkillDefinition {
+  const parse = (): SkillDefinition => {
+    const definition = readSkill(content.bytes, file.name, file.description);
+    return file.isNamedByField && definition.label ? readSkill(content.bytes, definition.label) : definition;
+  };
+  const topic = `skill ${JSON.stringify([file.name, file.description, file.isNamedByField])}`;
+  const saved = content.remember(topic, () => withoutBody(parse(), content));
+  return withLazyBody(saved, content, () => parse().body) as SkillDefinition;
+}
+
+function read(file: SkillFile, source: SkillSource, { context, files }: Transaction): Skill {
+  const content = files.contentOf(file);
+  const definition = definitionOf(file, content);
   const { namespace } = source;
   const prefix = namespace ? `${namespace}:` : '';
   const name = prefix + (file.isNamedByField ? definition.name : file.name);
@@ -48,12 +59,12 @@ function read(file: SkillFile, source: SkillSource, { context }: Transaction): S
     key: file.key,
     source: source.id,
     format: 'claude',
-    hash: contentHash(bytes),
+    hash: content.hash,
   } as const;
   const agent = describe({
     entry: { ...entry, mode: 'in-place' },
     definition,
-    bytes,
+    content,
     scope: namespace ? 'plugin' : source.scope,
     folder: '',
     uid: uidOf(`skill ${homeKey(context, source.scope)} ${source.id}`, file.key),
@@ -77,6 +88,7 @@ function readAll(transaction: Transaction, skipped: string[]): Skill[] {
     try {
       return step();
     } catch (error) {
+      if (error instanceof TooMuchWork) throw error;
       skipped.push(`${path}: ${causeOf(error)}`);
       return [];
     }
@@ -84,6 +96,7 @@ function readAll(transaction: Transaction, skipped: string[]): Skill[] {
   return skillSources(context, fingerprint).flatMap((source) =>
     attempt(source.location, () => {
       const listing = source.list(fingerprint);
+      transaction.willRead(listing.files);
       skipped.push(...listing.skipped.map(({ path, cause }) => `${path}: ${cause}`));
       return listing.files.flatMap((file) => {
         const real = realOrSelf(file.path) + (file.isInline ? file.key : '');
@@ -123,10 +136,9 @@ function resolve(transaction: Transaction): Skills {
   const rules = denyRules(transaction.context, transaction.fingerprint);
   // The client's `skillOverrides` setting does not reach plugins.
   const overrideOf = ({ name, namespace }: Skill): unknown => (namespace ? undefined : overrides[name]);
-  const keywords = skills.map(({ definition }) => pickKeywords(searchDocument(definition)));
-  for (const [at, skill] of skills.entries()) {
+  for (const skill of skills) {
     const { agent, definition, file, name, alias, namespace } = skill;
-    Object.assign(agent, { keywords: keywords[at] ?? [], listing_token_estimate: 0 });
+    agent.listing_token_estimate = 0;
     agent.manual_only ||= ['off', 'user-invocable-only'].includes(String(overrideOf(skill)));
     if (overrideOf(skill) === 'off' || denyingRule(rules, 'skill', [name, alias ?? name])) agent.internal.denied = true;
     if (definition.conditional && !namespace && !file.isCommand) agent.internal.conditional = true;

@@ -14,9 +14,9 @@ export function isInUse(folder: string, { fingerprint, context }: Transaction): 
 }
 
 /** Takes over what was registered in the same folder of the main checkout. Returns whether "all" was chosen there. */
-function inheritFrom(project: string, heir: Home | undefined, { context, fingerprint }: Transaction): boolean {
+function inheritFrom(project: string, heir: Home | undefined, transaction: Transaction): boolean {
   try {
-    const { manifest, team } = new Home({ ...context, project }, 'project', fingerprint);
+    const { manifest, team } = new Home({ ...transaction.context, project }, 'project', transaction);
     for (const entry of [...manifest.entries, ...(team?.saved.manifest.entries ?? [])])
       if (!entry.archived) heir?.chosen.add(addressOf(entry));
     return team?.exists ? team.saved.manifest.all : manifest.all;

@@ -3,7 +3,6 @@ import { causeOf } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
 import type { Listing } from '../../sources/upstream.ts';
 import { walk } from '../../sources/walk.ts';
-import { contentOf } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
@@ -41,6 +40,7 @@ function account(parsed: ParsedFile, astray: Map<string, ManifestEntry>, home: H
 
 function readFiles(home: Home, transaction: Transaction): void {
   const { files, skipped } = listFiles(home, transaction);
+  transaction.willRead(files);
   const present = new Set(files.map(({ key }) => key));
   const unburied = home.manifest.entries.filter((entry) => !entry.archived);
   const entries = new Map(unburied.map((entry) => [entry.path, entry]));
@@ -58,14 +58,14 @@ function readFiles(home: Home, transaction: Transaction): void {
     if (entry) {
       entry.missing = undefined;
       try {
-        home.contents.set(file.key, contentOf(file.read(), file.permissions));
+        home.contents.set(file.key, transaction.files.contentOf(file));
       } catch (error) {
         skipped.push({ key: file.key, path: file.path, cause: causeOf(error) });
       }
       continue;
     }
     home.reserve(file.key);
-    const parsed = AGENT_FILE.test(file.key) ? parseFile(file, home.lostRecord) : undefined;
+    const parsed = AGENT_FILE.test(file.key) ? parseFile(file, home.lostRecord, transaction.files) : undefined;
     if (!parsed || !isParsed(parsed)) {
       if (parsed && !parsed.bystander) skipped.push(parsed);
     } else if (buried.has(`${parsed.hash} ${file.key}`)) {

@@ -79,10 +79,11 @@ function apply(state: SourceState, listing: Listing, takeAll: boolean, transacti
   const tombstoneOf = tombstoneFinder(home, upstream.id, 'copy');
   const fresh: ParsedFile[] = [];
   state.passed.push(...listing.skipped);
+  transaction.willRead(listing.files);
 
   for (const file of listing.files) {
     const [copy, away] = [copies.get(file.key), moved.get(file.key)];
-    const parsed = parseFile(file, copy !== undefined);
+    const parsed = parseFile(file, copy !== undefined, transaction.files);
     copies.delete(file.key);
     if (!isParsed(parsed)) {
       state.passed.push(parsed);

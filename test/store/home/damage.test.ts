@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../../../lib/platform/limits.ts';
-import { indexPath } from '../../../lib/store/index/registry-index.ts';
+import { indexPath } from '../../../lib/store/index/locations.ts';
 import { SCHEMAS } from '../../../scripts/schemas.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../../support/world.ts';

@@ -134,7 +134,7 @@ async function holds(seed, numRuns, steps) {
       plant(w, planned);
       const before = snapshot(w);
       for (const [name, step] of Object.entries(steps)) {
-        fs.rmSync(w.at('~/.claude/agent-registry/cache/v1/views'), { recursive: true, force: true });
+        fs.rmSync(w.at('~/.claude/agent-registry/cache/v1/indexes'), { recursive: true, force: true });
         await step(w);
         expect([name, snapshot(w)]).toEqual([name, before]);
       }

@@ -1,0 +1,56 @@
+// The large parts of an index are files that never change and are named by their checksum, so projects share them.
+import fs from 'node:fs';
+import type { Context } from '../../platform/context.ts';
+import { writeAtomic } from '../../platform/files.ts';
+import { mapFile } from '../../platform/map-file.ts';
+import { digest } from '../../platform/paths.ts';
+import { sharedPath } from './locations.ts';
+
+export type SharedKind = 'model' | 'base' | 'paths';
+
+/** The shared files of one index that is being built. */
+export class SharedFiles {
+  /** Those that the index uses, by name. */
+  readonly used = new Map<string, Uint8Array>();
+  private readonly unsaved = new Set<string>();
+
+  constructor(private readonly context: Context) {}
+
+  /** The names of the saved files of a kind. */
+  saved(kind: SharedKind): string[] {
+    const folder = sharedPath(this.context);
+    return fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(`.${kind}`)) : [];
+  }
+
+  /** Maps a saved file, without checking it. */
+  peek(name: string): Uint8Array {
+    return mapFile(sharedPath(this.context, name));
+  }
+
+  /** Uses a saved file, unless it is missing or damaged. */
+  reuse(name: string): boolean {
+    try {
+      const bytes = this.peek(name);
+      if (!name.startsWith(digest(bytes))) return false;
+      this.used.set(name, bytes);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Uses these bytes, and returns their name. */
+  add(kind: SharedKind, bytes: Uint8Array): string {
+    const name = `${digest(bytes)}.${kind}`;
+    if (!this.reuse(name)) {
+      this.used.set(name, bytes);
+      this.unsaved.add(name);
+    }
+    return name;
+  }
+
+  save(): void {
+    for (const [name, bytes] of this.used)
+      if (this.unsaved.delete(name)) writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
+  }
+}
