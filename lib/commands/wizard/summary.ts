@@ -19,7 +19,7 @@ const MOST_REASONS = 12;
 /** docs/moving.md has the whole list. */
 export const MOVE_GAIN = 'saves context without mods too, and ends the start-up warning about long descriptions';
 export const MOVE_COST =
-  '"claude --agent", @ completion and colours are lost, and subagents and workflows reach a moved agent only in part';
+  '"claude --agent", @ completion and colours are lost, hook scripts see a prefixed name, and some workflows and subagents miss a moved agent';
 
 export const withPath = ({ path, cause }: { path: string; cause: string }): string => `${path}: ${cause}`;
 
