@@ -29,3 +29,11 @@ export function writeFleet(files: AgentFile[], size: number, folder: string): vo
     fs.writeFileSync(path, round ? text.replace(/^name: *(["']?)/m, `name: $1n${round}-`) : text);
   }
 }
+
+/** Writes the first `size` files again as skills. */
+export function writeSkills(files: AgentFile[], size: number, folder: string): void {
+  for (const [n, { text }] of files.slice(0, size).entries()) {
+    fs.mkdirSync(join(folder, `skill-${n}`), { recursive: true });
+    fs.writeFileSync(join(folder, `skill-${n}/SKILL.md`), text.replace(/^name:.*\n/m, ''));
+  }
+}

@@ -34,10 +34,12 @@ export function race<Name extends string>(
 }
 
 /** Peak resident memory in megabytes, from GNU time: a child of this large process would inherit its figure. */
-export function peakMemory(sandbox: Sandbox, job: Job): number {
-  const peaks = Array.from({ length: 9 }, () => {
-    const options = { cwd: sandbox.project, env: sandbox.env, stdin: Buffer.from(job.stdin?.() ?? '') };
-    return Number(String(Bun.spawnSync(['/usr/bin/time', '-f', '%M', ...job.command], options).stderr)) / 1024;
+export function peakMemory(sandbox: Sandbox, job: Job, rounds = 9): number {
+  const report = sandbox.at('../peak-memory');
+  const command = ['/usr/bin/time', '-f', '%M', '-o', report, ...job.command];
+  const peaks = Array.from({ length: rounds }, () => {
+    runOnce(sandbox, { ...job, command });
+    return Number(sandbox.read(report)) / 1024;
   });
   return median(peaks);
 }

@@ -53,10 +53,9 @@ export interface Texts {
 
 export function packTexts(texts: string[]): Texts {
   const encoder = new TextEncoder();
-  const encoded = texts.map((text) => encoder.encode(text));
-  const textStarts = startsOf(encoded.map(({ length }) => length));
+  const textStarts = startsOf(texts.map((text) => Buffer.byteLength(text)));
   const text = new Uint8Array(textStarts[texts.length] as number);
-  for (const [at, bytes] of encoded.entries()) text.set(bytes, textStarts[at]);
+  for (const [at, each] of texts.entries()) encoder.encodeInto(each, text.subarray(textStarts[at]));
   return { textStarts, text };
 }
 

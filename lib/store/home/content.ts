@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { errorCode, RegistryError } from '../../platform/errors.ts';
 import { readIfFile } from '../../platform/files.ts';
+import { noteGarbage } from '../../platform/memory.ts';
 import { contentHash } from '../../platform/paths.ts';
 
 /** What has been worked out from some bytes, by topic. The values are JSON. */
@@ -60,6 +61,7 @@ export class Content {
     if (source instanceof Uint8Array) return source;
     try {
       const bytes = source.read();
+      noteGarbage(bytes.length);
       if (contentHash(bytes) === this.hash) return bytes;
     } catch (error) {
       if (errorCode(error) !== 'ENOENT') throw error;

@@ -5,6 +5,7 @@ import { version as release } from '../../../package.json';
 import type { Context } from '../../platform/context.ts';
 import { readIfFile, writeAtomic } from '../../platform/files.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
+import { noteGarbage } from '../../platform/memory.ts';
 import { cachePath, contentHash, digest } from '../../platform/paths.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import type { UpstreamFile } from '../../sources/upstream.ts';
@@ -80,6 +81,7 @@ export class FileCache implements FactStore {
     if (known) return new Content(file, known, permissions, this);
     const settled = read.changedMs !== undefined && isSettled(read.changedMs);
     const bytes = read();
+    noteGarbage(bytes.length);
     const hash = contentHash(bytes);
     if (settled && read.signature) this.note(path, read.signature, hash);
     return new Content(file, hash, permissions, this, bytes);

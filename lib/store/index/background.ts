@@ -21,7 +21,12 @@ export function rebuildInBackground({ packageRoot, env, project }: Context): voi
   // Hooks run with the just-in-time compiler off, which a long job cannot afford.
   const usual = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('BUN_JSC_')));
   // In a project's folder Bun would obey that project's bunfig.toml.
-  spawn(process.execPath, [script, project ?? ''], { cwd: packageRoot, env: usual, detached: true, stdio: 'ignore' })
+  spawn(process.execPath, ['--no-env-file', script, project ?? ''], {
+    cwd: packageRoot,
+    env: usual,
+    detached: true,
+    stdio: 'ignore',
+  })
     .on('error', () => {})
     .unref();
 }

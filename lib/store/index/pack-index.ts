@@ -1,8 +1,9 @@
 // Turns a fleet into an index, and analyses only the documents that no saved base already holds.
 import { isShadowed } from '../../agent/record.ts';
+import { noteGarbage } from '../../platform/memory.ts';
 import { digest } from '../../platform/paths.ts';
 import { packArrays, packTexts, unpackArrays } from '../../search/binary.ts';
-import { buildSegment } from '../../search/build/segment-writer.ts';
+import { SegmentWriter } from '../../search/build/segment-writer.ts';
 import { learntModel } from '../../search/model/learnt.ts';
 import { FACTS_VERSION } from '../home/file-cache.ts';
 import { searchDocument } from '../resolve/describe.ts';
@@ -15,6 +16,8 @@ import type { SharedFiles } from './shared-files.ts';
 const MOST_CHANGES = 200;
 /** In a small fleet a few outdated documents would already shift the scores, and a new base costs little. */
 const MOST_CHANGED_SHARE = 1 / 20;
+/** The bytes that splitting a text into words and terms leaves behind. */
+const GARBAGE_PER_TOKEN = 12;
 
 interface Item {
   member: ResolvedAgent;
@@ -48,7 +51,12 @@ function itemOf(member: ResolvedAgent, position: number): Item {
 
 function segmentOf(items: Item[], transaction: Transaction): Uint8Array {
   transaction.willProcess(items.length);
-  return buildSegment(items.map(({ member }) => searchDocument(member.definition, member.metadata)));
+  const writer = new SegmentWriter();
+  for (const { member } of items) {
+    writer.add(searchDocument(member.definition, member.metadata));
+    noteGarbage(member.agent.token_estimate * GARBAGE_PER_TOKEN);
+  }
+  return writer.finish();
 }
 
 function savedBases(shared: SharedFiles): Base[] {
@@ -65,8 +73,10 @@ function savedBases(shared: SharedFiles): Base[] {
 function newBase(items: Item[], shared: SharedFiles, transaction: Transaction): Base {
   const keys = items.map(({ key }) => key);
   const recordKeys = items.map(({ record }) => digest(record));
+  const segment = segmentOf(items, transaction);
+  noteGarbage(segment.length * 2);
   const bytes = packArrays<BaseFile>({
-    segment: segmentOf(items, transaction),
+    segment,
     keys: encodeKeys(keys),
     recordKeys: encodeKeys(recordKeys),
     ...packTexts(items.map(({ record }) => record)),

@@ -1,4 +1,5 @@
 import { writeAtomic } from '../../platform/files.ts';
+import { noteGarbage } from '../../platform/memory.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import { localHomeDir } from '../home/local-homes.ts';
 import type { Fleet } from '../resolve/fleet.ts';
@@ -32,7 +33,7 @@ function pathGroups({ context, fingerprint, sources }: Transaction, shared: Shar
 /** Writes each file before the one that refers to it, so a reader finds a whole index, old or new. */
 export function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Array, shared: SharedFiles): void {
   const { context, fingerprint } = transaction;
-  shared.save();
+  noteGarbage(shared.save() * 2);
   writeAtomic(indexPath(context, 'index.bin'), bytes, { permissions: 0o600 });
   fingerprint.add(indexPath(context, 'index.bin'));
   for (const name of shared.used.keys()) fingerprint.add(sharedPath(context, name));

@@ -49,8 +49,15 @@ export class SharedFiles {
     return name;
   }
 
-  save(): void {
-    for (const [name, bytes] of this.used)
-      if (this.unsaved.delete(name)) writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
+  /** Writes the new files, and from then on maps them rather than hold them. Returns their size. */
+  save(): number {
+    let size = 0;
+    for (const [name, bytes] of this.used) {
+      if (!this.unsaved.delete(name)) continue;
+      writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
+      this.used.set(name, this.peek(name));
+      size += bytes.length;
+    }
+    return size;
   }
 }

@@ -23,7 +23,7 @@ describe('damage', () => {
     deleted: (path) => fs.rmSync(path),
     emptied: (path) => fs.writeFileSync(path, ''),
     'cut short': (path) => fs.truncateSync(path, fs.statSync(path).size >> 1),
-    'overwritten in the middle': (path) => fs.writeFileSync(path, fs.readFileSync(path).fill(0x7b, 100, 900)),
+    'overwritten in the middle': (path) => fs.writeFileSync(path, fs.readFileSync(path).fill(0x7b, 100, 500)),
   };
 
   test.each(Object.keys(harms))('an index or registry.json that is %s heals', async (harm) => {
