@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { DEFAULT_DATA, FOLDS, readData } from '../scripts/train/data.ts';
 import { trainer } from '../scripts/train/fit.ts';
 import { LeftOut } from './accuracy/measure.ts';
-import { printAccuracy, printPeerTuning, printRestraint } from './accuracy/tables.ts';
+import { printAccuracy, printCalibration, printPeerTuning, printRestraint } from './accuracy/tables.ts';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'tune-peers': { type: 'boolean' } } });
 const data = readData(positionals[0] ?? DEFAULT_DATA);
@@ -17,4 +17,5 @@ else {
   const leftOut = new LeftOut(FOLDS.map((fold) => learn(fold)));
   printAccuracy(data, leftOut);
   printRestraint(data, leftOut);
+  printCalibration(data, leftOut);
 }

@@ -1,6 +1,7 @@
 import type { IndexedAgent } from '../../lib/agent/record.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../lib/search/defaults.ts';
 import { type Evaluation, evaluate } from '../../lib/search/evaluate.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/suggest.ts';
+import { suggest } from '../../lib/search/suggest.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import type { Case } from '../../scripts/train/data.ts';
 import { indexOf, type Learnt } from '../../scripts/train/registries.ts';

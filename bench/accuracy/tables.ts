@@ -103,6 +103,29 @@ export function printRestraint(data: Data, leftOut: LeftOut): void {
   );
 }
 
+/** Whether a score means what it says: how often the hook is right when it speaks, by its first line's score. */
+export function printCalibration(data: Data, leftOut: LeftOut): void {
+  const floors = [0.5, 0.7, 0.9];
+  const cells = (sets: Pick<LabelledSet, 'agents' | 'cases'>[]): string[] => {
+    const answers = sets.flatMap(({ agents, cases }) =>
+      cases.map((one) => ({ one, lines: leftOut.spoken(agents, one) })),
+    );
+    const bands = Map.groupBy(answers, ({ lines }) => floors.findLast((floor) => (lines[0]?.score ?? 0) >= floor));
+    return floors.map((floor) => {
+      const band = bands.get(floor) ?? [];
+      return `${percent(share(band, ({ one, lines }) => lines.some(({ name }) => one.expect.includes(name))))} (${band.length})`;
+    });
+  };
+  printTable(
+    'Right when it speaks (prompts)',
+    ['Prompts', ...floors.map((floor) => `From ${floor}`)],
+    [
+      ['turns', ...cells([{ agents: data.voltagent, cases: sure(data.turns) }])],
+      ['more-sets', ...cells(data.moreSets)],
+    ],
+  );
+}
+
 /** The grid that the peers' boosts were chosen from. */
 export function printPeerTuning({ sets }: Data): void {
   const grid = [0.25, 0.5, 1, 2].flatMap((name) => [0.5, 1, 1.5, 2].map((body) => ({ name, description: 1, body })));

@@ -5,8 +5,6 @@ import { Ranking } from './query/rank.ts';
 import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
 import { reasonToSkip, typedText } from './text/typed.ts';
 
-export { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from './query/suggest.ts';
-
 export interface SuggestOptions {
   threshold: number;
   /** The most to suggest. */

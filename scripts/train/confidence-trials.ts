@@ -70,8 +70,8 @@ export function confidenceTrials(data: Data): TrialGroup[] {
     even(registries.flatMap(({ agents, fold }) => putTo(agents, some(chatter, count, fold))));
   const silent = (trials: Trial[], weight: number): TrialGroup => ({
     trials,
-    clearMatch: weight * 3.3,
-    taskTurn: weight * 0.78,
+    clearMatch: weight * 4,
+    taskTurn: weight * 0.8,
   });
 
   return [
@@ -105,8 +105,8 @@ export function confidenceTrials(data: Data): TrialGroup[] {
       clearMatch: 4,
     },
     // Tasks whose agent is not there.
-    { trials: sample(sets, 80).map((trial) => ({ ...trial, without: trial.expect })), clearMatch: 1.5 },
-    { trials: inSmall(6, false), clearMatch: 7 },
+    { trials: sample(sets, 80).map((trial) => ({ ...trial, without: trial.expect })), clearMatch: 3 },
+    { trials: inSmall(6, false), clearMatch: 12 },
     {
       trials: even(
         oneLine.flatMap((agents) =>
@@ -125,7 +125,14 @@ export function confidenceTrials(data: Data): TrialGroup[] {
       trials: even(
         narrow.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(specialised, 150, fold), agents))),
       ),
-      clearMatch: 7,
+      clearMatch: 14,
+      taskTurn: 1.5,
+    },
+    {
+      trials: even(
+        [...narrow, ...small].flatMap(({ agents, fold }) => putTo(agents, withTwins(some(tasks, 8, fold), agents))),
+      ),
+      taskTurn: 3,
     },
     // Turns that need no agent.
     silent(even(putTo(data.voltagent, none)), 28),

@@ -8,19 +8,21 @@ import { draw, ROLES, randomFrom } from './registries.ts';
 import { countIn } from './usage.ts';
 
 const LEAST_NEEDS = 3;
+const NAMES_ADDED = 2;
 const EPOCHS = 6;
-const RATE = 2.5;
+const RATE = 2;
 /** A real turn counts as this many written ones. */
 const REAL_WEIGHT = 3;
-const NONE_WEIGHT = 0.3;
+/** And a written turn that needs no agent as this much of one. */
+const NONE_WEIGHT = 0.1;
 /** A word's bias is fixed this far from the log of its share, which leaves its features something to explain. */
 const BIAS_SHIFT = -0.5;
 /** Smaller errors are not worth the time of an update. */
 const LEAST_ERROR = 1e-3;
 
-/** A model that knew the right agent would search for its subject too. */
+/** A model that knew the right agents would search for their subjects too. */
 export function withAgentName(one: Case): Case {
-  const subject = words(one.expect[0] ?? '').filter((word) => !ROLES.has(termOf(word)));
+  const subject = words(one.expect.slice(0, NAMES_ADDED).join(' ')).filter((word) => !ROLES.has(termOf(word)));
   return one.need ? { ...one, need: [one.need, ...subject].join(' ') } : one;
 }
 

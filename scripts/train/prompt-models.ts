@@ -13,7 +13,7 @@ import { countIn } from './usage.ts';
 const LEAST_PROMPTS = 2;
 const PROMPTS_PER_SET = 80;
 /** Only this many of the largest weights for needs are kept. */
-const NEED_WEIGHTS = 80_000;
+const NEED_WEIGHTS = 120_000;
 
 const quantise = (weight: number): number => Math.max(-127, Math.min(127, Math.round(weight / WEIGHT_UNIT)));
 

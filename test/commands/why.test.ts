@@ -67,10 +67,10 @@ test('it names what keeps an agent from being suggested', async () => {
 });
 
 test('a manual-only best match takes no score from the next in search either', async () => {
-  const w = await withAgents({ splitter: [TERRAFORM_PROMPT, 'disable-model-invocation: true'] });
+  const w = await withAgents({ 'terraform-module-splitter': [TERRAFORM_PROMPT, 'disable-model-invocation: true'] });
   const [first, second] = await w.json(['search', TERRAFORM_PROMPT]);
   const { score } = await w.json(['why', 'terraform-engineer', TERRAFORM_PROMPT]);
-  expect([first.id, second.id, second.score]).toEqual(['splitter', 'terraform-engineer', score]);
+  expect([first.id, second.id, second.score]).toEqual(['terraform-module-splitter', 'terraform-engineer', score]);
 });
 
 test('it takes a skill', async () => {
@@ -89,7 +89,7 @@ test('it takes a skill', async () => {
 
 test('it exits 1 for an unknown name, and 2 without a prompt', async () => {
   const w = await withAgents();
-  expect((await w.run(['why', 'nobody', 'anything'])).status).toBe(1);
-  expect((await w.run(['why', 'terraform-engineer'])).status).toBe(2);
-  expect((await w.run(['why', 'terraform-engineer', ' '])).status).toBe(2);
+  expect((await w.cli(['why', 'nobody', 'anything'])).status).toBe(1);
+  expect((await w.cli(['why', 'terraform-engineer'])).status).toBe(2);
+  expect((await w.cli(['why', 'terraform-engineer', ' '])).status).toBe(2);
 });

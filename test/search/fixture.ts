@@ -1,6 +1,7 @@
 import { memoryIndex } from '../../lib/search/build/memory-index.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../lib/search/defaults.ts';
 import { Ranking } from '../../lib/search/query/rank.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD, suggest } from '../../lib/search/suggest.ts';
+import { suggest } from '../../lib/search/suggest.ts';
 import { plainRecord } from '../../scripts/train/registries.ts';
 
 export const DEFAULTS = { threshold: DEFAULT_THRESHOLD, suggestions: DEFAULT_SUGGESTIONS, now: new Date('2026-01-01') };

@@ -71,9 +71,9 @@ export interface Reading {
   needs: { word: string; term: number; chance: number }[];
 }
 
-const MOST_NEEDS = 8;
+const MOST_NEEDS = 10;
 const LEAST_NEED_LOGIT = -4;
-const UNSEEN: Usage = { anywhere: 0, head: 0, name: 0, chatter: 0 };
+export const UNSEEN: Usage = { anywhere: 0, head: 0, name: 0, chatter: 0 };
 
 /** All that `scripts/train.ts` learnt. The tables are read in place. */
 export class Model {

@@ -2,7 +2,7 @@ import type { KindChoice } from '../../agent/record.ts';
 import { hashText, pairKey } from '../hash.ts';
 import { TEXT_FIELDS } from '../index-format.ts';
 import { promptFeatures } from '../model/features.ts';
-import type { Reading, TermSource, Usage, Values } from '../model/model.ts';
+import { type Reading, type TermSource, UNSEEN, type Usage, type Values } from '../model/model.ts';
 import { splitRuledOut } from '../text/negation.ts';
 import { proseOf } from '../text/prose.ts';
 import { termOf, typoForms } from '../text/tokens.ts';
@@ -90,7 +90,7 @@ function lookUp(
   word: string,
   hash: number,
 ): QueryTerm {
-  const usage = index.model.usage(hash);
+  const usage = source === 'pair' ? UNSEEN : index.model.usage(hash);
   const traits = source === 'pair' ? {} : usageTraits(usage);
   return { source, word, hash, lists: index.lists(hash, kind), usage, traits, chance: 1, mended: false };
 }

@@ -3,7 +3,7 @@ import type { Hit } from '../types.ts';
 import { confidence, RIVALS, signals } from './confidence.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
 import { type Query, readQuery } from './query.ts';
-import { type Clause, clauseScore, clausesOf, type Match, mostRelevant, relevanceOf } from './relevance.ts';
+import { type Clause, clauseScore, clausesOf, LIKELY, type Match, mostRelevant, relevanceOf } from './relevance.ts';
 
 export interface RankOptions {
   limit?: number;
@@ -16,7 +16,6 @@ export interface RankOptions {
 const SHORTLIST = 12;
 /** The log odds that the classifier gives to a usual task. */
 const USUAL_TASK = 3;
-const LIKELY = 0.2;
 /** A document that the prompt names or triggers scores at least this, and every other then less. */
 const NAMED_SCORE = 0.95;
 

@@ -28,6 +28,9 @@ export interface Match {
  */
 const POSTINGS_READ = 2500;
 
+/** A predicted word with a lower chance than this only helps to put matches in order. */
+export const LIKELY = 0.2;
+
 /** What a clause tells for each posting that it takes to read. */
 const worthOf = ({ weight, idf, frequency }: Clause): number => (Math.abs(weight) * idf) / frequency;
 
@@ -43,8 +46,10 @@ export function clausesOf(index: SearchIndex<Named>, { terms, kind }: Query): Cl
     for (let at = 0; at < TEXT_FIELDS.length; at++) {
       const field = TEXT_FIELDS[at] as TextField;
       const lists = term.lists[field];
-      const frequency = lists ? index.frequency(lists) : 0;
-      if (!lists || frequency === 0) continue;
+      // An unlikely word's list for bodies is long, and says little.
+      if (!lists || (field === 'body' && term.chance < LIKELY)) continue;
+      const frequency = index.frequency(lists);
+      if (frequency === 0) continue;
       // Few documents have these two fields, and a word that is common elsewhere must not look rare there.
       const found =
         field === 'examples' || field === 'notFor' ? Math.max(frequency, index.frequency(term.lists.body)) : frequency;

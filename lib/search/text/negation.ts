@@ -1,10 +1,10 @@
-const CLAUSE_START = String.raw`(?:^|[,.;:!?(\n—]|\b(?:and|but|so|please|pls|just)\b)\s{0,3}`;
-const SPEAKER = String.raw`(?:${CLAUSE_START}|\b(?:we|i|you|let['’]?s)(?:['’](?:re|m|ll)| are| am| will| should| must)? )`;
+const CLAUSE_START = `(?:^|[,.;:!?(\\n—]|\\b(?:and|but|so|please|pls|just)\\b)\\s{0,3}`;
+const SPEAKER = `(?:${CLAUSE_START}|\\b(?:we|i|you|let['’]?s)(?:['’](?:re|m|ll)| are| am| will| should| must)? )`;
 const NOT = "(?:do not|don['’]?t|aren['’]?t|won['’]?t|can['’]?t|cannot|not|never|no longer|stop|avoid)";
 const USE = '(?:(?:want|need|going) to )?(?:use|using|need|call|invoke|involve|spawn|suggest|delegate to|bother with)';
 /** Up to four words, and no further than the clause. */
-const OBJECT = String.raw`(?:[ \t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\b)[@\`"']?[\w+#/-]+(?:\.\w+)?[\`"']?){1,4}`;
-const SHORT_CLAUSE = String.raw`(?:[ \t][\w+#/-]+){1,3}(?=[,.;!)\n]|$)`;
+const OBJECT = `(?:[ \\t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\\b)[@\`"']?[\\w+#/-]+(?:\\.\\w+)?[\`"']?){1,4}`;
+const SHORT_CLAUSE = `(?:[ \\t][\\w+#/-]+){1,3}(?=[,.;!)\\n]|$)`;
 
 /**
  * Each form has what is ruled out as its one group. "Postgres does not use the index" reports, and rules nothing out.
@@ -17,23 +17,24 @@ const FORMS: [marks: string[], pattern: string][] = [
   ],
   [
     ['without ', 'no need ', 'instead of ', 'rather than ', ' usar ', 'sans ', 'ohne ', 'без '],
-    String.raw`(?:\b(?:without(?: using)?|no need (?:for|to)|instead of|rather than|sin usar|sem usar|sans|ohne)|без)(${OBJECT})`,
+    `(?:\\b(?:without(?: using)?|no need (?:for|to)|instead of|rather than|sin usar|sem usar|sans|ohne)|без)(${OBJECT})`,
   ],
   [['no ', 'not ', 'skip '], `${CLAUSE_START}(?:no|not|skip)(${SHORT_CLAUSE})`],
-  [['用', '需'], String.raw`(?:不要使?用|不使?用|[别別]用|不需要|无需)([^,.;，。；、\n]{1,24})`],
+  [['用', '需'], `(?:不要使?用|不使?用|[别別]用|不需要|无需)([^,.;，。；、\\n]{1,24})`],
   [
     ['使わ', '말고', '없이'],
-    String.raw`([\w\u30a1-\u30fc\u3400-\u9fff\uac00-\ud7a3-]{1,40}) ?(?:[はを]使わ(?:ないで|ずに)|말고|없이)`,
+    `([\\w\\u30a1-\\u30fc\\u3400-\\u9fff\\uac00-\\ud7a3-]{1,40}) ?(?:[はを]使わ(?:ないで|ずに)|말고|없이)`,
   ],
 ];
 
 /** Parts a prompt into what it asks for, and the phrases that it rules out, as in "we are not using Terraform". */
 export function splitRuledOut(prompt: string): { asked: string; ruledOut: string[] } {
   const lower = prompt.toLowerCase();
+  const isMarked = (mark: string): boolean => lower.includes(mark);
   const ruledOut: string[] = [];
   let asked = prompt;
   for (const [marks, pattern] of FORMS) {
-    if (!marks.some((mark) => lower.includes(mark))) continue;
+    if (!marks.some(isMarked)) continue;
     asked = asked.replace(new RegExp(pattern, 'gi'), (whole, phrase: string) => {
       ruledOut.push(phrase.trim());
       return whole.replace(phrase, ' ');

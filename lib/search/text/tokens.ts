@@ -7,7 +7,9 @@ const BRITISH = /(?<=\w{3}[iy])s(?=(?:e[drs]?|ing|ations?)$)/;
 function findTerm(word: string): string {
   const bare = bareWord(word);
   if (!bare || STOP_WORDS.has(bare)) return '';
-  const spelt = usualSpelling(bare) ?? (bare.includes('is') || bare.includes('ys') ? bare.replace(BRITISH, 'z') : bare);
+  const spelt =
+    usualSpelling(bare) ??
+    (bare.length > 5 && (bare.includes('is') || bare.includes('ys')) ? bare.replace(BRITISH, 'z') : bare);
   const singular = spelt.endsWith('s') ? spelt.slice(0, -1) : spelt;
   return UNSTEMMED.has(singular) ? singular : stem(spelt);
 }

@@ -9,8 +9,9 @@ const DOT_NET = /(^|\W|asp|ado|vb)\.net\b/g;
 /** Go is the language before a noun of programming, after "in" and its like, or capitalised within a sentence. */
 const GO_LANGUAGE =
   /\b[Gg]o(?=\.(?:mod|sum)\b|[ -](?:1\.\d|api|app|backend|binar|cli\b|code|concurren|channel|develop|engineer|error|expert|function|generics|http|idiom|interface|lang|librar|microserv|mod|package|pro\b|pro[gj]|reviewer|routine|serv|specialist|struct|vet\b)| ?[\u3041-\ud7a3])|(?<=\b(?:in|with|using|idiomatic) )go\b(?![ -](?:ahead|live))|(?<=[a-z,\u3041-\ud7a3][ /]|[(/\u3041-\ud7a3])Go\b(?![ -](?:ahead|back|for|have|live|look|on|through|to)\b)/g;
-/** Hiragana spell particles and endings; a bare number or letter is a list mark more often than a subject. */
-const NO_SUBJECT = /^(?:[\u3041-\u3096]+|\d\d?|\d{4,}|[abd-qs-wyz]|.{41,})$|n't$/;
+/** A bare number or letter is a list mark more often than a subject, unless it is a status code or a language. */
+const SUBJECT_LETTERS = 'crx';
+const LONGEST_WORD = 40;
 /** Without their "js" these libraries' names would be everyday words. */
 const NEEDS_JS = ['next.js', 'nest.js', 'three.js', 'solid.js', 'alpine.js', 'chart.js'];
 const FIRST_CJK = '\u3005';
@@ -18,7 +19,10 @@ const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø
 
 export const isCjk = (word: string): boolean => word >= FIRST_CJK;
 
-const spellOutGo = (text: string): string => (/\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text);
+function spellOutGo(text: string): string {
+  const mayBeGo = text.includes('go') || text.includes('Go');
+  return mayBeGo && /\b[Gg]o\b/.test(text) ? text.replace(GO_LANGUAGE, 'golang') : text;
+}
 
 /** Lower-case words in order, without accents and with stop words. CJK has no word breaks, so it comes as bigrams. */
 export function words(text: string): string[] {
@@ -52,9 +56,17 @@ function fold(letters: string): string {
   return bare.normalize('NFC').replace(/[ßæœøłđı’]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
+function canBeSubject(word: string): boolean {
+  if (word.length > LONGEST_WORD || word.endsWith("n't")) return false;
+  if (word < 'a') return word.length === 3 || !/^\d+$/.test(word);
+  if (word.length === 1 && word <= 'z') return SUBJECT_LETTERS.includes(word);
+  // Hiragana spell particles and endings.
+  return word < '\u3041' || word >= '\u3097';
+}
+
 /** A word without a possessive or ".js", or '' where it cannot be a subject. */
 export function bareWord(word: string): string {
-  if (NO_SUBJECT.test(word)) return '';
+  if (!canBeSubject(word)) return '';
   if (word.endsWith('.js')) return word.slice(0, -3) + (NEEDS_JS.includes(word) ? 'js' : '');
   return word.includes("'") ? word.slice(0, word.indexOf("'")) : word;
 }

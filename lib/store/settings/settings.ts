@@ -9,7 +9,7 @@ import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJson } from '../../platform/json.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { refuseNewer } from '../../platform/versions.ts';
-import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../search/query/suggest.ts';
+import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../search/defaults.ts';
 
 export const SETTINGS_VERSION = 1;
 

@@ -1,2 +1,0 @@
-export const DEFAULT_THRESHOLD = 0.5;
-export const DEFAULT_SUGGESTIONS = 3;
