@@ -1,6 +1,8 @@
 import { type IndexedAgent, isSuggestible, type KindChoice } from '../agent/record.ts';
+import { DEFAULT_THRESHOLD } from './defaults.ts';
 import type { SearchIndex } from './query/index-reader.ts';
 import { obstacleOf, type Verdict } from './query/judgement.ts';
+import type { Query } from './query/query.ts';
 import { Ranking } from './query/rank.ts';
 import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
 import { reasonToSkip, typedText } from './text/typed.ts';
@@ -35,6 +37,14 @@ export function isTwin({ agent, named }: Verdict, better: IndexedAgent): boolean
 
 export const kindOffered = ({ skills }: SuggestOptions): KindChoice => (skills === false ? 'agent' : 'all');
 
+/** The log odds of being a task below which a prompt, such as "yes, go ahead", is not worth the time to rank. */
+const NO_TASK = -5;
+
+/** A user who lowers the threshold has asked to hear of weak matches too. */
+export function isPlainlyNoTask({ classes, named, triggered }: Query, { threshold }: SuggestOptions): boolean {
+  return classes.task < NO_TASK && named.length + triggered.length === 0 && threshold >= DEFAULT_THRESHOLD;
+}
+
 /** The best matches that may be offered, scored among themselves. */
 export function candidates(index: SearchIndex, ranking: Ranking, options: SuggestOptions, limit: number): Verdict[] {
   const records = new Map<number, IndexedAgent>();
@@ -56,8 +66,10 @@ export function candidates(index: SearchIndex, ranking: Ranking, options: Sugges
 export function suggest(index: SearchIndex, prompt: string, options: SuggestOptions): Verdict[] {
   const text = typedText(prompt);
   if (reasonToSkip(text)) return [];
+  const ranking = new Ranking(index, text, kindOffered(options));
+  if (isPlainlyNoTask(ranking.query, options)) return [];
   const chosen: Verdict[] = [];
-  for (const verdict of candidates(index, new Ranking(index, text, kindOffered(options)), options, CANDIDATES)) {
+  for (const verdict of candidates(index, ranking, options, CANDIDATES)) {
     if (verdict.state !== 'credible' || chosen.length >= options.suggestions) break;
     if (!chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
   }

@@ -12,6 +12,7 @@ export interface TrialGroup extends Partial<Record<keyof Coefficients['confidenc
 /** Collections for one product or language, which a task from elsewhere is hardly ever for. */
 const NARROW_SETS = 'adobe axiom-agents cargo-gtm dotnet dotnet-official golang netlify nvidia salesforce'.split(' ');
 
+const NON_CODING_SETS = ['one-liners', 'toole', 'cargo-gtm'];
 const TERSE_PROMPT = /^[!-~]+(?: [!-~]+){0,5}$/;
 
 export function confidenceTrials(data: Data): TrialGroup[] {
@@ -52,6 +53,12 @@ export function confidenceTrials(data: Data): TrialGroup[] {
       Array.from({ length: 60 }, (_, at) => 1 + (at % 13)),
       1,
     ).map((agents) => ({ agents, cases: [...tasks, ...writtenTasks] })),
+  ];
+  const otherFields = [
+    ...data.written.filter(({ need, expect }) => need && expect.length === 0),
+    ...[...data.writtenSets, ...sets].flatMap(({ name, cases }) =>
+      NON_CODING_SETS.includes(name) ? some(cases, 150) : [],
+    ),
   ];
   const oneLine = Array.from({ length: 60 }, (_, at) => draw(data.voltagent, 3 + (at % 10), random).map(shortened));
   const inSmall = (count: number, isPresent: boolean): Trial[] =>
@@ -134,6 +141,7 @@ export function confidenceTrials(data: Data): TrialGroup[] {
       ),
       taskTurn: 3,
     },
+    { trials: even(putTo(starters, otherFields)), clearMatch: 8 },
     // Turns that need no agent.
     silent(even(putTo(data.voltagent, none)), 28),
     silent(even(putTo(data.voltagent, writtenNone)), 2),

@@ -8,6 +8,8 @@ import { draw, ROLES, randomFrom } from './registries.ts';
 import { countIn } from './usage.ts';
 
 const LEAST_NEEDS = 3;
+/** It is in the needs of every kind of programming, and in the names of a few agents, which it would favour. */
+const GENERIC = 'code';
 const NAMES_ADDED = 2;
 const EPOCHS = 6;
 const RATE = 2;
@@ -31,7 +33,8 @@ export function needVocabulary(cases: Case[]): Map<string, string> {
   const spellings = [...countIn(cases.map(({ need = '' }) => words(need)))].sort((a, b) => b[1] - a[1]);
   const groups = [...Map.groupBy(spellings, ([word]) => termOf(word))];
   const common = groups.filter(
-    ([term, group]) => term && !ROLES.has(term) && group.reduce((sum, [, count]) => sum + count, 0) >= LEAST_NEEDS,
+    ([term, group]) =>
+      term && !ROLES.has(term) && term !== GENERIC && group.reduce((sum, [, count]) => sum + count, 0) >= LEAST_NEEDS,
   );
   return new Map(common.map(([term, group]) => [term, group[0]?.[0] ?? term]));
 }

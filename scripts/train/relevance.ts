@@ -10,9 +10,9 @@ const USAGE_START = { rarity: 0, subject: 0, chatter: 0, length: 0 };
 
 /** Plain BM25, near enough. It picks the candidates that the fit learns to put in order, and is where the fit starts. */
 export const STARTING_RELEVANCE: Coefficients['relevance'] = {
-  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, cjk: -0.5 },
-  pair: { constant: -1, ...FIELD_START, length: 0, position: 0, cjk: -0.5 },
-  need: { constant: 0, ...FIELD_START, ...USAGE_START, chance: 1, typed: 0 },
+  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, repeated: 0, cjk: -0.5 },
+  pair: { constant: -1, ...FIELD_START, length: 0, position: 0, repeated: 0, cjk: -0.5 },
+  need: { constant: 0, ...FIELD_START, ...USAGE_START, chance: 1, typed: 0, fluency: 0 },
 };
 
 const NAMES = Object.entries(STARTING_RELEVANCE).flatMap(([source, values]) =>

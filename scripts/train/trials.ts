@@ -60,7 +60,7 @@ export function relevanceTrials(data: Data): Trial[] {
   const written = data.written.filter(isTask);
   const others = [...data.collections].flatMap(([name, agents]) => (name.startsWith('VoltAgent') ? [] : [agents]));
   return [
-    ...setTrials([...data.sets, ...data.moreSets], 60),
+    ...setTrials([...data.sets, ...data.moreSets], 90),
     ...setTrials(data.writtenSets, 3),
     ...weighed(putTo(data.voltagent, real), 15),
     ...weighed(

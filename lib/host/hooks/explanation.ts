@@ -2,7 +2,14 @@ import { type IndexedAgent, isShadowed, type KindChoice } from '../../agent/reco
 import { explain, wordsAgainst } from '../../search/query/explain.ts';
 import { blockReason, obstacleOf, type Verdict } from '../../search/query/judgement.ts';
 import { Ranking } from '../../search/query/rank.ts';
-import { candidates, isTwin, kindOffered, type SuggestOptions, suggest } from '../../search/suggest.ts';
+import {
+  candidates,
+  isPlainlyNoTask,
+  isTwin,
+  kindOffered,
+  type SuggestOptions,
+  suggest,
+} from '../../search/suggest.ts';
 import { reasonToSkip, typedText } from '../../search/text/typed.ts';
 import type { TermMatch } from '../../search/types.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
@@ -24,6 +31,7 @@ export type Cause =
   | 'ruled_out'
   | 'not_for'
   | 'no_match'
+  | 'no_task'
   | 'low_score'
   | 'twin'
   | 'crowded_out';
@@ -88,6 +96,7 @@ export class HookDecision {
       return ['suggested', own?.named ? 'the prompt names it' : `its score reaches the threshold of ${threshold}`];
     }
     if (own?.state === 'credible') {
+      if (isPlainlyNoTask(this.ranking.query, this.options)) return ['no_task', 'the prompt does not read as a task'];
       const twin = this.chosen.find(({ agent }) => isTwin(own, agent));
       return twin
         ? ['twin', `it is too like a better match, ${twin.agent.id}`]

@@ -117,7 +117,9 @@ function typedTerms(
     if (meant !== undefined) term = { ...lookUp(index, kind, 'word', word, meant), mended: true };
     const pair = previous && lookUp(index, kind, 'pair', `${previous.word} ${word}`, pairKey(previous.hash, term.hash));
     for (const found of pair ? [term, pair] : [term]) {
-      if (typed.has(found.hash)) continue;
+      const earlier = typed.get(found.hash);
+      if (earlier) earlier.traits.repeated = 1;
+      if (earlier) continue;
       // People state the subject first, and the details after.
       found.traits.position = count / (count + HALFWAY_TERMS);
       found.traits.cjk = Number(isCjk(word));
@@ -134,11 +136,16 @@ export function readQuery(index: SearchIndex<Named>, prompt: string, kind: KindC
   const { typed, count } = typedTerms(index, all, kind);
   const { classes, needs } = all.some(termOf) ? index.model.read(promptFeatures(all)) : NO_TASK;
   const terms = [...typed.values()];
+  // Where the prompt already speaks the registry's language, predicted words matter less.
+  const fluency = Math.log1p(
+    terms.filter(({ source, lists }) => source === 'pair' && (lists.name ?? lists.description)).length,
+  );
   for (const { word, term: hash, chance } of needs) {
     const term = lookUp(index, kind, 'need', word, hash);
     term.chance = chance;
     term.traits.chance = Math.log(chance);
     term.traits.typed = Number(typed.has(hash));
+    term.traits.fluency = fluency;
     terms.push(term);
   }
   for (const { traits } of terms) {

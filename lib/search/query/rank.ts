@@ -27,13 +27,17 @@ export class Ranking {
   readonly index: SearchIndex<Named>;
   readonly prompt: string;
   readonly query: Query;
-  readonly clauses: Clause[];
+  private weighted?: Clause[];
 
   constructor(index: SearchIndex<Named>, prompt: string, kind: KindChoice = 'all') {
     this.index = index;
     this.prompt = prompt;
     this.query = readQuery(index, prompt, kind);
-    this.clauses = clausesOf(index, this.query);
+  }
+
+  get clauses(): Clause[] {
+    this.weighted ??= clausesOf(this.index, this.query);
+    return this.weighted;
   }
 
   /** For a prompt that is known to be a task, however it reads. */
