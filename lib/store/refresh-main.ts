@@ -4,18 +4,15 @@ import { setPriority } from 'node:os';
 import { locate } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { LockBusy, withLockAt } from '../platform/lock.ts';
-import { rebuildLock } from './index/background.ts';
+import { rebuildLock, PROBE_MS } from './index/background.ts';
 import { refresh } from './refresh.ts';
 import { queueNotices } from './state/notices.ts';
-
-/** Long enough to outlast a hook that is only testing the lock. */
-const WAIT_MS = 200;
 
 const project = process.argv[2] || undefined;
 const context = { ...locate(process.env, project ?? process.cwd()), project };
 try {
   setPriority(19);
-  const { unsaved } = withLockAt(rebuildLock(context), WAIT_MS, () => refresh(context));
+  const { unsaved } = withLockAt(rebuildLock(context), PROBE_MS, () => refresh(context));
   if (unsaved) queueNotices(context, [unsaved]);
 } catch (error) {
   if (!(error instanceof LockBusy)) queueNotices(context, [`The index was not rebuilt: ${describeError(error)}`]);

@@ -4,12 +4,15 @@ import type { Context } from '../../platform/context.ts';
 import { LockBusy, withLockAt } from '../../platform/lock.ts';
 import { cachePath } from '../../platform/paths.ts';
 
+/** Long enough to outlast another hook that is only testing the lock. */
+export const PROBE_MS = 20;
+
 /** Held by the one background process, from before it asks for the writers' lock. */
 export const rebuildLock = (context: Context): string => cachePath(context, 'rebuild.lock');
 
 export function isRebuilding(context: Context): boolean {
   try {
-    return withLockAt(rebuildLock(context), 0, () => false);
+    return withLockAt(rebuildLock(context), PROBE_MS, () => false);
   } catch (error) {
     return error instanceof LockBusy;
   }

@@ -91,7 +91,8 @@ export class RegistryIndex {
       model: sharedFile(model),
       segments: this.parts.map(({ segment }) => segment).filter(({ length }) => length > 0),
       order: positions,
-      deleted,
+      // Even an empty typed array takes the hook a moment to iterate.
+      deleted: deleted.length > 0 ? deleted : undefined,
       record: (doc) => this.record(positions[doc] as number),
     });
   }
