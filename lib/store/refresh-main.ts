@@ -4,7 +4,7 @@ import { setPriority } from 'node:os';
 import { locate } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { LockBusy, withLockAt } from '../platform/lock.ts';
-import { rebuildLock, PROBE_MS } from './index/background.ts';
+import { PROBE_MS, rebuildLock } from './index/background.ts';
 import { refresh } from './refresh.ts';
 import { queueNotices } from './state/notices.ts';
 
