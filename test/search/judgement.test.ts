@@ -36,6 +36,8 @@ describe('what the user rules out', () => {
     ['we don’t use Terraform; write infrastructure as code with modules and remote state', 'terraform-engineer'],
     ['write infrastructure as code with Pulumi instead of Terraform', 'terraform-engineer'],
     ['no terraform please, I need infrastructure as code with remote state', 'terraform-engineer'],
+    ['do not use the debugger or the code-reviewer agent. Review these changes', 'code-reviewer'],
+    [`Don't use any subagents. ${TERRAFORM}`, 'terraform-engineer'],
     ['build a date picker component without React', 'react-builder'],
     ['不要用Terraform，管理remote state', 'terraform-engineer'],
   ])('"%s" does not suggest %s', (prompt, name) => {

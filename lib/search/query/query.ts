@@ -3,7 +3,7 @@ import { hashText, pairKey } from '../hash.ts';
 import { TEXT_FIELDS } from '../index-format.ts';
 import { promptFeatures } from '../model/features.ts';
 import { type Reading, type TermSource, UNSEEN, type Usage, type Values } from '../model/model.ts';
-import { splitRuledOut } from '../text/negation.ts';
+import { isEveryAgent, splitRuledOut } from '../text/negation.ts';
 import { proseOf } from '../text/prose.ts';
 import { termOf, typoForms } from '../text/tokens.ts';
 import { isCjk, words } from '../text/words.ts';
@@ -44,7 +44,7 @@ const TYPOS_TRIED = 4;
 /** Keeps a term that no public agent has from counting as infinitely rare. */
 const RARE_SHARE = 0.005;
 
-/** What a prompt of nothing but stop words is taken for. */
+/** What a prompt of nothing but stop words is taken for, and one that wants no agent. */
 const NO_TASK: Reading = { classes: { task: -20, turn: -20 }, needs: [] };
 
 /** The words that a prompt asks with, and the phrases that it rules out. Their number is bounded. */
@@ -134,7 +134,7 @@ function typedTerms(
 export function readQuery(index: SearchIndex<Named>, prompt: string, kind: KindChoice): Query {
   const { text, words: all, ruledOut: phrases } = readPrompt(prompt);
   const { typed, count } = typedTerms(index, all, kind);
-  const { classes, needs } = all.some(termOf) ? index.model.read(promptFeatures(all)) : NO_TASK;
+  const { classes, needs } = all.some(termOf) && !phrases.some(isEveryAgent) ? index.model.read(promptFeatures(all)) : NO_TASK;
   const terms = [...typed.values()];
   // Where the prompt already speaks the registry's language, predicted words matter less.
   const fluency = Math.log1p(

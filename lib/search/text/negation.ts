@@ -2,8 +2,8 @@ const CLAUSE_START = `(?:^|[,.;:!?(\\n—]|\\b(?:and|but|so|please|pls|just)\\b)
 const SPEAKER = `(?:${CLAUSE_START}|\\b(?:we|i|you|let['’]?s)(?:['’](?:re|m|ll)| are| am| will| should| must)? )`;
 const NOT = "(?:do not|don['’]?t|aren['’]?t|won['’]?t|can['’]?t|cannot|not|never|no longer|stop|avoid)";
 const USE = '(?:(?:want|need|going) to )?(?:use|using|need|call|invoke|involve|spawn|suggest|delegate to|bother with)';
-/** Up to four words, and no further than the clause. */
-const OBJECT = `(?:[ \\t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\\b)[@\`"']?[\\w+#/-]+(?:\\.\\w+)?[\`"']?){1,4}`;
+/** Up to six words, and no further than the clause. */
+const OBJECT = `(?:[ \\t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\\b)[@\`"']?[\\w+#/-]+(?:\\.\\w+)?[\`"']?){1,6}`;
 const SHORT_CLAUSE = `(?:[ \\t][\\w+#/-]+){1,3}(?=[,.;!)\\n]|$)`;
 
 /**
@@ -42,3 +42,6 @@ export function splitRuledOut(prompt: string): { asked: string; ruledOut: string
   }
   return { asked, ruledOut };
 }
+
+/** Whether a ruled-out phrase is agents as such, as in "do not use any subagents". */
+export const isEveryAgent = (phrase: string): boolean => /^(?:any |an? |the )?(?:sub-?)?agents?(?: here| please| pls| this time)?$/i.test(phrase);

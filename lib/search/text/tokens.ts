@@ -1,6 +1,6 @@
 import { stem } from 'porter2';
 import { STOP_WORDS, UNSTEMMED, usualSpelling } from './lexicon.ts';
-import { bareWord, words } from './words.ts';
+import { bareWord, LONGEST_WORD, words } from './words.ts';
 
 const BRITISH = /(?<=\w{3}[iy])s(?=(?:e[drs]?|ing|ations?)$)/;
 
@@ -38,6 +38,6 @@ const TYPO_LETTERS = 7;
 
 /** A word, and the word less each letter but the first. Two words that are one slip apart have one of these in common. */
 export function typoForms(word: string): string[] {
-  if (word.length < TYPO_LETTERS) return [];
+  if (word.length < TYPO_LETTERS || word.length > LONGEST_WORD) return [];
   return Array.from(word, (_, at) => word.slice(0, at + 1) + word.slice(at + 2));
 }

@@ -11,7 +11,7 @@ const GO_LANGUAGE =
   /\b[Gg]o(?=\.(?:mod|sum)\b|[ -](?:1\.\d|api|app|backend|binar|cli\b|code|concurren|channel|develop|engineer|error|expert|function|generics|http|idiom|interface|lang|librar|microserv|mod|package|pro\b|pro[gj]|reviewer|routine|serv|specialist|struct|vet\b)| ?[\u3041-\ud7a3])|(?<=\b(?:in|with|using|idiomatic) )go\b(?![ -](?:ahead|live))|(?<=[a-z,\u3041-\ud7a3][ /]|[(/\u3041-\ud7a3])Go\b(?![ -](?:ahead|back|for|have|live|look|on|through|to)\b)/g;
 /** A bare number or letter is a list mark more often than a subject, unless it is a status code or a language. */
 const SUBJECT_LETTERS = 'crx';
-const LONGEST_WORD = 40;
+export const LONGEST_WORD = 40;
 /** Without their "js" these libraries' names would be everyday words. */
 const NEEDS_JS = ['next.js', 'nest.js', 'three.js', 'solid.js', 'alpine.js', 'chart.js'];
 const FIRST_CJK = '\u3005';
