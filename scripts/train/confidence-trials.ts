@@ -78,7 +78,7 @@ export function confidenceTrials(data: Data): TrialGroup[] {
   const silent = (trials: Trial[], weight: number): TrialGroup => ({
     trials,
     clearMatch: weight * 4,
-    taskTurn: weight * 0.8,
+    taskTurn: weight * 0.92,
   });
 
   return [

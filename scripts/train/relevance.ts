@@ -21,7 +21,7 @@ const NAMES = Object.entries(STARTING_RELEVANCE).flatMap(([source, values]) =>
 const POSITIONS = new Map(NAMES.map((name, at) => [name, at]));
 const CANDIDATES = 16;
 /** Labels are noisy, so a prompt whose right candidates get far less than this share is given up on. */
-const HOPELESS_SHARE = 0.02;
+const HOPELESS_SHARE = 0.1;
 
 /** One prompt's candidates, in flat arrays. */
 export interface RelevanceSample {

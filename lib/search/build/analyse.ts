@@ -7,7 +7,7 @@ import { splitNotFor } from './not-for.ts';
 
 const FIELD_CHARS = 40_000;
 /** Pairs far outnumber terms, so only those near the start of a field are kept. */
-const PAIRED_TERMS = 600;
+const PAIRED_TERMS = 900;
 const STOP_WORD = -1;
 
 /** Code samples and report templates say less of an agent's subject than its prose does, unless they are all there is. */

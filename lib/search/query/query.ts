@@ -134,7 +134,8 @@ function typedTerms(
 export function readQuery(index: SearchIndex<Named>, prompt: string, kind: KindChoice): Query {
   const { text, words: all, ruledOut: phrases } = readPrompt(prompt);
   const { typed, count } = typedTerms(index, all, kind);
-  const { classes, needs } = all.some(termOf) && !phrases.some(isEveryAgent) ? index.model.read(promptFeatures(all)) : NO_TASK;
+  const { classes, needs } =
+    all.some(termOf) && !phrases.some(isEveryAgent) ? index.model.read(promptFeatures(all)) : NO_TASK;
   const terms = [...typed.values()];
   // Where the prompt already speaks the registry's language, predicted words matter less.
   const fluency = Math.log1p(

@@ -44,4 +44,5 @@ export function splitRuledOut(prompt: string): { asked: string; ruledOut: string
 }
 
 /** Whether a ruled-out phrase is agents as such, as in "do not use any subagents". */
-export const isEveryAgent = (phrase: string): boolean => /^(?:any |an? |the )?(?:sub-?)?agents?(?: here| please| pls| this time)?$/i.test(phrase);
+export const isEveryAgent = (phrase: string): boolean =>
+  /^(?:any |an? |the )?(?:sub-?)?agents?(?: here| please| pls| this time)?$/i.test(phrase);
