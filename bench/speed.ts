@@ -120,11 +120,11 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
   };
 }
 
-/** One run of each, with the process's writable memory capped. Then one agent more, which must be refused. */
+/** One run of each, with the process's address space capped. Then one agent more, which must be refused. */
 function timeAtLimit(w: Sandbox, edited: AgentFile): Column {
   const capped = (job: Job): Job => ({
     ...job,
-    command: ['sh', '-c', `ulimit -d ${MEMORY_CAP_KB} && exec "$@"`, 'sh', ...job.command],
+    command: ['sh', '-c', `ulimit -v ${MEMORY_CAP_KB} && exec "$@"`, 'sh', ...job.command],
   });
   const began = performance.now();
   const memory = peakMemory(w, capped(firstInit(w)), 1);

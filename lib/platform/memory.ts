@@ -1,15 +1,17 @@
 /** Beyond this the run is a large build, where a collection costs little beside the work. */
-const BYTES_BETWEEN_COLLECTIONS = 32 * 2 ** 20;
+const LEAST_GARBAGE_BYTES = 32 * 2 ** 20;
+/** A collection takes longer as the heap grows, so it must also become rarer. */
+const GARBAGE_SHARE = 1 / 10;
 
-let discarded = 0;
+let allowance = LEAST_GARBAGE_BYTES;
 
 /**
  * Counts bytes that will soon be garbage, and collects now and then. On a machine with much memory Bun lets the heap
  * grow to several times what is in use before it does so itself.
  */
 export function noteGarbage(bytes: number): void {
-  discarded += bytes;
-  if (discarded < BYTES_BETWEEN_COLLECTIONS) return;
-  discarded = 0;
+  allowance -= bytes;
+  if (allowance > 0) return;
   Bun.gc(true);
+  allowance = Math.max(LEAST_GARBAGE_BYTES, process.memoryUsage().heapUsed * GARBAGE_SHARE);
 }

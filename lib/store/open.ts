@@ -124,5 +124,6 @@ export function openTransaction(context: Context, options: TransactionOptions = 
     });
   }
   hideRepeats(transaction);
+  transaction.noteGarbage();
   return transaction;
 }

@@ -9,7 +9,7 @@ import { type Refreshed, readIndex, savedIndex } from './index/registry-index.ts
 import { isFresh } from './index/saved-fingerprint.ts';
 import { openTransaction } from './open.ts';
 import { queueNotices } from './state/notices.ts';
-import { settle } from './transact.ts';
+import { committed, settle } from './transact.ts';
 import { TooMuchWork } from './transaction.ts';
 
 /** What a conversation may wait for: so many files read or indexed, which is about 500 new agents, and another writer. */
@@ -29,7 +29,7 @@ export function refresh(context: Context, { workLimit, waitMs }: Partial<typeof 
       // Nobody asked for this sync, and its output may go to Claude rather than to the user.
       const told = transaction.notices.splice(0);
       queueNotices(context, told);
-      const { index, notices } = settle(transaction, { workLimit });
+      const { index, notices } = settle(committed(transaction), { workLimit });
       const later = notices.filter((notice) => !told.includes(notice));
       queueNotices(context, later);
       return { index, notices: [...new Set([...told, ...later])] };

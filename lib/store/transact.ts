@@ -9,22 +9,36 @@ import { isFresh } from './index/saved-fingerprint.ts';
 import { openTransaction, type TransactionOptions } from './open.ts';
 import type { Transaction } from './transaction.ts';
 
+/** What is left to do once a transaction has committed. */
+interface Committed {
+  context: Context;
+  notices: string[];
+  /** The transaction itself, if the index can be built from it. A large one is worth letting go of otherwise. */
+  current?: Transaction;
+}
+
+export function committed(transaction: Transaction): Committed {
+  const context = indexContext(transaction.context);
+  // Whatever the command was allowed, building the index writes nothing in the project.
+  transaction.publishers = [];
+  const isCurrent = !transaction.changed && transaction.context.project === context.project;
+  return { context, notices: transaction.notices, current: isCurrent ? transaction : undefined };
+}
+
 /** Builds the index from a transaction whose fingerprint describes what is on the disk, and opens a new one if need be. */
-export function settle(first: Transaction, { fetched, fromScratch, workLimit }: TransactionOptions): Refreshed {
-  const context = indexContext(first.context);
-  const opened = [first];
+export function settle({ context, notices, current }: Committed, options: TransactionOptions): Refreshed {
+  const { fetched, fromScratch, workLimit } = options;
+  const allNotices = [notices];
   const reopen = (): Transaction => {
     const transaction = openTransaction(context, { fetched, fromScratch, workLimit });
-    opened.push(transaction);
+    allNotices.push(transaction.notices);
     return transaction;
   };
-  // Whatever the command was allowed, building the index writes nothing in the project.
-  first.publishers = [];
-  let transaction = first.context.project === context.project ? first : reopen();
+  let transaction = current ?? reopen();
   if (transaction.changed) transaction = reopen();
   let index = buildRegistryIndex(transaction);
   if (transaction.changed) index = buildRegistryIndex(reopen());
-  return { index, notices: [...new Set(opened.flatMap(({ notices }) => notices))] };
+  return { index, notices: [...new Set(allNotices.flat())] };
 }
 
 /** Where the work changed a project's home, the project's `registry.json` and pins follow. */
@@ -41,7 +55,7 @@ function refreshOtherIndexes(context: Context): string[] {
   return [undefined, ...recentProjects(context)].flatMap((project) => {
     const other = indexContext({ ...context, project });
     try {
-      return isFresh(other) ? [] : settle(openTransaction(other), {}).notices;
+      return isFresh(other) ? [] : settle(committed(openTransaction(other)), {}).notices;
     } catch (error) {
       // That project's own next run meets the same fault, and reports it there.
       if (project) return [];
@@ -60,13 +74,17 @@ export function transact<T>(
     const transaction = openTransaction(context, options);
     return { value: work(transaction), notices: [] };
   }
-  return withLock(context, () => {
+  const run = (): [T, Committed] => {
     if (options.fromScratch) openFileCache(context).clear();
     const transaction = onceMoreIfChanged(() => openTransaction(context, options));
     const value = work(transaction);
     transaction.commit();
     updateProjectFiles(transaction);
-    const notices = [...settle(transaction, options).notices, ...refreshOtherIndexes(context)];
+    return [value, committed(transaction)];
+  };
+  return withLock(context, () => {
+    const [value, done] = run();
+    const notices = [...settle(done, options).notices, ...refreshOtherIndexes(context)];
     pruneIndexes(context);
     return { value, notices };
   });

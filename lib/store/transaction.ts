@@ -1,6 +1,7 @@
 import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { Fingerprint } from '../platform/fingerprint.ts';
+import { noteGarbage } from '../platform/memory.ts';
 import type { HomeScope } from '../platform/paths.ts';
 import type { UpstreamFile } from '../sources/upstream.ts';
 import { type FileCache, openFileCache } from './home/file-cache.ts';
@@ -10,6 +11,10 @@ import { prepareForTravel, recordMoves } from './sync/dotfiles.ts';
 import type { Publisher } from './sync/publish.ts';
 import type { SourceState } from './sync/source-state.ts';
 
+/** In bytes. */
+const GARBAGE_PER_ENTRY = 700;
+
+/** Thrown when a transaction would go past its `workLimit`. */
 export class TooMuchWork extends Error {}
 
 /** The open homes and what was learnt of their sources. `openTransaction` fills it in; `commit` saves the changes. */
@@ -54,6 +59,11 @@ export class Transaction {
   willProcess(count: number): void {
     this.workLeft -= count;
     if (this.workLeft < 0) throw new TooMuchWork();
+  }
+
+  /** Follows a step that went over every agent. Only in a very large fleet does it lead to a collection. */
+  noteGarbage(): void {
+    for (const { manifest } of this.homes) noteGarbage(manifest.entries.length * GARBAGE_PER_ENTRY);
   }
 
   willRead(files: UpstreamFile[]): void {

@@ -66,6 +66,7 @@ function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transac
 export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   const homes = transaction.homes.map((home) => ({ home, ...agentsIn(home, transaction) }));
   const pins = new Map(homes.flatMap(({ home, stored }) => [...deriveFromHome(home, stored, transaction)]));
+  transaction.noteGarbage();
   const fleet = assembleFleet(transaction, homes);
   settleListing(fleet, pins);
   if (!transaction.dryRun) recordSyncs(transaction);
@@ -87,7 +88,7 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
     partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
     startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),
   };
-  const shared = new SharedFiles(transaction.context);
+  const shared = new SharedFiles(transaction.context, transaction.dryRun);
   const bytes = packIndex([...fleet.members, ...fleet.skills], header, shared, transaction);
   if (!transaction.dryRun) saveIndex(transaction, fleet, bytes, shared);
   return new RegistryIndex(bytes, (name) => shared.used.get(name) as Uint8Array);

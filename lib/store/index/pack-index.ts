@@ -16,6 +16,8 @@ import type { SharedFiles } from './shared-files.ts';
 const MOST_CHANGES = 200;
 /** In a small fleet a few outdated documents would already shift the scores, and a new base costs little. */
 const MOST_CHANGED_SHARE = 1 / 20;
+/** A larger fleet has several bases, which bounds the memory that building one takes. */
+const MOST_PER_BASE = 12_800;
 /** The bytes that splitting a text into words and terms leaves behind. */
 const GARBAGE_PER_TOKEN = 12;
 
@@ -25,18 +27,20 @@ interface Item {
   position: number;
   /** Stands for the text that is indexed. */
   key: string;
-  record: string;
+  /** Stands for its record. */
+  recordKey: string;
 }
 
 interface Base {
   name: string;
-  /** For each document, its `key` and the digest of its record. */
+  /** For each document, its `key` and `recordKey`. */
   keys: string[];
   recordKeys: string[];
 }
 
 const encodeKeys = (keys: string[]): Uint8Array => Buffer.from(keys.join(' '));
 const decodeKeys = (bytes: Uint8Array): string[] => new TextDecoder().decode(bytes).split(' ');
+const recordOf = ({ member }: Item): string => JSON.stringify(member.agent);
 
 function itemOf(member: ResolvedAgent, position: number): Item {
   const { agent, definition, metadata } = member;
@@ -46,7 +50,7 @@ function itemOf(member: ResolvedAgent, position: number): Item {
   const key = digest(
     `${FACTS_VERSION} ${agent.internal.uid} ${agent.content_hash} ${agent.format} ${given} ${overrides}`,
   );
-  return { member, position, key, record: JSON.stringify(agent) };
+  return { member, position, key, recordKey: digest(JSON.stringify(agent)) };
 }
 
 function segmentOf(items: Item[], transaction: Transaction): Uint8Array {
@@ -72,38 +76,47 @@ function savedBases(shared: SharedFiles): Base[] {
 
 function newBase(items: Item[], shared: SharedFiles, transaction: Transaction): Base {
   const keys = items.map(({ key }) => key);
-  const recordKeys = items.map(({ record }) => digest(record));
+  const recordKeys = items.map(({ recordKey }) => recordKey);
   const segment = segmentOf(items, transaction);
   noteGarbage(segment.length * 2);
   const bytes = packArrays<BaseFile>({
     segment,
     keys: encodeKeys(keys),
     recordKeys: encodeKeys(recordKeys),
-    ...packTexts(items.map(({ record }) => record)),
+    ...packTexts(items.map(recordOf)),
   });
   return { name: shared.add('base', bytes), keys, recordKeys };
 }
 
 /** The saved base that is nearest to these items, if it is near enough. */
-function nearestBase(items: Item[], saved: Base[], shared: SharedFiles): Base | undefined {
+function nearestBase(items: Item[], saved: Base[], shared: SharedFiles, mostChanges: number): Base | undefined {
   const wanted = new Set(items.map(({ key }) => key));
   const changesTo = ({ keys }: Base): number =>
     keys.length + wanted.size - 2 * keys.filter((key) => wanted.has(key)).length;
   return saved
     .map((base) => ({ base, changes: changesTo(base) }))
-    .filter(({ changes }) => changes <= Math.min(MOST_CHANGES, items.length * MOST_CHANGED_SHARE))
+    .filter(({ changes }) => changes <= Math.min(mostChanges, items.length * MOST_CHANGED_SHARE))
     .sort((a, b) => a.changes - b.changes)
     .find(({ base }) => shared.reuse(base.name))?.base;
 }
 
-/** One base for what is the same in every project, and one for a project that has many documents of its own. */
+/** Parts documents by uid, so that each stays in its part as others come and go. */
+function split(items: Item[]): Item[][] {
+  const parts = 2 ** Math.max(0, Math.ceil(Math.log2(items.length / MOST_PER_BASE)));
+  const partOf = ({ member }: Item): number => Number.parseInt(member.agent.internal.uid.slice(-4), 16) % parts;
+  return [...Map.groupBy(items, partOf).values()];
+}
+
+/** Bases for what is the same in every project, and for a project that has many documents of its own. */
 function chooseBases(items: Item[], shared: SharedFiles, transaction: Transaction): Base[] {
   const saved = transaction.fromScratch ? [] : savedBases(shared);
   const users = items.filter(({ member }) => member.agent.scope !== 'project');
   const projects = items.filter(({ member }) => member.agent.scope === 'project');
-  return [users, projects.length > MOST_CHANGES ? projects : []]
-    .filter((part) => part.length > 0)
-    .map((part) => nearestBase(part, saved, shared) ?? newBase(part, shared, transaction));
+  return [split(users), projects.length > MOST_CHANGES ? split(projects) : []].flatMap((parts) =>
+    parts.map(
+      (part) => nearestBase(part, saved, shared, MOST_CHANGES / parts.length) ?? newBase(part, shared, transaction),
+    ),
+  );
 }
 
 /** The bytes of `index.bin`. The files that it refers to are left in `shared`. */
@@ -128,7 +141,7 @@ export function packIndex(
       unplaced.delete(key);
       if (item) placed.add(item);
       else deleted.push(doc);
-      if (item && recordKeys[at] === digest(item.record)) recordAt.set(item, doc);
+      if (item && recordKeys[at] === item.recordKey) recordAt.set(item, doc);
     }
   }
   const ownRecords = all.filter((item) => !recordAt.has(item));
@@ -142,6 +155,6 @@ export function packIndex(
     positions: Uint32Array.from([...positions, ...recent.map(({ position }) => position)]),
     deleted: Uint32Array.from(deleted),
     recordAt: Uint32Array.from(all, (item) => recordAt.get(item) as number),
-    ...packTexts([JSON.stringify(head), ...ownRecords.map(({ record }) => record)]),
+    ...packTexts([JSON.stringify(head), ...ownRecords.map(recordOf)]),
   });
 }

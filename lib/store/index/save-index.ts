@@ -1,5 +1,4 @@
 import { writeAtomic } from '../../platform/files.ts';
-import { noteGarbage } from '../../platform/memory.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import { localHomeDir } from '../home/local-homes.ts';
 import type { Fleet } from '../resolve/fleet.ts';
@@ -33,12 +32,10 @@ function pathGroups({ context, fingerprint, sources }: Transaction, shared: Shar
 /** Writes each file before the one that refers to it, so a reader finds a whole index, old or new. */
 export function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Array, shared: SharedFiles): void {
   const { context, fingerprint } = transaction;
-  noteGarbage(shared.save() * 2);
   writeAtomic(indexPath(context, 'index.bin'), bytes, { permissions: 0o600 });
   fingerprint.add(indexPath(context, 'index.bin'));
   for (const name of shared.used.keys()) fingerprint.add(sharedPath(context, name));
   const groups = pathGroups(transaction, shared);
-  shared.save();
   const expiries = fleet.members.flatMap(({ agent }) => (agent.expires_at ? Date.parse(agent.expires_at) : []));
   const saved: SavedFingerprint = {
     indexVersion: INDEX_VERSION,

@@ -12,9 +12,11 @@ export type SharedKind = 'model' | 'base' | 'paths';
 export class SharedFiles {
   /** Those that the index uses, by name. */
   readonly used = new Map<string, Uint8Array>();
-  private readonly unsaved = new Set<string>();
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly dryRun: boolean,
+  ) {}
 
   /** The names of the saved files of a kind. */
   saved(kind: SharedKind): string[] {
@@ -39,25 +41,12 @@ export class SharedFiles {
     }
   }
 
-  /** Uses these bytes, and returns their name. */
+  /** Uses these bytes, and returns their name. They are saved at once, so that a large build need not hold them. */
   add(kind: SharedKind, bytes: Uint8Array): string {
     const name = `${digest(bytes)}.${kind}`;
-    if (!this.reuse(name)) {
-      this.used.set(name, bytes);
-      this.unsaved.add(name);
-    }
+    if (this.reuse(name)) return name;
+    if (!this.dryRun) writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
+    this.used.set(name, this.dryRun ? bytes : this.peek(name));
     return name;
-  }
-
-  /** Writes the new files, and from then on maps them rather than hold them. Returns their size. */
-  save(): number {
-    let size = 0;
-    for (const [name, bytes] of this.used) {
-      if (!this.unsaved.delete(name)) continue;
-      writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
-      this.used.set(name, this.peek(name));
-      size += bytes.length;
-    }
-    return size;
   }
 }
