@@ -77,8 +77,8 @@ export function confidenceTrials(data: Data): TrialGroup[] {
     even(registries.flatMap(({ agents, fold }) => putTo(agents, some(chatter, count, fold))));
   const silent = (trials: Trial[], weight: number): TrialGroup => ({
     trials,
-    clearMatch: weight * 4,
-    taskTurn: weight * 0.92,
+    clearMatch: weight * 7.5,
+    taskTurn: weight * 1.12,
   });
 
   return [

@@ -15,7 +15,7 @@ const SIGNALS: Record<ModelName, string> = {
   taskTurn: 'constant task turn length likeliestNeed relevance needCoverage foreign size missedNeed',
 };
 /** What a right suggestion is worth against a wrong one. */
-const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 2.9, taskTurn: 1 };
+const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 3.6, taskTurn: 1 };
 /** A runner-up with this share of the best relevance is usually named too. */
 const CLOSE_BEHIND = 0.8;
 
@@ -56,7 +56,8 @@ export function fitConfidence(groups: TrialGroup[], learntFor: (fold: number) =>
     const weights = descend({
       start: names.map(() => 0),
       samples,
-      epochs: 15,
+      epochs: 100,
+      batch: 1024,
       ridge: 2e-4,
       addGradient({ inputs, isRight, weight }, current, gradient) {
         const error =

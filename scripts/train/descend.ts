@@ -6,11 +6,12 @@ export interface Descent<Sample> {
   /** Adds one sample's gradient of the loss. */
   addGradient(sample: Sample, weights: Float64Array, gradient: Float64Array): void;
   epochs: number;
+  /** Samples to a step. Where a few samples weigh much, each step must see some of them. */
+  batch: number;
   /** How hard each weight is pulled towards its start. */
   ridge: number;
 }
 
-const BATCH = 64;
 const RATE = 0.05;
 const MOMENTUM = 0.9;
 const SQUARES_MOMENTUM = 0.99;
@@ -21,6 +22,7 @@ export function descend<Sample extends { weight: number }>({
   samples,
   addGradient,
   epochs,
+  batch,
   ridge,
 }: Descent<Sample>): number[] {
   const weights = Float64Array.from(start);
@@ -29,13 +31,13 @@ export function descend<Sample extends { weight: number }>({
     Float64Array,
     Float64Array,
   ];
-  const batchWeight = (samples.reduce((sum, { weight }) => sum + weight, 0) / samples.length) * BATCH;
+  const batchWeight = (samples.reduce((sum, { weight }) => sum + weight, 0) / samples.length) * batch;
   const random = randomFrom(1);
   let seen = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const sample of draw(samples, samples.length, random)) {
       addGradient(sample, weights, gradient);
-      if (++seen % BATCH !== 0) continue;
+      if (++seen % batch !== 0) continue;
       const rate = RATE * (1 - seen / (epochs * samples.length));
       weights.forEach((weight, i) => {
         const slope = (gradient[i] as number) / batchWeight + ridge * (weight - (start[i] as number));

@@ -77,7 +77,7 @@ function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float
 
 export function fitRelevance(samples: RelevanceSample[]): Coefficients['relevance'] {
   const start = Object.values(STARTING_RELEVANCE).flatMap((values) => Object.values(values));
-  const weights = descend({ start, samples, addGradient, epochs: 8, ridge: 0.002 });
+  const weights = descend({ start, samples, addGradient, epochs: 16, batch: 256, ridge: 0.002 });
   const fitted: Coefficients['relevance'] = { word: {}, pair: {}, need: {} };
   NAMES.forEach((key, at) => {
     const [source, name] = key.split(' ') as [TermSource, string];
