@@ -30,7 +30,8 @@ async function rebuild(
     updateProject: 'if-there',
     fromScratch,
   });
-  const index = (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction);
+  const index =
+    (!transaction.dryRun && readIndex(indexContext(invocation.context))) || buildRegistryIndex(transaction)();
   // Only of sources that the user has taken agents from: another tool's odd files are not this command's news.
   const passed = transaction.sources.filter(({ originals }) => originals.size > 0).flatMap((source) => source.passed);
   return {

@@ -29,10 +29,10 @@ export function refresh(context: Context, { workLimit, waitMs }: Partial<typeof 
       // Nobody asked for this sync, and its output may go to Claude rather than to the user.
       const told = transaction.notices.splice(0);
       queueNotices(context, told);
-      const { index, notices } = settle(committed(transaction), { workLimit });
+      const { open, notices } = settle(committed(transaction), { workLimit });
       const later = notices.filter((notice) => !told.includes(notice));
       queueNotices(context, later);
-      return { index, notices: [...new Set([...told, ...later])] };
+      return { index: open(), notices: [...new Set([...told, ...later])] };
     });
     pruneIndexes(context);
     return refreshed;
@@ -43,7 +43,7 @@ export function refresh(context: Context, { workLimit, waitMs }: Partial<typeof 
     const code = errorCode(error) ?? '';
     if (!CANNOT_WRITE.test(code)) throw error;
     const unsaved = `The index could not be saved: ${describeError(error)}`;
-    const index = onceMoreIfChanged(() => buildRegistryIndex(openTransaction(context, { dryRun: true, workLimit })));
+    const index = onceMoreIfChanged(() => buildRegistryIndex(openTransaction(context, { dryRun: true, workLimit }))());
     // In a sandbox this is no fault: the hooks run outside it, and save the index there.
     return { index, unsaved, notices: SANDBOXED.test(code) && savedIndex(context) ? [] : [unsaved] };
   }

@@ -4,7 +4,7 @@ import { onceMoreIfChanged } from './home/content.ts';
 import { openFileCache } from './home/file-cache.ts';
 import { buildRegistryIndex, writeProjectFiles } from './index/build.ts';
 import { pruneIndexes, recentProjects } from './index/prune.ts';
-import { indexContext, type Refreshed } from './index/registry-index.ts';
+import { indexContext, type RegistryIndex } from './index/registry-index.ts';
 import { isFresh } from './index/saved-fingerprint.ts';
 import { openTransaction, type TransactionOptions } from './open.ts';
 import type { Transaction } from './transaction.ts';
@@ -26,7 +26,10 @@ export function committed(transaction: Transaction): Committed {
 }
 
 /** Builds the index from a transaction whose fingerprint describes what is on the disk, and opens a new one if need be. */
-export function settle({ context, notices, current }: Committed, options: TransactionOptions): Refreshed {
+export function settle(
+  { context, notices, current }: Committed,
+  options: TransactionOptions,
+): { open(): RegistryIndex; notices: string[] } {
   const { fetched, fromScratch, workLimit } = options;
   const allNotices = [notices];
   const reopen = (): Transaction => {
@@ -36,9 +39,9 @@ export function settle({ context, notices, current }: Committed, options: Transa
   };
   let transaction = current ?? reopen();
   if (transaction.changed) transaction = reopen();
-  let index = buildRegistryIndex(transaction);
-  if (transaction.changed) index = buildRegistryIndex(reopen());
-  return { index, notices: [...new Set(allNotices.flat())] };
+  let open = buildRegistryIndex(transaction);
+  if (transaction.changed) open = buildRegistryIndex(reopen());
+  return { open, notices: [...new Set(allNotices.flat())] };
 }
 
 /** Where the work changed a project's home, the project's `registry.json` and pins follow. */

@@ -3,6 +3,7 @@ import { HANDFUL } from '../../host/listing/plan.ts';
 import { count } from '../../platform/text.ts';
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
 import type { SurveyedFile } from '../../store/migrate/survey.ts';
+import { estimateFileTokens } from '../../store/resolve/describe.ts';
 import { byCategory, sum } from '../../store/resolve/totals.ts';
 import type { Invocation, Terminal } from '../cli/command.ts';
 import { figure, fit, pad, widest } from '../cli/style.ts';
@@ -33,7 +34,11 @@ export function overviewTable(
   if (rest.length > 0)
     groups.push([count(rest.length, 'more category', 'more categories'), rest.flatMap(([, group]) => group)]);
   const cells = (group: SurveyedFile[]): string[] =>
-    [group.length, sum(group, ({ ref }) => listingTokens.get(ref) ?? 0), sum(group, (item) => item.tokens)].map(figure);
+    [
+      group.length,
+      sum(group, ({ ref }) => listingTokens.get(ref) ?? 0),
+      sum(group, ({ parsed }) => estimateFileTokens(parsed)),
+    ].map(figure);
   const rows = [
     ['Category', 'Agents', 'Listing', 'Files'],
     ...[...groups, ['All', candidates] as const].map(([name, group]) => [name, ...cells(group)]),
@@ -73,7 +78,7 @@ export async function askSelection(
     way === 'category'
       ? grouped(candidates).map(([name, group]) => option(`${name} (${count(group.length, 'agent')})`, group, name))
       : candidates.map((item) => {
-          const label = `${item.name} (${item.category}, about ${figure(item.tokens)} tokens)`;
+          const label = `${item.name} (${item.category}, about ${figure(estimateFileTokens(item.parsed))} tokens)`;
           return option(label, [item], `${item.name} ${item.category} ${item.parsed.definition.summary}`);
         });
   const picked = await pickMany(`Pick ${way === 'category' ? 'categories' : 'agents'}`, options);

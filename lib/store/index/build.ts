@@ -62,8 +62,11 @@ function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transac
   return pinsOf(home, stored, transaction);
 }
 
-/** Derives everything from a transaction that is in step: each home's `registry.json`, history and pins, and the index. */
-export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
+/**
+ * Derives everything from a transaction that is in step: each home's `registry.json`, history and pins, and the index.
+ * Returns a way to open that index, since mapping a large one takes address space that a command may not need to spend.
+ */
+export function buildRegistryIndex(transaction: Transaction): () => RegistryIndex {
   const homes = transaction.homes.map((home) => ({ home, ...agentsIn(home, transaction) }));
   const pins = new Map(homes.flatMap(({ home, stored }) => [...deriveFromHome(home, stored, transaction)]));
   transaction.noteGarbage();
@@ -91,5 +94,5 @@ export function buildRegistryIndex(transaction: Transaction): RegistryIndex {
   const shared = new SharedFiles(transaction.context, transaction.dryRun);
   const bytes = packIndex([...fleet.members, ...fleet.skills], header, shared, transaction);
   if (!transaction.dryRun) saveIndex(transaction, fleet, bytes, shared);
-  return new RegistryIndex(bytes, (name) => shared.used.get(name) as Uint8Array);
+  return () => new RegistryIndex(bytes, (name) => shared.peek(name));
 }

@@ -16,8 +16,9 @@ import type { SharedFiles } from './shared-files.ts';
 const MOST_CHANGES = 200;
 /** In a small fleet a few outdated documents would already shift the scores, and a new base costs little. */
 const MOST_CHANGED_SHARE = 1 / 20;
-/** A larger fleet has several bases, which bounds the memory that building one takes. */
-const MOST_PER_BASE = 12_800;
+/** Each base slows the hook a little, so only a very large fleet is split. Small parts bound the memory of its build. */
+const MOST_UNSPLIT = 12_800;
+const MOST_PER_PART = 6400;
 /** The bytes that splitting a text into words and terms leaves behind. */
 const GARBAGE_PER_TOKEN = 12;
 
@@ -102,7 +103,7 @@ function nearestBase(items: Item[], saved: Base[], shared: SharedFiles, mostChan
 
 /** Parts documents by uid, so that each stays in its part as others come and go. */
 function split(items: Item[]): Item[][] {
-  const parts = 2 ** Math.max(0, Math.ceil(Math.log2(items.length / MOST_PER_BASE)));
+  const parts = items.length <= MOST_UNSPLIT ? 1 : 2 ** Math.ceil(Math.log2(items.length / MOST_PER_PART));
   const partOf = ({ member }: Item): number => Number.parseInt(member.agent.internal.uid.slice(-4), 16) % parts;
   return [...Map.groupBy(items, partOf).values()];
 }

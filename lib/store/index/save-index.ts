@@ -34,7 +34,7 @@ export function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Ar
   const { context, fingerprint } = transaction;
   writeAtomic(indexPath(context, 'index.bin'), bytes, { permissions: 0o600 });
   fingerprint.add(indexPath(context, 'index.bin'));
-  for (const name of shared.used.keys()) fingerprint.add(sharedPath(context, name));
+  for (const name of shared.used) fingerprint.add(sharedPath(context, name));
   const groups = pathGroups(transaction, shared);
   const expiries = fleet.members.flatMap(({ agent }) => (agent.expires_at ? Date.parse(agent.expires_at) : []));
   const saved: SavedFingerprint = {
@@ -45,7 +45,7 @@ export function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Ar
     usesBundled: fleet.members.length > fleet.stored.length,
     expires: expiries.sort((a, b) => a - b)[0],
     groups,
-    shared: [...shared.used.keys()],
+    shared: [...shared.used],
   };
   writeAtomic(indexPath(context, 'stamp.json'), JSON.stringify(saved));
   transaction.files.save();

@@ -11,7 +11,9 @@ export type SharedKind = 'model' | 'base' | 'paths';
 /** The shared files of one index that is being built. */
 export class SharedFiles {
   /** Those that the index uses, by name. */
-  readonly used = new Map<string, Uint8Array>();
+  readonly used = new Set<string>();
+  /** What a dry run would have saved. */
+  private readonly unsaved = new Map<string, Uint8Array>();
 
   constructor(
     private readonly context: Context,
@@ -24,9 +26,9 @@ export class SharedFiles {
     return fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(`.${kind}`)) : [];
   }
 
-  /** Maps a saved file, without checking it. */
+  /** A file's bytes, unchecked. */
   peek(name: string): Uint8Array {
-    return mapFile(sharedPath(this.context, name));
+    return this.unsaved.get(name) ?? mapFile(sharedPath(this.context, name));
   }
 
   /** Uses a saved file, unless it is missing or damaged. */
@@ -34,7 +36,7 @@ export class SharedFiles {
     try {
       const bytes = this.peek(name);
       if (!name.startsWith(digest(bytes))) return false;
-      this.used.set(name, bytes);
+      this.used.add(name);
       return true;
     } catch {
       return false;
@@ -45,8 +47,9 @@ export class SharedFiles {
   add(kind: SharedKind, bytes: Uint8Array): string {
     const name = `${digest(bytes)}.${kind}`;
     if (this.reuse(name)) return name;
-    if (!this.dryRun) writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
-    this.used.set(name, this.dryRun ? bytes : this.peek(name));
+    if (this.dryRun) this.unsaved.set(name, bytes);
+    else writeAtomic(sharedPath(this.context, name), bytes, { permissions: 0o600 });
+    this.used.add(name);
     return name;
   }
 }

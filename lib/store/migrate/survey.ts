@@ -11,7 +11,7 @@ import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile, type SkippedFile } from '../home/parse-file.ts';
-import { categoryOf, defaultCategory, estimateFileTokens } from '../resolve/describe.ts';
+import { categoryOf, defaultCategory } from '../resolve/describe.ts';
 import { emptyState, type SourceState } from '../sync/source-state.ts';
 import { tombstoneFinder } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
@@ -30,7 +30,6 @@ export interface SurveyedFile {
   name: string;
   category: string;
   /** Estimated, for the whole file. */
-  tokens: number;
   parsed: ParsedFile;
   source: SourceState;
   /** Set when the registry already has it. */
@@ -52,7 +51,6 @@ function candidate(source: SourceState, parsed: ParsedFile, entry?: ManifestEntr
     ref: `${upstream.scope}-${source.home.distance}/${upstream.id}/${key}`,
     name: upstream.namespace ? `${upstream.namespace}:${parsed.definition.name}` : parsed.definition.name,
     category: categoryOf(key, defaultCategory(upstream)),
-    tokens: estimateFileTokens(parsed),
     parsed,
     source,
     entry,
