@@ -4,13 +4,14 @@ import type { Named, SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
 import { type Clause, clauseScore, type Match } from './relevance.ts';
 
-/** The best match leads by how far it is ahead of the one this many places behind. */
+/** The best match's lead is measured to the match this many places behind, so that a twin costs it nothing. */
 export const RIVALS = 3;
 /** Training has no registry larger than this, and no turn longer. */
 const LARGEST_SIZE = 1000;
 const MOST_WORDS = 100;
-/** A body of this many terms is halfway between a one-line agent and a full one, and a prompt of this many words half terse. */
+/** A body of this many terms is halfway between a one-line agent and a full one. */
 const BRIEF_TERMS = 50;
+/** A prompt of this many words is halfway between a terse one and an ordinary one. */
 const TERSE_WORDS = 5;
 /** A word of CJK yields several bigrams, each of which stands for a part of it. */
 const BIGRAM_SHARE = 0.4;
@@ -114,7 +115,8 @@ export function signals(
 /**
  * The chance that the hook's lines hold a right agent. There are two ways to be sure, each a logistic model: the prompt
  * matches clearly, or it reads as the tasks do that come up in the middle of a conversation, whose words match loosely.
- * Too few labelled prompts meet a "not for" clause to learn its weight from, so its share is simply taken off.
+ * Too few labelled prompts meet a "not for" clause to learn its weight from, so its share is taken off the
+ * score, to a power that spares a slight overlap.
  */
 export function confidence({ clearMatch, taskTurn }: Coefficients['confidence'], values: Values): number {
   return (

@@ -154,6 +154,3 @@ export function countIn({ postings, firstDoc }: PostingList, doc: number): numbe
   }
   return 0;
 }
-
-export const isListed = (lists: PostingList[] | undefined, doc: number): boolean =>
-  lists?.some((list) => countIn(list, doc) > 0) ?? false;
