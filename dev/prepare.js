@@ -11,17 +11,21 @@ const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 // The npm that runs this script hands down its own flags, such as --global or --dry-run, unless they are overridden.
 const npm = (command) => run(`npm ${command} --global=false --dry-run=false --no-audit --no-fund`);
 
-/** Installs in dev/, and links from the root's node_modules, where imports and npm's scripts look. */
+// npm leaves this folder alone. A dev/node_modules would be copied by Claude Code, where a clone is the marketplace.
+const TOOLS = 'node_modules/.dev';
+
+/** Installs the tools, and links each from where imports and npm's scripts look for it. */
 function installTools(flags) {
-  npm(`install --prefix=dev --no-save ${flags}`);
+  for (const file of ['package.json', 'package-lock.json']) fs.cpSync(`dev/${file}`, `${TOOLS}/${file}`);
+  npm(`install --prefix=${TOOLS} ${flags}`);
   const { dependencies, devDependencies } = JSON.parse(fs.readFileSync('dev/package.json', 'utf8'));
-  const programs = fs.readdirSync('dev/node_modules/.bin').map((name) => `.bin/${name}`);
+  const programs = fs.readdirSync(`${TOOLS}/node_modules/.bin`).map((name) => `.bin/${name}`);
   for (const name of [...Object.keys({ ...dependencies, ...devDependencies }), ...programs]) {
     const link = `node_modules/${name}`;
-    if (!fs.existsSync(`dev/${link}`)) continue;
+    if (!fs.existsSync(`${TOOLS}/${link}`)) continue;
     fs.rmSync(link, { recursive: true, force: true });
     fs.mkdirSync(dirname(link), { recursive: true });
-    fs.symlinkSync(relative(dirname(link), `dev/${link}`), link);
+    fs.symlinkSync(relative(dirname(link), `${TOOLS}/${link}`), link);
   }
 }
 

@@ -18,7 +18,7 @@ export function withNpm(w) {
 
 /** The project's files with no dependencies, as a clone or a skill manager has them. */
 export function bareCopy(target) {
-  const left = ['node_modules', 'dev/node_modules', '.git', 'test', 'bench', 'scripts', 'dist'];
+  const left = ['node_modules', '.git', 'test', 'bench', 'scripts', 'dist'];
   fs.cpSync(ROOT, target, { recursive: true, filter: (path) => !left.includes(relative(ROOT, path)) });
   return target;
 }

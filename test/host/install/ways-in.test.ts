@@ -67,7 +67,7 @@ test.each([
   addSpecialists(w);
   bareCopy(w.at('../source'));
   await sh(w, script, withNpm(w));
-  expect(w.exists('../source/dev/node_modules/@anthropic-ai/claude-code')).toBe(false);
+  expect(w.exists('../source/node_modules/.bin/claude')).toBe(false);
   w.delete('../source');
   await expectLibrary(w);
   await sh(w, '../app/node_modules/.bin/agent-registry-install --yes', {
