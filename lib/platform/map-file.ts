@@ -3,7 +3,7 @@ export function mapFile(path: string): Uint8Array {
   try {
     return Bun.mmap(path, { shared: false });
   } catch {
-    // Some disks cannot be mapped. The prompt hook loads node:fs only then.
+    // Bun maps only a file that it may write, which rules out a sandbox. The prompt hook loads node:fs only then.
     return require('node:fs').readFileSync(path);
   }
 }

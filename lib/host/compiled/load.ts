@@ -1,5 +1,6 @@
 // Part of every prompt, so it does without node:fs, which takes longer to load than ranking does.
 import { configDir } from '../../platform/config-dir.ts';
+import { mapFile } from '../../platform/map-file.ts';
 
 export type Program = 'prompt-hook' | 'session-hook' | 'lookup';
 
@@ -33,7 +34,7 @@ export function compiledDir(env: Record<string, string | undefined>): string | u
 /** Whether the program in a folder is whole, and its source unchanged. */
 export async function isCurrent(folder: string, program: Program): Promise<boolean> {
   try {
-    const bytes = Bun.mmap(`${folder}/${program}.json`, { shared: false });
+    const bytes = mapFile(`${folder}/${program}.json`);
     const { files, manifest }: Origin = JSON.parse(new TextDecoder().decode(bytes));
     const changed = changeTime(manifest[0]);
     const isUnedited = Object.keys(files).every((path) => fileState(path) === files[path]);

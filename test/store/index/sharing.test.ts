@@ -88,10 +88,11 @@ test.skipIf(!hasNamespaces).each([true, false])(
   async (hasFolder) => {
     const w = await registered();
     if (hasFolder) w.write('.claude/settings.local.json', {});
-    await w.json('list');
+    await w.spawn([process.execPath, `${ROOT}/bin/cli.js`, 'rebuild']);
     fs.mkdirSync(w.at('.claude'), { recursive: true });
     const unchanged = await searchSandboxed(w, MASKED, 'terraform');
     expect([unchanged.err, unchanged.out]).toEqual(['', expect.stringContaining('terraform-engineer')]);
+    expect(unchanged.out).toContain('lookup.cjs');
     expect(unchanged.out).not.toContain('store/refresh.ts');
 
     w.agent('tuner', 'Tunes harpsichords');
