@@ -1,9 +1,11 @@
 // Rebuilds an index that has fallen behind the files, for a caller that only wants to read it.
 import type { Context } from '../platform/context.ts';
 import { describeError, errorCode } from '../platform/errors.ts';
+import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';
 import { LockBusy, withLock } from '../platform/lock.ts';
 import { onceMoreIfChanged } from './home/content.ts';
 import { buildRegistryIndex } from './index/build.ts';
+import { indexPath } from './index/locations.ts';
 import { pruneIndexes } from './index/prune.ts';
 import { type Refreshed, readIndex, savedIndex } from './index/registry-index.ts';
 import { isFresh } from './index/saved-fingerprint.ts';
@@ -18,11 +20,13 @@ const CANNOT_WRITE = /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ENOENT|SQLITE_(
 /** How a sandbox refuses a write, on Linux and on macOS. */
 const SANDBOXED = /^(EROFS|EPERM)$/;
 
-/** Rebuilds this context's index. Where nothing can be written, it is built in memory for this run alone. */
+/** Rebuilds an index that is outdated. Where nothing can be written, it is built in memory for this run alone. */
 export function refresh(context: Context, { workLimit, waitMs }: Partial<typeof QUICK> = {}): Refreshed {
+  const stampSignature = (): number => signatureOf(statOrMissing(indexPath(context, 'stamp.json')));
+  const outdated = stampSignature();
   const rebuild = (): Refreshed => {
     // Another process may have done it while this one waited.
-    const index = isFresh(context) ? readIndex(context) : undefined;
+    const index = stampSignature() !== outdated && isFresh(context) ? readIndex(context) : undefined;
     if (index) return { index, notices: [] };
     const refreshed = onceMoreIfChanged(() => {
       const transaction = openTransaction(context, { workLimit });

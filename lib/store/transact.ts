@@ -1,5 +1,6 @@
 import type { Context } from '../platform/context.ts';
 import { withLock } from '../platform/lock.ts';
+import { noteGarbage } from '../platform/memory.ts';
 import { onceMoreIfChanged } from './home/content.ts';
 import { openFileCache } from './home/file-cache.ts';
 import { buildRegistryIndex, writeProjectFiles } from './index/build.ts';
@@ -8,6 +9,9 @@ import { indexContext, type RegistryIndex } from './index/registry-index.ts';
 import { isFresh } from './index/saved-fingerprint.ts';
 import { openTransaction, type TransactionOptions } from './open.ts';
 import type { Transaction } from './transaction.ts';
+
+/** In bytes. */
+const GARBAGE_PER_FILE = 4000;
 
 /** What is left to do once a transaction has committed. */
 interface Committed {
@@ -89,6 +93,8 @@ export function transact<T>(
     const [value, done] = run();
     const notices = [...settle(done, options).notices, ...refreshOtherIndexes(context)];
     pruneIndexes(context);
+    // The transactions are over, and the caller may go on to read every record.
+    noteGarbage(openFileCache(context).size * GARBAGE_PER_FILE);
     return { value, notices };
   });
 }

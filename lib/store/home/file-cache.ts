@@ -68,6 +68,10 @@ export class FileCache implements FactStore {
     }
   }
 
+  get size(): number {
+    return this.files.size;
+  }
+
   /** The hash of a file that has not changed since it was last read. */
   knownHash({ path, read }: UpstreamFile): string | undefined {
     const row = this.files.get(path);

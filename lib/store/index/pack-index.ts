@@ -21,6 +21,7 @@ const MOST_UNSPLIT = 12_800;
 const MOST_PER_PART = 6400;
 /** The bytes that splitting a text into words and terms leaves behind. */
 const GARBAGE_PER_TOKEN = 12;
+const GARBAGE_PER_DOCUMENT = 8000;
 
 interface Item {
   member: ResolvedAgent;
@@ -61,6 +62,8 @@ function segmentOf(items: Item[], transaction: Transaction): Uint8Array {
     writer.add(searchDocument(member.definition, member.metadata));
     noteGarbage(member.agent.token_estimate * GARBAGE_PER_TOKEN);
   }
+  // Finishing takes the most memory, so a large segment starts it with a clean heap.
+  noteGarbage(items.length * GARBAGE_PER_DOCUMENT);
   return writer.finish();
 }
 
