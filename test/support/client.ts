@@ -66,10 +66,13 @@ export function ask(sandbox: Sandbox, prompt: string, options: TurnOptions = {})
   });
 }
 
-/** Holds one process of the client open over several prompts. `say` returns a turn's requests. */
+/** Sends a prompt. Returns that turn's requests, and what the client printed. */
+export type Say = (prompt: string) => Promise<ApiRequest[] & { printed: string }>;
+
+/** Holds one process of the client open over several prompts. */
 export function converse(
   sandbox: Sandbox,
-  talk: (say: (prompt: string) => Promise<ApiRequest[]>, api: MockApi) => Promise<void>,
+  talk: (say: Say, api: MockApi) => Promise<void>,
   options: TurnOptions = {},
 ): Promise<void> {
   const streaming = ['--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'];
@@ -81,16 +84,17 @@ export function converse(
       timeout: 120_000,
     });
     const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
-    const say = async (content: string): Promise<ApiRequest[]> => {
+    const say: Say = async (content) => {
       const from = api.requests.length;
       child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`);
       await child.stdin.flush();
-      for (let seen = ''; !/"type":"result"[^\n]*\n/.test(seen); ) {
+      let printed = '';
+      while (!/"type":"result"[^\n]*\n/.test(printed)) {
         const { value, done } = await output.read();
         if (done) throw new Error(`The client ended during "${content}"`);
-        seen += value;
+        printed += value;
       }
-      return api.requests.slice(from);
+      return Object.assign(api.requests.slice(from), { printed });
     };
     try {
       await talk(say, api);

@@ -1,0 +1,113 @@
+// The other files that name an agent: skills, hooks, settings, workflows and other agents.
+import { expect } from 'bun:test';
+import { useTool } from '../../../support/mock-api.ts';
+import {
+  callSkill,
+  calls,
+  logHook,
+  projectAgent,
+  ran,
+  type Scenario,
+  skill,
+  userAgent,
+  userSkill,
+  workflowScript,
+} from '../scenario.ts';
+
+const READ = useTool('Read', { file_path: 'note.txt' });
+const NOTE = { 'note.txt': 'A note' };
+const having = expect.stringContaining;
+
+const FOUR = { ...userAgent('baker'), ...userAgent('tailor'), ...userAgent('glazier'), ...userAgent('farrier') };
+/** Files that name those four, each in another way. */
+const NAMING_FOUR = {
+  ...userSkill('pickling', 'context: fork\nagent: baker'),
+  '.claude/commands/origami.md': skill('origami', 'context: fork\nagent: tailor'),
+  '~/.claude/settings.json': { hooks: { SubagentStart: [logHook('start', 'glazier')] } },
+  '.claude/settings.local.json': { hooks: { SubagentStop: [logHook('stop', '^(farr.*|nobody)$')] } },
+};
+const USE_FOUR = {
+  args: ['--allowedTools', 'Skill'],
+  main: [...calls('glazier', 'farrier'), callSkill('pickling'), callSkill('origami')],
+};
+const FOUR_RAN = {
+  subagents: ['baker', 'farrier', 'glazier', 'tailor'].map((agent) => ({ agent, tools: ['Read'] })),
+  hooks: ['start', 'stop'],
+};
+
+export const REFERENCES: Scenario[] = [
+  {
+    name: "a skill's and a command's `agent:`, and hooks' matchers",
+    files: { ...FOUR, ...NAMING_FOUR },
+    ...USE_FOUR,
+    native: FOUR_RAN,
+    staysListed: ['origami', 'pickling'],
+    nothingMoves: true,
+  },
+  {
+    name: 'the same, written after the move, from the next conversation but one',
+    files: FOUR,
+    write: NAMING_FOUR,
+    restarts: [USE_FOUR],
+    native: FOUR_RAN,
+    staysListed: ['origami', 'pickling'],
+  },
+  {
+    name: 'an Agent(…) list and a saved workflow, written after the move',
+    files: FOUR,
+    write: {
+      ...projectAgent('piano-tuner', 'tools: Agent(baker), Read'),
+      '.claude/workflows/job.js': workflowScript("return agent('TEXT_job', { agentType: 'glazier' })"),
+    },
+    restarts: [
+      { args: ['--agent', 'piano-tuner'], main: calls('baker') },
+      { args: ['--allowedTools', 'Workflow'], main: [useTool('Workflow', { name: 'job' })] },
+    ],
+    native: { subagents: ran('baker', 'glazier') },
+    mayStayListed: ['piano-tuner'],
+  },
+  {
+    name: 'a forked skill written after the move, in the very next prompt',
+    files: userAgent('baker'),
+    write: userSkill('pickling', 'context: fork\nagent: baker'),
+    args: ['--allowedTools', 'Skill'],
+    main: [callSkill('pickling')],
+    native: { subagents: [{ agent: 'baker', tools: ['Read'] }] },
+    staysListed: ['pickling'],
+    moveDiffers: ['lateReference', { subagents: [], main: { results: [having('Its file is back')] } }],
+  },
+  {
+    name: 'hooks on every call and every subagent',
+    files: {
+      ...NOTE,
+      ...userAgent('baker'),
+      '~/.claude/settings.json': {
+        hooks: {
+          UserPromptSubmit: [logHook('prompt')],
+          PreToolUse: [logHook('before call', 'Agent'), logHook('before read', 'Read')],
+          PostToolUse: [logHook('after call', 'Task')],
+          SubagentStart: [logHook('start')],
+          SubagentStop: [logHook('stop', '*')],
+        },
+      },
+    },
+    main: calls('baker'),
+    subagents: [READ],
+    native: { hooks: ['after call', 'before call', 'before read', 'prompt', 'start', 'stop'] },
+  },
+  {
+    name: "a hook's script reads the agent's type",
+    files: {
+      ...userAgent('baker'),
+      '~/.claude/settings.json': {
+        hooks: {
+          PreToolUse: [logHook(`call $(sed 's/.*"subagent_type":"//; s/".*//')`, 'Agent')],
+          SubagentStart: [logHook(`start $(sed 's/.*"agent_type":"//; s/".*//')`)],
+        },
+      },
+    },
+    main: calls('baker'),
+    native: { hooks: ['call baker', 'start baker'] },
+    moveDiffers: ['typeName', { hooks: ['call baker', 'start agent-registry:baker'], subagents: ran('baker') }],
+  },
+];
