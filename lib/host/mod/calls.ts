@@ -1,8 +1,9 @@
 import type { AgentCall, Engine, Next, On, ToolAnswer, ToolCall, WorkflowCall } from './api.ts';
 import { type Conversation, looseName } from './conversation.ts';
-import { OUR_PREFIX } from './protocol.ts';
+import { type Item, OUR_PREFIX } from './protocol.ts';
 import { recordSkillUse } from './runs.ts';
 import { callAs, isDeniedNow, registeredType, runFromStore } from './stored.ts';
+import { ensureChecked } from './update.ts';
 import { prepareWorkflow } from './workflows.ts';
 
 const NOT_FOUND = /^Agent type '.*' not found\. Available agents: (.*)$/s;
@@ -15,7 +16,10 @@ async function callAgent(
 ): Promise<ToolAnswer> {
   const name = call.subagent_type;
   if (!name) return next(call);
-  const item = conversation.find(name.replace(OUR_PREFIX, ''));
+  const find = (): Item | undefined => conversation.find(name.replace(OUR_PREFIX, ''));
+  // The client may have an agent of this name that the index did not expect, and then that one runs.
+  if (find() && !find()?.listed) await ensureChecked($, conversation);
+  const item = find();
   const isStored = item ? !item.listed : name.startsWith(OUR_PREFIX);
   // A policy keeps the mod from the hooks' input. So the call is first made as it is, for hooks and rules to judge.
   if (isStored && conversation.hiding === 'policy' && !conversation.loaded.agents.has(item?.id ?? name)) {
