@@ -2,7 +2,7 @@ import type { Kind } from '../agent/record.ts';
 import type { HashTable } from './hash.ts';
 
 /** Raise it when the layout, the way text is read or the learnt tables change: saved indexes are then rebuilt. */
-export const INDEX_VERSION = 10;
+export const INDEX_VERSION = 11;
 
 /** `notFor` is what the description says that the agent is not for. */
 export const TEXT_FIELDS = ['name', 'description', 'examples', 'body', 'notFor'] as const;

@@ -7,24 +7,26 @@ export interface Example {
   rows: number[];
   scale: number;
   source: Case;
-  origin: 'real' | 'written' | 'author';
+  origin: 'real' | 'midway' | 'written' | 'author';
 }
 
 interface Recipe {
   /** What an example of each origin counts for. */
   weights: Record<Example['origin'], number>;
   target(example: Example): number;
-  /** It is fitted beside a constant and the prompt's length, which are then dropped, so that it learns what they miss. */
+  /** It is fitted beside a constant and the prompt's length for each origin, which are then dropped, so that it learns what they miss. */
   besideLength?: boolean;
 }
+
+type Sample = Example & { target: number; weight: number };
 
 const EPOCHS = 10;
 const RATE = 1;
 const LENGTH_RATE = 0.01;
 /** The log of the number of features in a usual turn. */
 const USUAL_LENGTH = 4.3;
-/** Real tasks are one turn in 16. */
-const TASK_WEIGHT = 3;
+/** Real tasks are one turn in 16, so each counts for more. */
+const LABEL_WEIGHTS = { task: 3, unsure: 0.5, none: 1 };
 /** Adagrad's starting sum of squares. The higher, the less a feature that is seen once or twice can move. */
 export const DAMPING = 1;
 
@@ -32,36 +34,62 @@ const taskShare = ({ source }: Example, unsure: number): number =>
   source.label === 'unsure' ? unsure : Number(!isNone(source));
 
 const RECIPES: Record<Classifier, Recipe> = {
-  task: { weights: { real: 3, written: 1, author: 0.5 }, target: (example) => taskShare(example, 0.9) },
+  task: { weights: { real: 3, midway: 2, written: 1, author: 0.5 }, target: (example) => taskShare(example, 0.9) },
   turn: {
-    weights: { real: 1, written: 0, author: 0 },
-    target: (example) => taskShare(example, 0.8),
+    weights: { real: 1, midway: 2, written: 0.1, author: 0 },
+    target: (example) => taskShare(example, 0.9),
     besideLength: true,
   },
 };
 
+/** What each row is counted as having been seen in either class, before any example. */
+const PRIOR_COUNT = 0.5;
+
+/**
+ * How far each feature leans to one class, by its counts alone. Scaling features by it lets a telling word earn a large
+ * weight from few examples, and holds back the rest (as in Wang and Manning's NBSVM).
+ */
+function leanings(samples: Sample[], rowCount: number): Float32Array {
+  const shares = (part: (target: number) => number): Float32Array => {
+    const counts = new Float32Array(rowCount).fill(PRIOR_COUNT);
+    for (const { rows, target, weight } of samples)
+      for (const row of rows) (counts[row] as number) += weight * part(target);
+    const total = counts.reduce((sum, count) => sum + count);
+    return counts.map((count) => count / total);
+  };
+  const [tasks, others] = [shares((target) => target), shares((target) => 1 - target)];
+  return tasks.map((share, row) => Math.sqrt(Math.abs(Math.log(share / (others[row] as number)))));
+}
+
 /** Logistic regression, by Adagrad. Returns a weight for each row. */
 export function fitClassifier(name: Classifier, examples: Example[], rowCount: number): Float32Array {
-  const recipe = RECIPES[name];
-  const used = examples.filter(({ origin }) => recipe.weights[origin] > 0);
+  const { weights: byOrigin, target, besideLength } = RECIPES[name];
+  const samples = examples
+    .map((example) => ({
+      ...example,
+      target: target(example),
+      weight: byOrigin[example.origin] * (LABEL_WEIGHTS[example.source.label ?? 'none'] as number),
+    }))
+    .filter(({ weight }) => weight > 0);
+  const leaning = leanings(samples, rowCount);
   const weights = new Float32Array(rowCount);
   const squares = new Float32Array(rowCount).fill(DAMPING);
+  const lines = new Map(samples.map(({ origin }) => [origin, { constant: 0, slope: 0 }]));
   const random = randomFrom(1);
-  let [constant, slope] = [0, 0];
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const example of draw(used, used.length, random)) {
-      const { rows, scale, source, origin } = example;
+    for (const { rows, scale, origin, target, weight } of draw(samples, samples.length, random)) {
+      const line = lines.get(origin) as { constant: number; slope: number };
       const length = -2 * Math.log(scale) - USUAL_LENGTH;
-      const logit = constant + slope * length + scale * rows.reduce((sum, row) => sum + (weights[row] as number), 0);
-      const error =
-        (sigmoid(logit) - recipe.target(example)) *
-        recipe.weights[origin] *
-        (source.label === 'task' ? TASK_WEIGHT : 1);
-      if (recipe.besideLength)
-        [constant, slope] = [constant - LENGTH_RATE * error, slope - LENGTH_RATE * error * length];
+      const sum = rows.reduce((total, row) => total + (weights[row] as number), 0);
+      const error = (sigmoid(line.constant + line.slope * length + scale * sum) - target) * weight;
+      if (besideLength) {
+        line.constant -= LENGTH_RATE * error;
+        line.slope -= LENGTH_RATE * error * length;
+      }
       for (const row of rows) {
-        (squares[row] as number) += (error * scale) ** 2;
-        (weights[row] as number) -= (RATE * error * scale) / Math.sqrt(squares[row] as number);
+        const step = error * scale * (leaning[row] as number);
+        (squares[row] as number) += step ** 2;
+        (weights[row] as number) -= (RATE * step * (leaning[row] as number)) / Math.sqrt(squares[row] as number);
       }
     }
   }

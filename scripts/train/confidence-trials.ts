@@ -78,7 +78,7 @@ export function confidenceTrials(data: Data): TrialGroup[] {
   const silent = (trials: Trial[], weight: number): TrialGroup => ({
     trials,
     clearMatch: weight * 7.5,
-    taskTurn: weight * 1.12,
+    taskTurn: weight * 1.3,
   });
 
   return [

@@ -10,12 +10,12 @@ type ModelName = keyof Coefficients['confidence'];
 
 /** There are only 125 real tasks to fit `taskTurn` to, so it reads few signals. */
 const SIGNALS: Record<ModelName, string> = {
-  clearMatch: `constant task length chatter relevance lead size coverage purposeCoverage nameCoverage terseRequest pairs
-    foreign missedNeed needCoverage brevity briefInLarge rareInBrief`,
+  clearMatch: `constant cappedTask length chatter relevance lead size coverage purposeCoverage nameCoverage terseRequest
+    pairs foreign missedName missedNeed needCoverage brevity briefInLarge rareInBrief`,
   taskTurn: 'constant task turn length likeliestNeed relevance needCoverage foreign size missedNeed',
 };
 /** What a right suggestion is worth against a wrong one. */
-const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 3.6, taskTurn: 1 };
+const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 3.5, taskTurn: 1 };
 /** A runner-up with this share of the best relevance is usually named too. */
 const CLOSE_BEHIND = 0.8;
 

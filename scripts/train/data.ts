@@ -17,6 +17,8 @@ export interface Case extends LabelledPrompt {
   label?: 'task' | 'unsure' | 'none';
   /** Where a real turn was typed. */
   repo?: string;
+  /** A written example that reads as a turn in the middle of a conversation. */
+  isMidway?: boolean;
   /** For a near miss, the names that are wrong. */
   not?: string[];
 }
@@ -117,7 +119,10 @@ export function readData(folder: string): Data {
     writtenSets: readWrittenSets(collections),
     voltagent: sets.find(({ name }) => name === 'voltagent')?.agents ?? [],
     turns: readCases(turnsPath, byOwner),
-    written: writtenFiles.sort().flatMap((file) => readCases(join(EXAMPLES, file), inTurn)),
+    written: [
+      ...writtenFiles.sort().flatMap((file) => readCases(join(EXAMPLES, file), inTurn)),
+      ...readCases(join(EXAMPLES, 'conversation.jsonl'), inTurn).map((one) => ({ ...one, isMidway: true })),
+    ],
     checkTurns: readCases(join(folder, 'sets/voltagent/real-turns.jsonl'), byOwner),
   };
 }

@@ -26,7 +26,7 @@ export function learnPromptModels(data: Data): Uint8Array {
   const read = (cases: Case[], origin: Example['origin']) =>
     cases.map((one) => ({
       source: withAgentName(one),
-      origin,
+      origin: one.isMidway ? 'midway' : origin,
       features: promptFeatures(readPrompt(one.prompt).words),
     }));
   const prompts = [...read(data.turns, 'real'), ...read(data.written, 'written'), ...read(authors, 'author')];

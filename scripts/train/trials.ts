@@ -60,8 +60,8 @@ export function relevanceTrials(data: Data): Trial[] {
   const written = data.written.filter(isTask);
   const others = [...data.collections].flatMap(([name, agents]) => (name.startsWith('VoltAgent') ? [] : [agents]));
   return [
-    ...setTrials([...data.sets, ...data.moreSets], 90),
-    ...setTrials(data.writtenSets, 3),
+    ...setTrials([...data.sets, ...data.moreSets], 135),
+    ...setTrials(data.writtenSets, 4),
     ...weighed(putTo(data.voltagent, real), 15),
     ...weighed(
       putTo(

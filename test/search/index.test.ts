@@ -28,7 +28,7 @@ describe('a segment', () => {
   test('has the same bytes for the same input, until INDEX_VERSION is raised', () => {
     expect(buildSegment(AGENTS)).toEqual(bytes);
     // Saved indexes are rebuilt only when the version differs: on a new checksum, raise it and then update all here.
-    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([10, 3881734411, 3186397815]);
+    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([11, 506844373, 2522175353]);
   });
 
   test('is refused when it is something else, of another version, cut short or too long', () => {

@@ -26,7 +26,7 @@ export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 export const CLASSIFIERS = [
   // It is a task for a specialist, by all the examples.
   'task',
-  // The same by real turns alone, against others of its length.
+  // The same for a turn in the middle of a conversation, against others of its length.
   'turn',
 ] as const;
 export type Classifier = (typeof CLASSIFIERS)[number];

@@ -13,6 +13,10 @@ const MOST_WORDS = 100;
 const BRIEF_TERMS = 50;
 /** A prompt of this many words is halfway between a terse one and an ordinary one. */
 const TERSE_WORDS = 5;
+/** The log odds that the classifier gives to a usual task. */
+export const USUAL_TASK = 3;
+/** A term in the names of this share of public agents is surely one that agents are named for. */
+const NAMING_SHARE = 0.005;
 /** A word of CJK yields several bigrams, each of which stands for a part of it. */
 const BIGRAM_SHARE = 0.4;
 
@@ -22,6 +26,11 @@ const PLACES = { name: 3, description: 2, examples: 2, body: 1, notFor: -1 };
 /** What a typed word says of the subject: about 1 for the name of a technology, and near 0 for an everyday word. */
 function worthOf({ traits: { rarity = 0, subject = 0, chatter = 0, cjk } }: QueryTerm): number {
   return 2 * rarity * subject * (1 - chatter / 2) * (cjk ? BIGRAM_SHARE : 1);
+}
+
+/** From 0 to 1, how far a typed word is one that agents are named for, such as "terraform". */
+function namingOf({ usage, traits: { subject = 0 } }: QueryTerm): number {
+  return Math.min(1, Math.sqrt(usage.name / NAMING_SHARE)) * subject;
 }
 
 /** How much of a prompt's words, and of the words predicted for it, one document answers. */
@@ -34,6 +43,7 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
     inPurpose: 0,
     rarest: 0,
     foreign: 0,
+    missedName: 0,
     against: 0,
     inName: 0,
   };
@@ -47,6 +57,7 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
       typed.all += worth;
       if (place >= PLACES.body) typed.anywhere += worth;
       else typed.foreign += worth * (term.traits.subject ?? 0);
+      if (place < PLACES.body) typed.missedName = Math.max(typed.missedName, namingOf(term));
       if (place >= PLACES.description) typed.inPurpose += worth;
       if (place >= PLACES.description) typed.rarest = Math.max(typed.rarest, worth);
       if (place === PLACES.notFor) typed.against += worth;
@@ -88,6 +99,8 @@ export function signals(
     constant: 1,
     // The prompt.
     ...query.classes,
+    // However plainly it is a task, that cannot make up for a poor match.
+    cappedTask: Math.min(query.classes.task, USUAL_TASK),
     length: Math.log1p(Math.min(query.wordCount, MOST_WORDS)) - 3,
     chatter: typed.chatter / (typed.count + 1),
     likeliestNeed: needs.likeliest,
@@ -103,6 +116,7 @@ export function signals(
     terseRequest: 3 * terseness * needs.likeliestInName * sigmoid(query.classes.task),
     pairs: Math.log1p(inPairs),
     foreign: Math.log1p(typed.foreign),
+    missedName: typed.missedName,
     missedNeed: 2 * needs.missed,
     notFor: typed.against / (typed.against + typed.inPurpose + 0.5),
     // A one-line agent has few words to match.

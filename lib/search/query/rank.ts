@@ -1,6 +1,6 @@
 import type { KindChoice } from '../../agent/record.ts';
 import type { Hit } from '../types.ts';
-import { confidence, RIVALS, signals } from './confidence.ts';
+import { confidence, RIVALS, signals, USUAL_TASK } from './confidence.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
 import { type Query, readQuery } from './query.ts';
 import { type Clause, clauseScore, clausesOf, LIKELY, type Match, mostRelevant, relevanceOf } from './relevance.ts';
@@ -14,8 +14,6 @@ export interface RankOptions {
 }
 
 const SHORTLIST = 12;
-/** The log odds that the classifier gives to a usual task. */
-const USUAL_TASK = 3;
 /** A document that the prompt names or triggers scores at least this, and every other then less. */
 const NAMED_SCORE = 0.95;
 
