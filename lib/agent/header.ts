@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { nearName } from './near-name.ts';
+import { correctSpelling } from './spelling.ts';
 
 export type HeaderFields = Map<string, unknown>;
 
@@ -53,7 +53,7 @@ const RESTRICTIVE_KEY = /permis|sandbox|restrict|polic(y|ies)$|tools$|^(deny|den
 
 /** Whether a key may limit what an agent does: a newer version's, another tool's, or a misspelt one. */
 export function soundsRestrictive(key: string): boolean {
-  return RESTRICTIVE_KEY.test(fieldKey(key)) || nearName(key, ['tools', 'readonly', 'permission']) !== undefined;
+  return RESTRICTIVE_KEY.test(fieldKey(key)) || correctSpelling(key, ['tools', 'readonly', 'permission']) !== undefined;
 }
 
 function isKnownKey(written: string): boolean {

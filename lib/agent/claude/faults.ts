@@ -6,7 +6,7 @@ import { textField } from '../assemble.ts';
 import { type ClientHeader, readAsClient } from '../client-header.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { fieldKey, isRecord } from '../header.ts';
-import { nearName } from '../near-name.ts';
+import { correctSpelling } from '../spelling.ts';
 import { clientToolLists, haveSameEffect, type ToolLists } from './tool-lists.ts';
 
 /** A malformed hook for one of these could let through what it was meant to stop, so the client drops the agent. */
@@ -18,7 +18,7 @@ const HOOK_NEEDS = new Map(
 
 /** Names the key that was probably meant as `name`, if the header has one. */
 function misspelling(fields: Record<string, unknown>, name: string): string | undefined {
-  const written = Object.keys(fields).find((key) => key !== name && nearName(plainLine(key), [name]));
+  const written = Object.keys(fields).find((key) => key !== name && correctSpelling(plainLine(key), [name]));
   return written && `its key ${JSON.stringify(clip(written.replace(/[^ -~]/g, '?'), 40))} must be spelt "${name}"`;
 }
 

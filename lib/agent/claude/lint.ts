@@ -1,8 +1,8 @@
 import { clip, plainLine } from '../../platform/text.ts';
 import { fieldKey, isRecord } from '../header.ts';
 import { metadataSchema } from '../metadata.ts';
-import { nearName } from '../near-name.ts';
 import type { Kind } from '../record.ts';
+import { correctSpelling } from '../spelling.ts';
 import { FIELD_VALUES, PRIVILEGED_READERS, RUN_READERS, readFields } from './run-fields.ts';
 import { CLIENT_TOOLS, clientList, toolOf } from './tool-lists.ts';
 
@@ -51,7 +51,7 @@ function fieldSlips(fields: Fields, kind: Kind): Slip[] {
     if (ofClient.includes(key) || FOREIGN_FIELDS.includes(key)) return [];
     if (isOurs && !ofClient.some((field) => fieldKey(field) === fieldKey(key))) return [];
     const [mixedUp, proper] = OTHER_KINDS_LIST[kind];
-    const near = fieldKey(key) === mixedUp ? proper : nearName(key, [...ofClient, ...OUR_FIELDS]);
+    const near = fieldKey(key) === mixedUp ? proper : correctSpelling(key, [...ofClient, ...OUR_FIELDS]);
     return near ? { code: 'unknown-field', message: `the field ${quote(key)} is ignored${hint(near)}` } : [];
   });
 }
@@ -61,7 +61,7 @@ function toolSlips(field: string, value: unknown): Slip[] {
   const entries = clientList(value);
   const unknown = entries.filter((entry) => !CLIENT_TOOLS.includes(toolOf(entry) ?? '') && !/^(mcp__|\*$)/.test(entry));
   const slips = [...new Set(unknown)].flatMap((entry): Slip | [] => {
-    const near = nearName(/^[\w-]*/.exec(entry)?.[0] ?? '', CLIENT_TOOLS);
+    const near = correctSpelling(/^[\w-]*/.exec(entry)?.[0] ?? '', CLIENT_TOOLS);
     return near ? { code: 'unknown-tool', message: `${quote(entry)} in ${field} is no tool${hint(near)}` } : [];
   });
   if (slips.length > 0 || field !== 'tools' || entries.length === 0 || unknown.length < entries.length) return slips;
@@ -73,7 +73,7 @@ function modelSlips(model: unknown): Slip[] {
   const name = typeof model === 'string' ? model.trim().toLowerCase().replace('[1m]', '') : '';
   if (!name || MODELS.includes(name)) return [];
   const parts: string[] = name.match(/[a-z]+/g) ?? [];
-  const named = parts.map((part) => nearName(part, MODELS)).find(Boolean);
+  const named = parts.map((part) => correctSpelling(part, MODELS)).find(Boolean);
   const isMisspelt = named && !parts.includes(named) && (parts.length === 1 || parts[0] === 'claude');
   const isBareVersion = named && name.startsWith(named);
   if (!isMisspelt && !isBareVersion && !name.includes(' ') && name !== 'default') return [];
@@ -88,7 +88,7 @@ function valueSlips(fields: Fields, kind: Kind): Slip[] {
     const value = fields[name] ?? '';
     if (name in accepted || ['', false, 'false'].includes(value as string)) return [];
     const options: readonly string[] | undefined = FIELD_VALUES[name as keyof typeof FIELD_VALUES];
-    const near = typeof value === 'string' ? nearName(value, options ?? ['true', 'false']) : undefined;
+    const near = typeof value === 'string' ? correctSpelling(value, options ?? ['true', 'false']) : undefined;
     // Many public agents have a colour of their own, which does no harm.
     if (name === 'color' && !near) return [];
     const written = typeof value === 'object' ? `as a ${Array.isArray(value) ? 'list' : 'map'}` : quote(value);
@@ -99,7 +99,7 @@ function valueSlips(fields: Fields, kind: Kind): Slip[] {
 
 function hookSlips(hooks: unknown): Slip[] {
   return Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) => {
-    const near = HOOK_EVENTS.includes(event) ? undefined : nearName(event, HOOK_EVENTS);
+    const near = HOOK_EVENTS.includes(event) ? undefined : correctSpelling(event, HOOK_EVENTS);
     return near ? { code: 'bad-value', message: `${quote(event)} is no hook event${hint(near)}` } : [];
   });
 }
