@@ -43,9 +43,18 @@ async function learnMainAgentsList($: Engine, conversation: Conversation): Promi
   await saveStart($, conversation);
 }
 
-/** Does the start hook's work from here, where it can run beside the client's own start-up. */
-async function start($: Engine, conversation: Conversation, { source, agent_type }: ClassicStart): Promise<void> {
+/**
+ * Does the start hook's work from here, where it can run beside the client's own start-up. The answer is held until
+ * `clientIsUp`, since before that the client cannot say what it has loaded.
+ */
+async function start(
+  $: Engine,
+  conversation: Conversation,
+  { source, agent_type }: ClassicStart,
+  clientIsUp: Promise<void>,
+): Promise<void> {
   const { note, systemMessage } = (await ask($, 'start', { source, agent_type })) ?? {};
+  await clientIsUp;
   for (const line of systemMessage?.split('\n') ?? []) $.ui.log(line.replace(/^Agent Registry: /, ''));
   await begin($, conversation, note);
 }
@@ -63,18 +72,20 @@ async function join($: Engine, conversation: Conversation): Promise<void> {
 export function hookStart(on: On, conversation: Conversation): void {
   let [hasStarted, isFirstPrompt] = [false, true];
   let starting: Promise<void> | undefined;
+  const clientIsUp = Promise.withResolvers<void>();
 
   // A policy skips this event and the listing's rewrite alike, so hearing it shows that the rewrite will work.
   on('classic.SessionStart', async ($, e, next) => {
     conversation.hiding = 'listing';
     isFirstPrompt = true;
     const marked = mark($, conversation, e.session_id);
-    starting = start($, conversation, e).catch(() => undefined);
+    starting = start($, conversation, e, clientIsUp.promise).catch(() => undefined);
     await Promise.all([marked, hasStarted && starting]);
     return next(e);
   });
 
   on('session.start', async ($, e, next) => {
+    clientIsUp.resolve();
     const [root, { agentType }] = await Promise.all([$.session.root(), $.session.info()]);
     const ready = starting ?? join($, conversation);
     await Promise.all([ready, registerTools($, conversation, ready), $.env.set('AGENT_REGISTRY_PROJECT', root)]);

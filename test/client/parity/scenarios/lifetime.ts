@@ -23,6 +23,21 @@ export const LIFETIME: Scenario[] = [
     native: { subagents: ran('baker', 'baker', 'tailor') },
   },
   {
+    name: "a slow SessionStart hook of the user's ends after ours, at the start, after /clear and with --continue",
+    files: {
+      ...TWO,
+      '~/.claude/settings.json': { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'sleep 1' }] }] } },
+    },
+    // This makes the mod ask the client what it has loaded, for copies too.
+    args: ['--setting-sources', 'user,project'],
+    main: calls('baker'),
+    later: [{ prompt: '/clear' }, { main: calls('tailor') }],
+    restarts: [{ args: ['--continue'], main: calls('baker') }],
+    native: { subagents: ran('baker', 'baker', 'tailor') },
+    offers: { baker: true },
+    alsoManaged: true,
+  },
+  {
     name: 'after /reload-plugins',
     files: TWO,
     main: calls('baker'),
