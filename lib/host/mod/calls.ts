@@ -28,7 +28,11 @@ async function callAgent(
   }
   if (isStored) {
     const type = item && conversation.canCall(item) ? registeredType(conversation, item) : undefined;
-    if (item && type && !(await isDeniedNow($, conversation, item))) return callAs(conversation, call, type, next);
+    if (item && type && !(await isDeniedNow($, conversation, item))) {
+      const answer = await callAs(conversation, call, type, next);
+      // A turn that began while agents were being registered in the background does not know the later ones.
+      if (!answer.isError || !NOT_FOUND.test(answer.text ?? '')) return answer;
+    }
     const ran = await runFromStore($, conversation, call, [...conversation.loaded.agents.keys()], next);
     if (ran) return ran;
   }

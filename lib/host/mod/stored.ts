@@ -39,7 +39,7 @@ export async function registerMoved($: Engine, conversation: Conversation, isInt
     $.clock.after(0, () => registerAll($, conversation, moved.slice(MOST_AT_START, MOST_IN_BACKGROUND)));
 }
 
-/** The type under which a moved agent was registered before this turn, unless its file has changed since. */
+/** The type under which a moved agent is registered, unless its file has changed since. */
 export function registeredType({ registered }: Conversation, item: Item): string | undefined {
   const known = registered.get(item.uid);
   return item.moved && known?.moved === item.moved ? known.type : undefined;
