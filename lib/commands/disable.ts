@@ -74,7 +74,8 @@ export const disable = defineCommand({
     const { args, flags } = invocation;
     if (args.some((arg) => arg.startsWith('!')))
       throw new UsageError('A pattern cannot start with "!". Disable a glob, then enable the exceptions.');
-    const { path, changed, unchanged } = changeSettings(invocation, (transaction, scope) => {
+    const { path, changed, unchanged, earlier } = changeSettings(invocation, (transaction, scope) => {
+      const earlier = readList(transaction, scope, 'exclude');
       let exclusion = settings.exclusionFor(transaction);
       if (flags.kind !== 'skill' && registerListed(transaction, scope, args, exclusion.directory))
         exclusion = settings.exclusionFor(transaction);
@@ -84,9 +85,12 @@ export const disable = defineCommand({
       return {
         changed: agents.filter((agent) => !before.has(agent)),
         unchanged: agents.filter((agent) => before.has(agent)),
+        earlier,
       };
     });
-    const undo = ['agent-registry enable', ...args.map(shellQuote), ...(flags.project ? ['--project'] : [])].join(' ');
+    // `enable` would also bring back those that were disabled before.
+    const words = unchanged.length > 0 ? ['config', 'set', 'exclude', JSON.stringify(earlier)] : ['enable', ...args];
+    const undo = ['agent-registry', ...words.map(shellQuote), ...(flags.project ? ['--project'] : [])].join(' ');
     const done = [
       `${did(isDryRun(invocation), 'Disabled', 'disable')} ${labelsOf(changed)}. The listing changes with the next conversation.`,
       `To undo it: ${undo}`,

@@ -3,7 +3,7 @@ import { collectionOf } from '../governance/duplicates.ts';
 import { canRun, isIn, type Step, TidyPlan } from '../governance/tidy-plan.ts';
 import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
-import { someOf } from '../platform/text.ts';
+import { count, someOf } from '../platform/text.ts';
 import { disable } from '../store/settings/disable.ts';
 import { inspect } from '../store/transact.ts';
 import { change, confirmed, dryRunNote } from './cli/change.ts';
@@ -88,7 +88,15 @@ export const command = defineCommand({
   async run(given) {
     const invocation = given.flags.project ? { ...given, context: asProject(given.context) } : given;
     const { flags, terminal, context } = invocation;
-    const findings = gatherFindings(inspect(context), flags.kind ?? 'all');
+    const transaction = inspect(context);
+    const findings = gatherFindings(transaction, flags.kind ?? 'all');
+    const unseen = transaction.sources.flatMap(({ upstream, unregistered }) =>
+      upstream.isAgentsFolder ? unregistered : [],
+    );
+    if (unseen.length > 0 && findings.agents.length > 0 && flags.kind !== 'skill')
+      invocation.warn(
+        `${count(unseen.length, 'agent is', 'agents are')} not registered, and so left out. "agent-registry init" registers agents.`,
+      );
     const plan = new TidyPlan(findings.sets, findings.unused);
     const hasChoice = Boolean(flags.prefer || flags.keep || flags['keep-first'] || flags.unused);
     const hasFindings = findings.sets.length > 0 || (findings.usageSince && findings.unused.length > 0);

@@ -183,3 +183,33 @@ test('remove points to disable for a copied agent and for a skill, and not for a
   expect((await w.cli('remove copied')).out).toMatch(/back into Claude Code's listing.*disable copied/);
   expect((await w.cli('remove moved')).out).not.toContain('disable');
 });
+
+test('until skills are included, a saved pattern leaves them alone, and disable still reaches them', async () => {
+  const w = await fleet('seo-writer', 'deploy');
+  for (const name of ['seo-audit', 'deploy']) w.write(`~/.claude/skills/${name}/SKILL.md`, skillFile(`${name} skill`));
+  w.write(SETTINGS, { exclude: ['seo-*', 'deploy'] });
+  expect(await off(w)).toEqual(['deploy', 'seo-writer']);
+  await w.json('config set skills true');
+  expect(await off(w)).toEqual(['deploy', 'deploy skill', 'seo-audit skill', 'seo-writer']);
+
+  w.write(SETTINGS, {});
+  await w.json('disable seo-* deploy');
+  expect(await off(w)).toEqual(['deploy', 'deploy skill', 'seo-audit skill', 'seo-writer']);
+  await w.json('enable seo-* deploy');
+  expect(saved(w).exclude).toEqual([]);
+});
+
+test('a glob over a qualified id still covers the agent that has got the bare name', async () => {
+  const w = await fleet('aa/rev', 'zz/rev');
+  expect(await w.ids()).toEqual(['aa:rev', 'rev']);
+  await w.json('config set exclude zz:*');
+  expect(await off(w)).toEqual(['zz/rev']);
+});
+
+test('the undo that disable prints keeps what was disabled before', async () => {
+  const w = await fleet('seo-a', 'seo-b', 'other');
+  await w.json('config set exclude seo-a,*-b');
+  const undo = /To undo it: agent-registry (.*)/.exec((await w.cli('disable *')).out)[1];
+  await w.json((await w.spawn(['sh', '-c', `printf '%s\\n' ${undo}`])).out.trim().split('\n'));
+  expect(saved(w).exclude).toEqual(['seo-a', '*-b']);
+});

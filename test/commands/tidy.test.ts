@@ -153,3 +153,12 @@ test.each([
   expect((await onTerminal(w, cli('tidy'), steps)).status).toBe(status);
   expect(await disabled(w)).toEqual(expected);
 });
+
+test('it says that agents which are not registered are left out', async () => {
+  const w = world();
+  w.agent('early');
+  await w.json('init --select early --yes');
+  expect((await w.cli('tidy')).err).toBe('');
+  w.agent('late');
+  expect((await w.cli('tidy')).err).toContain('1 agent is not registered');
+});

@@ -3,12 +3,12 @@ import type { IndexedAgent } from '../../agent/record.ts';
 import { collectionOf, type DuplicateSet } from '../../governance/duplicates.ts';
 import { canRun, type TidyPlan } from '../../governance/tidy-plan.ts';
 import { clip, compareText, count, plainLine } from '../../platform/text.ts';
-import { listingTokens } from '../../store/resolve/totals.ts';
+import { countByKind, listingTokens } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
 import { figure, fit } from '../cli/style.ts';
 import { FRAME, pickMany, SELECT_FRAME, VISIBLE_ROWS } from '../wizard/screen.ts';
 import type { Findings } from './findings.ts';
-import { countByKind, labelOf, setTitle } from './report.ts';
+import { labelOf, setTitle } from './report.ts';
 
 const HINT_CHARS = 160;
 

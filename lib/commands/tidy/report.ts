@@ -3,7 +3,7 @@ import { bareName, collectionOf, type DuplicateSet, LIKENESSES, type Likeness } 
 import type { Step } from '../../governance/tidy-plan.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { count, someOf } from '../../platform/text.ts';
-import { listingTokens } from '../../store/resolve/totals.ts';
+import { countByKind, listingTokens } from '../../store/resolve/totals.ts';
 import { did } from '../cli/change.ts';
 import type { Terminal } from '../cli/command.ts';
 import { atMost, bold, dim, figure, fit, wrap } from '../cli/style.ts';
@@ -20,12 +20,6 @@ const LIKENESS_TITLES: Record<Likeness, string> = {
 };
 
 export const labelOf = ({ id, kind }: IndexedAgent): string => (kind === 'skill' ? `${id} (skill)` : id);
-
-/** Such as "3 agents and 1 skill". */
-export function countByKind(agents: IndexedAgent[]): string {
-  const parts = [...Map.groupBy(agents, ({ kind }) => kind)].map(([kind, group]) => count(group.length, kind));
-  return parts.sort((a, b) => Number(a.includes('skill')) - Number(b.includes('skill'))).join(' and ');
-}
 
 export function setTitle({ likeness, members: [first] }: DuplicateSet): string {
   const title = LIKENESS_TITLES[likeness];

@@ -5,11 +5,13 @@ import type { Context } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
 import { type Fingerprint, signatureOf } from '../../platform/fingerprint.ts';
+import { readObject } from '../../platform/json.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { type HomeScope, homeDir, statePath } from '../../platform/paths.ts';
+import { refuseNewer } from '../../platform/versions.ts';
 import { type Content, copyPermissions } from './content.ts';
 import type { FileCache } from './file-cache.ts';
-import { localHomeDir, OWNER_FILE, ownerText, projectKey } from './local-homes.ts';
+import { localHomeDir, OWNER_FILE, OWNER_VERSION, ownerText, projectKey } from './local-homes.ts';
 import { type Manifest, type ManifestEntry, serializeManifest } from './manifest.ts';
 import { damagedName, type ManifestFile, noteWritten, readManifest } from './manifest-file.ts';
 import { PathClaims } from './path-claims.ts';
@@ -71,6 +73,7 @@ export class Home {
     this.boundary = project;
     this.key = project ? projectKey(project, context) : 'user';
     this.localDir = project ? localHomeDir(context, this.key) : this.dir;
+    if (project) refuseNewer(this.local(OWNER_FILE), readObject(this.local(OWNER_FILE)), OWNER_VERSION);
     // A project's files are replaced and deleted on the strength of their hashes, so a writer works those out afresh.
     const teamCache = mayWriteProject ? undefined : files;
     this.team = project ? new TeamHome(project, this.backupPath(), fingerprint, teamCache) : undefined;

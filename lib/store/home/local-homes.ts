@@ -8,7 +8,7 @@ import { digest, fromPortable, type HomeScope, homeDir, toPortable } from '../..
 export const OWNER_FILE = 'project.json';
 /** In the project's own home, and ignored by git. */
 export const ANCHOR_FILE = 'local/.gitignore';
-const OWNER_VERSION = 1;
+export const OWNER_VERSION = 1;
 /** How far a renamed project is looked for: folders below the nearest parent that still exists, and folders in all. */
 const SEARCH = { depth: 3, folders: 5000 };
 

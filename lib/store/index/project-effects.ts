@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { digest } from '../../platform/paths.ts';
-import { count } from '../../platform/text.ts';
 import { redact } from '../../sources/git.ts';
 import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf, type Fleet } from '../resolve/fleet.ts';
+import { countByKind } from '../resolve/totals.ts';
 import { mergeSettings } from '../settings/settings.ts';
 import type { News } from '../state/notices.ts';
 import { unfetchedSources } from '../sync/source-state.ts';
@@ -19,13 +19,13 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
   const { overrides = {} } = homeSettings.project?.values ?? {};
   const everyone = agentsOf([...members, ...skills]);
   const mine = everyone.filter(({ scope }) => scope === 'user' || scope === 'plugin');
-  const disabled = new Exclusion(everyone).disabledBy(homeSettings.project?.values);
+  const disabled = new Exclusion(everyone, settings).disabledBy(homeSettings.project?.values);
   const excluded = mine.filter((agent) => disabled.has(agent));
   const overridden = mine.filter(({ id, name }) => Object.hasOwn(overrides, id) || Object.hasOwn(overrides, name));
   const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] === 0 && own[name] > 0);
   return [
-    excluded.length > 0 ? `"exclude" hides ${count(excluded.length, 'agent')} of your own` : [],
-    overridden.length > 0 ? `"overrides" changes ${count(overridden.length, 'agent')} of your own` : [],
+    excluded.length > 0 ? `"exclude" hides ${countByKind(excluded)} of your own` : [],
+    overridden.length > 0 ? `"overrides" changes ${countByKind(overridden)} of your own` : [],
     settings.enforce && !own.enforce ? '"enforce" denies agents that are not registered' : [],
     settings.threshold > Math.max(own.threshold, SILENCING_THRESHOLD)
       ? `"threshold" is raised to ${settings.threshold}`

@@ -42,7 +42,10 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
   const strays = [homeSettings.user, homeSettings.project]
     .flatMap((home) => applyOverrides(members, home?.values.overrides ?? {}))
     .map((name) => `the override for "${name}"`);
-  const exclusion = new Exclusion(members.map(({ agent }) => agent));
+  const exclusion = new Exclusion(
+    members.map(({ agent }) => agent),
+    settings,
+  );
   const { directory } = exclusion;
   for (const home of [homeSettings.user, homeSettings.project]) {
     for (const agent of exclusion.disabledBy(home?.values)) agent.excluded = true;

@@ -1,4 +1,5 @@
 import { Directory } from '../../agent/directory.ts';
+import { qualifiedIds } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -16,13 +17,20 @@ export function nameMatcher(patterns: string[]): (names: string[], category: str
   return (names, category) => textsOf(names, category).some((text) => globs.some((glob) => glob.match(text)));
 }
 
+/** The qualified id that an agent had before it got the bare name. A pattern that covered it then still does. */
+function formerIds(agent: IndexedAgent): string[] {
+  return agent.internal.aliases?.filter((alias) => alias.includes(':') && qualifiedIds(agent).includes(alias)) ?? [];
+}
+
 /** Tells which agents and skills the entries of the settings `exclude` and `include` mean. */
 export class Exclusion {
   readonly directory: Directory;
+  private readonly includesSkills: boolean;
   private table?: Map<string, IndexedAgent[]>;
 
-  constructor(agents: IndexedAgent[]) {
+  constructor(agents: IndexedAgent[], { skills }: Pick<Settings, 'skills'>) {
     this.directory = new Directory(agents);
+    this.includesSkills = skills;
   }
 
   /** All that one entry of `exclude` covers. */
@@ -37,16 +45,24 @@ export class Exclusion {
 
   /** What one home's settings disable. Its exceptions do not reach the other home's patterns. */
   disabledBy({ exclude = [], include = [] }: Partial<Settings> = {}): Set<IndexedAgent> {
-    const disabled = new Set(exclude.flatMap((entry) => this.matches(entry)));
+    const disabled = new Set(exclude.flatMap((entry) => this.disabledByEntry(entry)));
     for (const agent of include.flatMap((name) => this.directory.exact(name))) disabled.delete(agent);
     return disabled;
+  }
+
+  /** Until the user includes skills, only an entry that names a skill and no agent can disable one. */
+  private disabledByEntry(entry: string): IndexedAgent[] {
+    const found = this.matches(entry);
+    if (this.includesSkills) return found;
+    const agents = found.filter(({ kind }) => kind === 'agent');
+    return agents.length > 0 ? agents : found.filter((skill) => this.directory.exact(entry).includes(skill));
   }
 
   private byText(): Map<string, IndexedAgent[]> {
     if (this.table) return this.table;
     this.table = new Map();
     for (const agent of this.directory.agents) {
-      for (const text of textsOf([agent.id, agent.declared_name], agent.category)) {
+      for (const text of textsOf([agent.id, agent.declared_name, ...formerIds(agent)], agent.category)) {
         if (!this.table.get(text)?.push(agent)) this.table.set(text, [agent]);
       }
     }

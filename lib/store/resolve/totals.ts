@@ -1,5 +1,5 @@
 import type { Agent, IndexedAgent } from '../../agent/record.ts';
-import { compareText } from '../../platform/text.ts';
+import { compareText, count } from '../../platform/text.ts';
 
 export interface Totals {
   total_agents: number;
@@ -35,4 +35,10 @@ export function totalsOf(agents: Agent[]): Totals {
     listing_tokens: sum(agents, (agent) => agent.listing_token_estimate),
     categories: Object.fromEntries(byCategory(agents).map(([category, group]) => [category, group.length])),
   };
+}
+
+/** Such as "3 agents and 1 skill". */
+export function countByKind(agents: IndexedAgent[]): string {
+  const parts = [...Map.groupBy(agents, ({ kind }) => kind)].map(([kind, group]) => count(group.length, kind));
+  return parts.sort((a, b) => Number(a.includes('skill')) - Number(b.includes('skill'))).join(' and ');
 }

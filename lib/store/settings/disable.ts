@@ -1,3 +1,4 @@
+import { addressOf } from '../../agent/ids.ts';
 import type { IndexedAgent } from '../../agent/record.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { Exclusion, isGlob } from '../resolve/exclusion.ts';
@@ -8,7 +9,7 @@ import { entriesFor, readList, saveList, withoutAgents } from './name-lists.ts';
 /** Every agent and skill that shows here, ready to be matched. */
 export function exclusionFor(transaction: Transaction): Exclusion {
   const { members, skills } = assembleFleet(transaction);
-  return new Exclusion(agentsOf([...members, ...skills]));
+  return new Exclusion(agentsOf([...members, ...skills]), transaction.settings);
 }
 
 /** The caller's records may come from the saved index, or from another look at the fleet. */
@@ -38,7 +39,10 @@ export function disable(
     targets.filter((agent) => !covered.has(agent)),
     (entry) => exclusion.matches(entry),
   );
-  saveList(transaction, scope, 'exclude', [...exclude, ...added]);
+  // While skills are not included, a name that an agent shares does not reach the skill.
+  const reached = exclusion.disabledBy({ exclude: [...exclude, ...added] });
+  const addresses = targets.filter((agent) => !reached.has(agent)).map(addressOf);
+  saveList(transaction, scope, 'exclude', [...exclude, ...added, ...addresses]);
   saveList(transaction, scope, 'include', include);
 }
 

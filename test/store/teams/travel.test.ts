@@ -141,3 +141,16 @@ describe('when two machines sync by "newer file wins"', () => {
     expect(b.read(`${CONFIG}/agents/rev.md`)).toBe(agentFile('rev'));
   });
 });
+
+test("a newer record of a project's local home is refused, and left as it is", async () => {
+  const w = world();
+  w.write('.claude/agents/rev.md', agentFile('rev'));
+  await w.json('init --all --yes');
+  const projects = `${HOME}/projects`;
+  const path = `${projects}/${fs.readdirSync(w.at(projects))[0]}/project.json`;
+  const newer = JSON.stringify({ ...JSON.parse(w.read(path)), version: 2 });
+  w.write(path, newer);
+  w.write('.claude/agents/late.md', agentFile('late'));
+  expect((await w.cli('list')).err).toContain('project.json has format version 2');
+  expect(w.read(path)).toBe(newer);
+});
