@@ -1,5 +1,6 @@
 import { Directory } from '../agent/directory.ts';
 import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../agent/record.ts';
+import { lastHiding } from '../host/hooks/conversation.ts';
 import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import type { HomeScope } from '../platform/paths.ts';
@@ -19,6 +20,9 @@ const OPTIONS = {
   ...EITHER_KIND_OPTION,
   ...DRY_RUN,
 } as const;
+
+const SKILLS_STAY_LISTED =
+  'The listing of skills cannot be rewritten here, so a disabled skill is no longer suggested but stays listed. "skillOverrides" in the settings of Claude Code can unlist it.';
 
 interface Selection {
   agents: IndexedAgent[];
@@ -88,6 +92,8 @@ export const disable = defineCommand({
         earlier,
       };
     });
+    if (changed.some(({ kind }) => kind === 'skill') && (lastHiding(invocation.context) ?? 'listing') !== 'listing')
+      invocation.warn(SKILLS_STAY_LISTED);
     // `enable` would also bring back those that were disabled before.
     const words = unchanged.length > 0 ? ['config', 'set', 'exclude', JSON.stringify(earlier)] : ['enable', ...args];
     const undo = ['agent-registry', ...words.map(shellQuote), ...(flags.project ? ['--project'] : [])].join(' ');

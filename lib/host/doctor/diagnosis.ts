@@ -1,5 +1,5 @@
 export interface Diagnosis {
-  check: 'bun' | 'install' | 'hook' | 'client' | 'mod' | 'skills' | 'index' | 'files';
+  check: 'bun' | 'install' | 'hook' | 'client' | 'mod' | 'skills' | 'unregistered' | 'index' | 'files';
   status: 'ok' | 'warning' | 'error' | 'fixed';
   message: string;
   remedy?: string;

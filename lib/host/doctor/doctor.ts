@@ -3,7 +3,7 @@ import { describeError } from '../../platform/errors.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkHook } from './hook-check.ts';
 import { checkBun, checkInstall, installRoots } from './install-checks.ts';
-import { checkClient, checkMod, checkSkills } from './setup-checks.ts';
+import { checkClient, checkMod, checkSkills, checkUnregistered } from './setup-checks.ts';
 import { checkFiles, checkIndex } from './store-checks.ts';
 
 /** The hook comes after what it rests on, so that one run with `fix` shows it working again. */
@@ -17,6 +17,7 @@ const CHECKS: ((context: Context) => Diagnosis[])[] = [
       .map((root) => checkHook(context, root)),
   checkClient,
   checkMod,
+  checkUnregistered,
   checkSkills,
   checkFiles,
 ];

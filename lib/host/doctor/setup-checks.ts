@@ -4,7 +4,7 @@ import { savedIndex } from '../../store/index/registry-index.ts';
 import { lastHiding } from '../hooks/conversation.ts';
 import { HANDFUL } from '../listing/plan.ts';
 import { skillListingCost } from '../listing/savings.ts';
-import { HIDING_NOTES } from '../listing/status.ts';
+import { HIDING_NOTES, unregisteredNote } from '../listing/status.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const FIRST_WITH_MODS = '2.1.287';
@@ -56,6 +56,12 @@ export function checkMod(context: Context): Diagnosis[] {
   return [
     { check: 'mod', status: 'ok', message: `The mod loaded in the latest conversation. ${HIDING_NOTES[hiding]}` },
   ];
+}
+
+export function checkUnregistered(context: Context): Diagnosis[] {
+  const index = savedIndex(context);
+  const message = index && unregisteredNote(index);
+  return message ? [{ check: 'unregistered', status: 'ok', message }] : [];
 }
 
 export function checkSkills(context: Context): Diagnosis[] {

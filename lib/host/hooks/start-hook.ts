@@ -110,12 +110,15 @@ function begin(prepared: Prepared, input: HookInput, context: Context): Begun {
   const conversation = typeof input.session_id === 'string' ? input.session_id : '';
   const isAskedByMod = input.question === 'start';
   const mod = isAskedByMod || context.env.AGENT_REGISTRY_MOD === conversation;
-  const hiding = isAskedByMod ? 'listing' : mod ? 'policy' : guessHiding(context);
+  // After `/clear` or `/resume` the mod's mark is still that of the conversation before.
+  const isUnderPolicy = mod || context.env.AGENT_REGISTRY_HIDING === 'policy';
+  const known = isAskedByMod ? 'listing' : isUnderPolicy ? 'policy' : undefined;
+  const hiding = known ?? guessHiding(context);
   // What was added earlier is still in a resumed or forked conversation.
   const continues =
     input.source === 'fork' || (input.source === 'resume' && startOf(context, conversation)?.ready === true);
   const limits = index && readLimits(index, context, input.agent_type);
-  const start: Start = { at: context.now().getTime(), mod, ready, hiding: mod ? hiding : 'none', limits };
+  const start: Start = { at: context.now().getTime(), mod, ready, hiding: known ?? 'none', limits };
   const names = index && limits && !mod && !continues ? namesWithoutMod(index, context, limits) : '';
   try {
     if (!continues) forgetSuggestions(context, conversation);

@@ -8,14 +8,19 @@ import { count } from '../../platform/text.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import type { Plan } from '../listing/plan.ts';
 import { estimateSavings, skillListingCost } from '../listing/savings.ts';
-import { savingsLine, warningNote } from '../listing/status.ts';
+import { savingsLine, unregisteredNote, warningNote } from '../listing/status.ts';
 import type { Hiding } from '../mod/protocol.ts';
+
+/** A few agents that are left unregistered were probably left so on purpose. */
+const MANY_TOKENS = 2000;
 
 export function startLine(index: RegistryIndex, context: Context, hiding: Hiding, plan?: Plan): string[] {
   if (!index.header.settings.start_line) return [];
   const savings = estimateSavings(index, context, { hiding, plan });
   const line = savingsLine(savings);
-  return line ? [[line, warningNote(index, savings) ?? []].flat().join(' ')] : [];
+  if (!line) return [];
+  const isWorthTelling = index.header.unregistered.token_estimate >= MANY_TOKENS;
+  return [[line, isWorthTelling && unregisteredNote(index), warningNote(index, savings)].filter(Boolean).join(' ')];
 }
 
 /** Tells a user who was never asked, once, that skills can be unlisted too. */

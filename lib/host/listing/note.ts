@@ -75,5 +75,6 @@ export function buildNote(
     enforce: index.header.settings.enforce,
     start,
     startPath: conversationPath(context, conversation, 'start'),
+    suggestedPath: conversationPath(context, conversation, 'suggested'),
   };
 }

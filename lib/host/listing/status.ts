@@ -24,6 +24,13 @@ export function savingsLine({ by_kind: kinds, net_saving: net }: Savings): strin
   return `${unlisted.join(' and ')} unlisted, ${saved}.`;
 }
 
+/** Tells of agents that stay listed because they are not registered, as in a project that was cloned after the install. */
+export function unregisteredNote({ header: { unregistered } }: RegistryIndex): string | undefined {
+  if (unregistered.bytes === 0) return undefined;
+  const cost = count(unregistered.token_estimate, 'token');
+  return `Agents that are not registered take about ${cost} a request here; "agent-registry init" unlists them.`;
+}
+
 /** Said where the client will warn of long descriptions, since it counts all that it has loaded. */
 export function warningNote(index: RegistryIndex, { hiding, by_kind: kinds }: Savings): string | undefined {
   const loaded = index.agents().filter(({ internal }) => internal.native);

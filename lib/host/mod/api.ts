@@ -1,4 +1,5 @@
 // The part of Claude Code's mod API that we use. The client does not publish its types as a package.
+import type { ClientSettings } from './limits.ts';
 import type { AgentSpec } from './protocol.ts';
 
 export interface ToolCall {
@@ -36,10 +37,12 @@ export interface Engine {
   session: {
     id(): Promise<string>;
     root(): Promise<string>;
+    /** How many prompts the conversation holds. */
+    turns(): Promise<number>;
     info(): Promise<{ agentType?: string }>;
     usage(args: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Breakdown } }>;
   };
-  settings: { read(args?: { source: 'policy' }): Promise<object> };
+  settings: { read(args?: { source: 'policy' }): Promise<ClientSettings> };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value?: string): Promise<unknown> };
   fs: {
     read(path: string): Promise<string>;
@@ -81,6 +84,8 @@ export interface Attachment {
 export interface Prompt {
   context?: string[];
   command?: { name: string };
+  /** Set when it was typed during a turn. */
+  turnId?: string;
 }
 
 type CommandAnswer = { text?: string; isTextDisplayOnly?: true };
@@ -98,7 +103,7 @@ export interface On {
   (event: 'prompt.attachment', matcher: { type: string }, hook: Hook<Attachment, { text: string | null }>): void;
   (event: 'tool.describe', matcher: { tool: string }, hook: Hook<object, { description: string }>): void;
   (event: 'agent.offer', hook: Hook<Offer, { isOffered: boolean }>): void;
-  (event: 'agent.spawn', hook: Hook<{ subagentType: string }, { agentId?: string }>): void;
+  (event: 'agent.spawn', hook: Hook<{ subagentType: string; tool_use_id: string }, { agentId?: string }>): void;
   (event: 'turn.complete', hook: Hook<{ agentId?: string }, unknown>): void;
   (event: 'command.run', hook: Hook<{ command: string }, CommandAnswer>): void;
   (event: 'command.run', matcher: { command: string }, hook: Hook<{ command: string }, CommandAnswer>): void;

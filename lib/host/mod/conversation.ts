@@ -1,5 +1,5 @@
 import { callableUnder, type Limits, NO_LIMITS } from './limits.ts';
-import type { Hiding, Item, Note } from './protocol.ts';
+import type { Activity, Hiding, Item, Note } from './protocol.ts';
 
 /** What the client says that it has. */
 export interface Loaded {
@@ -36,6 +36,13 @@ export class Conversation {
   offered?: Set<string>;
   /** Under a policy: how many calls in flight may mean each loose name. `*` stands for every name. */
   readonly admitted = new Map<string, number>();
+  /** Under a policy: by the id of each such call, how to take its admission back. */
+  readonly releases = new Map<string | undefined, () => void>();
+  /** Under a policy: the agents that Claude has been shown. Withholding one now would announce it as gone. */
+  readonly shown = new Set<string>();
+  /** The prompts so far: how many came before each, when it was sent, and whether it carried the names. */
+  prompts: { position: number; at: number; hadNames: boolean }[] = [];
+  listingChars?: Activity['listingChars'];
   /** The uids of what has run, in order. */
   runs: string[] = [];
   /** The names are still to be added to a prompt, as the listing could not carry them. */

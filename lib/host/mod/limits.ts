@@ -23,7 +23,8 @@ export interface Callable {
 
 export const NO_LIMITS: Limits = { deny: [], closed: [], missing: [] };
 
-interface ClientSettings {
+export interface ClientSettings {
+  skillOverrides?: Record<string, unknown>;
   permissions?: { deny?: unknown };
   strictPluginOnlyCustomization?: unknown;
 }

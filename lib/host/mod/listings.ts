@@ -62,8 +62,10 @@ async function rewriteSkills($: Engine, conversation: Conversation, text: string
   // The client spent its budget before we were asked, so an entry that stays may have lost its description.
   const isBare = ({ name, text: entry }: Entry): boolean => entry === `- ${name}` && !known.has(name);
   const commands = kept.some(isBare) ? await $.command.list() : [];
+  const overrides = commands.length > 0 ? (await $.settings.read()).skillOverrides : undefined;
   const whole = (entry: Entry): string => {
-    const description = isBare(entry) && commands.find(({ name }) => name === entry.name)?.description;
+    const wasDropped = isBare(entry) && overrides?.[entry.name] !== 'name-only';
+    const description = wasDropped && commands.find(({ name }) => name === entry.name)?.description;
     return known.get(entry.name)?.entry ?? (description ? `${entry.text}: ${description}` : entry.text);
   };
   const hidden = listing.entries.flatMap(({ name }) => known.get(name) ?? []);
@@ -77,6 +79,7 @@ export function hookListings(on: On, conversation: Conversation): void {
     if (e.text.startsWith('New'))
       await catchUp($, conversation, 'agent', parseAgentListing(e.text, conversation.listed.agent));
     const text = rewriteAgents(conversation, e.text, e.agentId !== undefined);
+    if (!e.agentId) conversation.listingChars ??= [e.text.length, text?.length ?? 0];
     return text === null ? { text } : next({ ...e, text });
   });
 

@@ -61,6 +61,8 @@ export interface Note {
   enforce: boolean;
   start: Start;
   startPath: string;
+  /** Where the prompt hook notes what it has suggested. */
+  suggestedPath: string;
 }
 
 /** How a conversation began. The start hook records it, and the mod adds what it learns from the client. */
@@ -99,7 +101,16 @@ export interface Bridge {
   call: [{ name: string; available: string[]; limits: Limits }, CallAnswer];
   specs: [{ uids: string[] }, { agents: StoredSpec[] }];
   search: [{ query: string; limits: Limits }, { text: string }];
-  status: [{ runs: string[] }, { text: string }];
+  status: [Activity, { text: string }];
+}
+
+/** What the mod has seen of a conversation. */
+export interface Activity {
+  runs: string[];
+  /** Without a note the mod unlists nothing. */
+  hasNote: boolean;
+  /** The length of the first listing of agents, before and after the rewrite. */
+  listingChars?: [number, number];
 }
 
 /** A stored agent, ready to register. `name` is the one that the client would know its file by. */

@@ -1,6 +1,7 @@
 import type { Engine, On } from './api.ts';
 import { configOf } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
+import { release } from './offers.ts';
 import { type RunEvent, runEventPath } from './protocol.ts';
 
 /** A count is never worth failing for. */
@@ -22,6 +23,7 @@ export function hookRuns(on: On, conversation: Conversation): void {
 
   on('agent.spawn', async ($, e, next) => {
     const started = await next(e);
+    release(conversation, e.tool_use_id);
     const stored = [...conversation.registered].find(([, { type }]) => type === e.subagentType)?.[0];
     const agent = stored ?? conversation.listed.agent.get(e.subagentType)?.uid;
     if (agent && started.agentId) {

@@ -3,11 +3,12 @@ import type { ClassicStart, Engine, On } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
 import { hookOffers } from './offers.ts';
-import type { Note } from './protocol.ts';
+import type { Item, Note } from './protocol.ts';
 import { recordSkillUse } from './runs.ts';
 import { registerMoved } from './stored.ts';
-import { registerTools } from './tools.ts';
+import { registerSearchTool, registerStatusCommand } from './tools.ts';
 import { applyNote, askNote, refresh, saveStart, takeNote } from './update.ts';
+import { notePrompt } from './withdrawn.ts';
 
 /** How long a prompt waits for the refresh that the one before it began. A person types for longer than that takes. */
 const PATIENCE_MS = 2000;
@@ -22,15 +23,23 @@ async function mark($: Engine, conversation: Conversation, id: string): Promise<
 async function begin($: Engine, conversation: Conversation, note: Note | undefined): Promise<void> {
   await applyNote($, conversation, note);
   conversation.hasListedSkills = false;
+  conversation.listingChars = undefined;
+  conversation.prompts = [];
   conversation.owesNames = conversation.hiding === 'policy' && note !== undefined && !note.continues;
+}
+
+/** After `/clear` there may be something to find that was not there at the first start, or an index at last. */
+async function addMissingSearchTool($: Engine, conversation: Conversation): Promise<void> {
+  if (conversation.note?.needsSearch && !conversation.hasSearchTool) await registerSearchTool($, conversation);
 }
 
 /** Under a policy the names come with a prompt, since they cannot stand in the listing. */
 function owedNames(conversation: Conversation): string[] {
-  const { note, items, canCall, hasSearchTool } = conversation;
+  const { note, items, canCall, hasSearchTool, shown } = conversation;
   if (!conversation.owesNames || !note) return [];
   conversation.owesNames = false;
-  const named = items.filter((item) => canCall(item) && (item.listed || !note.storedAreNamed));
+  const isOwed = ({ listed }: Item): boolean => (listed ? !shown.has(listed.name) : !note.storedAreNamed);
+  const named = items.filter((item) => canCall(item) && isOwed(item));
   const text = namesText(named, 'agent', { labels: note.labels, command: hasSearchTool ? undefined : note.command });
   return text ? [text] : [];
 }
@@ -68,6 +77,17 @@ async function join($: Engine, conversation: Conversation): Promise<void> {
   await begin($, conversation, (await takeNote($, id)) ?? (await askNote($, conversation)));
 }
 
+/** Under a policy the mod is told of no later start, but the start hook leaves a note at each. Returns whether it had. */
+async function catchUpUnderPolicy($: Engine, conversation: Conversation): Promise<boolean> {
+  if (conversation.hiding !== 'policy') return false;
+  await mark($, conversation, await $.session.id());
+  const note = await takeNote($, conversation.id);
+  if (!note) return false;
+  await begin($, conversation, note);
+  await addMissingSearchTool($, conversation);
+  return true;
+}
+
 /** Follows the conversation's starts and prompts. */
 export function hookStart(on: On, conversation: Conversation): void {
   let [hasStarted, isFirstPrompt] = [false, true];
@@ -81,6 +101,7 @@ export function hookStart(on: On, conversation: Conversation): void {
     const marked = mark($, conversation, e.session_id);
     starting = start($, conversation, e, clientIsUp.promise).catch(() => undefined);
     await Promise.all([marked, hasStarted && starting]);
+    if (hasStarted) await addMissingSearchTool($, conversation);
     return next(e);
   });
 
@@ -88,22 +109,29 @@ export function hookStart(on: On, conversation: Conversation): void {
     clientIsUp.resolve();
     const [root, { agentType }] = await Promise.all([$.session.root(), $.session.info()]);
     const ready = starting ?? join($, conversation);
-    await Promise.all([ready, registerTools($, conversation, ready), $.env.set('AGENT_REGISTRY_PROJECT', root)]);
+    await Promise.all([
+      registerSearchTool($, conversation, ready),
+      registerStatusCommand($),
+      $.env.set('AGENT_REGISTRY_PROJECT', root),
+    ]);
     hasStarted = true;
     if (agentType) conversation.offered = new Set();
-    // This hook is asked about every agent before every request, so it is added only where it is needed.
-    if (conversation.note && (conversation.hiding === 'policy' || agentType)) hookOffers(on, conversation);
+    // This hook is asked about every agent before every request, so it is added only where it is needed. It cannot be
+    // added later, when `/clear` may bring the note that is missing now.
+    if (conversation.hiding === 'policy' || agentType) hookOffers(on, conversation);
     await registerMoved($, conversation, e.isInteractive);
     return next(e);
   });
 
+  // The next prompt would be too late to withhold more, since its listing is drawn up before the mod hears of it.
+  on('command.run', { command: 'clear' }, async ($, e, next) => {
+    const answer = await next(e);
+    if (await catchUpUnderPolicy($, conversation)) conversation.shown.clear();
+    return answer;
+  });
+
   on('prompt.submit', async ($, e, next) => {
-    if (conversation.hiding === 'policy') {
-      // The mod hears of no `/clear` or compaction here, but the start hook leaves a note at each.
-      await mark($, conversation, await $.session.id());
-      const note = await takeNote($, conversation.id);
-      if (note) await begin($, conversation, note);
-    }
+    await catchUpUnderPolicy($, conversation);
     if (!isFirstPrompt) {
       await Promise.race([conversation.updating, $.clock.sleep(PATIENCE_MS)]);
       $.clock.after(0, () => refresh($, conversation));
@@ -111,6 +139,7 @@ export function hookStart(on: On, conversation: Conversation): void {
     isFirstPrompt = false;
     await learnMainAgentsList($, conversation);
     if (e.command) await recordSkillUse($, conversation, e.command.name);
+    if (!e.turnId) await notePrompt($, conversation).catch(() => undefined);
     const names = owedNames(conversation);
     return next(names.length > 0 ? { ...e, context: [...(e.context ?? []), ...names] } : e);
   });

@@ -3,7 +3,7 @@ import { denyingRule } from '../../agent/deny-rules.ts';
 import type { AgentCall, Engine, Next, ToolAnswer } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';
-import { admit } from './offers.ts';
+import { whileAdmitted } from './offers.ts';
 import type { Item, StoredSpec } from './protocol.ts';
 import { ensureChecked, withClientSettings } from './update.ts';
 
@@ -46,18 +46,9 @@ export function registeredType({ registered }: Conversation, item: Item): string
 }
 
 /** Passes a call on to the client, as this type. */
-export async function callAs(
-  conversation: Conversation,
-  call: AgentCall,
-  type: string,
-  next: NextCall,
-): Promise<ToolAnswer> {
-  const release = admit(conversation, type);
-  try {
-    return await next(type === call.subagent_type ? call : { ...call, subagent_type: type });
-  } finally {
-    release();
-  }
+export function callAs(conversation: Conversation, call: AgentCall, type: string, next: NextCall): Promise<ToolAnswer> {
+  const passed = type === call.subagent_type ? call : { ...call, subagent_type: type };
+  return whileAdmitted(conversation, call, type, () => next(passed));
 }
 
 /** Whether a rule that was added during the conversation denies it. The client would see only our prefixed name. */
@@ -81,16 +72,10 @@ export async function runFromStore(
 
   const type = await register($, conversation, answer);
   const { tool, tool_use_id: _, agentId, ...input } = call;
-  const release = admit(conversation, type);
-  try {
-    // The turn's own list of agent types is fixed, but a call that the mod makes sees one registered a moment ago.
-    const ran = await $.agent.call(
-      { tool, input: { ...input, subagent_type: type }, agentId },
-      { signal: next.signal },
-    );
-    if (ran.deny || ran.isError) return { deny: ran.deny ?? ran.text?.replace(/ Available agents: .*/s, '') };
-    return { result: ran.result, context: ran.context };
-  } finally {
-    release();
-  }
+  // The turn's own list of agent types is fixed, but a call that the mod makes sees one registered a moment ago.
+  const ran = await whileAdmitted(conversation, call, type, () =>
+    $.agent.call({ tool, input: { ...input, subagent_type: type }, agentId }, { signal: next.signal }),
+  );
+  if (ran.deny || ran.isError) return { deny: ran.deny ?? ran.text?.replace(/ Available agents: .*/s, '') };
+  return { result: ran.result, context: ran.context };
 }

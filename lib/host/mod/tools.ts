@@ -8,18 +8,21 @@ type SearchCall = ToolCall & { query?: unknown };
 
 const UNAVAILABLE = 'Agent Registry did not answer. "agent-registry doctor" says why.';
 
-/**
- * The status command for the user, and the search tool for Claude. The client is slow to register a tool, so that does
- * not wait for the note to be `ready`, and is taken back if there is nothing unlisted to find.
- */
-export async function registerTools($: Engine, conversation: Conversation, ready: Promise<void>): Promise<void> {
+export async function registerStatusCommand($: Engine): Promise<void> {
   const command = { name: 'agent-registry-status', description: 'Show what Agent Registry saves, suggested and ran' };
+  await $.command.register(command).catch(() => undefined);
+}
+
+/**
+ * The client is slow to register a tool, so this need not wait for the note to be `ready`. The tool is taken back if
+ * there is nothing unlisted to find.
+ */
+export async function registerSearchTool($: Engine, conversation: Conversation, ready?: Promise<void>): Promise<void> {
   const [tool] = await Promise.all([
     // An organisation's policy may refuse it. The names then point to the command instead.
     $.tool
       .register({ ...SEARCH_TOOL_SPEC, isDeferred: false, isReadOnly: true, isConcurrencySafe: true })
       .catch(() => undefined),
-    $.command.register(command).catch(() => undefined),
     ready,
   ]);
   conversation.hasSearchTool = tool !== undefined && conversation.note?.needsSearch === true;
@@ -42,7 +45,8 @@ export function hookTools(on: On, conversation: Conversation): void {
   on<SearchCall>('tool.run', { tool: 'mcp__agent-registry__search' }, ($, e) => search($, conversation, e));
 
   on('command.run', { command: 'agent-registry-status' }, async ($) => {
-    const answer = await ask($, 'status', { runs: conversation.runs });
+    const { runs, note, listingChars } = conversation;
+    const answer = await ask($, 'status', { runs, hasNote: note !== undefined, listingChars });
     return { text: answer?.text ?? UNAVAILABLE, isTextDisplayOnly: true };
   });
 }
