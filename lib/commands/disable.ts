@@ -1,6 +1,6 @@
 import { Directory } from '../agent/directory.ts';
 import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../agent/record.ts';
-import { lastHiding } from '../host/hooks/conversation.ts';
+import { canRewriteListings } from '../host/hooks/conversation.ts';
 import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import type { HomeScope } from '../platform/paths.ts';
@@ -92,7 +92,7 @@ export const disable = defineCommand({
         earlier,
       };
     });
-    if (changed.some(({ kind }) => kind === 'skill') && (lastHiding(invocation.context) ?? 'listing') !== 'listing')
+    if (changed.some(({ kind }) => kind === 'skill') && !canRewriteListings(invocation.context))
       invocation.warn(SKILLS_STAY_LISTED);
     // `enable` would also bring back those that were disabled before.
     const words = unchanged.length > 0 ? ['config', 'set', 'exclude', JSON.stringify(earlier)] : ['enable', ...args];

@@ -1,7 +1,7 @@
 import type { Context } from '../../platform/context.ts';
 import { count } from '../../platform/text.ts';
 import { savedIndex } from '../../store/index/registry-index.ts';
-import { lastHiding } from '../hooks/conversation.ts';
+import { canRewriteListings, lastHiding } from '../hooks/conversation.ts';
 import { HANDFUL } from '../listing/plan.ts';
 import { skillListingCost } from '../listing/savings.ts';
 import { HIDING_NOTES, unregisteredNote } from '../listing/status.ts';
@@ -80,7 +80,7 @@ export function checkSkills(context: Context): Diagnosis[] {
       'To unlist and suggest them, run "agent-registry config set skills true".',
     );
   if (skills.length <= HANDFUL) return say('ok', `${these}: suggested, and too few to be worth unlisting`);
-  if ((lastHiding(context) ?? 'listing') === 'listing') return say('ok', `${these}: unlisted and suggested`);
+  if (canRewriteListings(context)) return say('ok', `${these}: unlisted and suggested`);
   return say(
     'warning',
     `${listed}. They are suggested, but their listing cannot be rewritten here`,

@@ -44,6 +44,11 @@ export function lastHiding(context: Context): Hiding | undefined {
   return start && (start.hiding ?? (start.mod ? 'listing' : 'none'));
 }
 
+/** Whether the mod can rewrite the listings here. Until a conversation has shown otherwise, it is taken to. */
+export function canRewriteListings(context: Context): boolean {
+  return (lastHiding(context) ?? 'listing') === 'listing';
+}
+
 /** Keeps the state small: old conversations go, and so does the older half of a long usage log. */
 export function tidyState(context: Context): void {
   for (const folder of [statePath(context, 'conversations'), statePath(context, 'guards')]) {

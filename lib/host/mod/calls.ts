@@ -8,6 +8,11 @@ import { prepareWorkflow } from './workflows.ts';
 
 const NOT_FOUND = /^Agent type '.*' not found\. Available agents: (.*)$/s;
 
+/** The agent types that the client has, if it refused a call because the type is none of them. */
+function typesIfNotFound({ isError, text = '' }: ToolAnswer): string[] | undefined {
+  return isError ? NOT_FOUND.exec(text)?.[1]?.split(', ') : undefined;
+}
+
 async function callAgent(
   $: Engine,
   conversation: Conversation,
@@ -31,7 +36,7 @@ async function callAgent(
     if (item && type && !(await isDeniedNow($, conversation, item))) {
       const answer = await callAs(conversation, call, type, next);
       // A turn that began while agents were being registered in the background does not know the later ones.
-      if (!answer.isError || !NOT_FOUND.test(answer.text ?? '')) return answer;
+      if (!typesIfNotFound(answer)) return answer;
     }
     const ran = await runFromStore($, conversation, call, [...conversation.loaded.agents.keys()], next);
     if (ran) return ran;
@@ -40,9 +45,9 @@ async function callAgent(
   // Our id is the client's name, unless that name is unsafe to type or has a folder in it.
   const listedAs = item?.listed?.name ?? name;
   const answer = await callAs(conversation, call, looseName(listedAs) === looseName(name) ? name : listedAs, next);
-  const available = answer.isError && !isStored ? NOT_FOUND.exec(answer.text ?? '')?.[1] : undefined;
+  const available = isStored ? undefined : typesIfNotFound(answer);
   if (available === undefined) return answer;
-  return (await runFromStore($, conversation, call, available.split(', '), next)) ?? answer;
+  return (await runFromStore($, conversation, call, available, next)) ?? answer;
 }
 
 /**
