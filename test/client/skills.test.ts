@@ -123,3 +123,14 @@ test('what the budget leaves unnamed is found with the tool and run, in a subage
     { args: ['--permission-mode', 'default'] },
   );
 });
+
+test('the tool puts an id first, however many namesakes there are, unless it cannot be called', async () => {
+  const w = world();
+  for (const folder of 'abcdefgh') w.agent(`${folder}x/reviewer`, 'Reviews code');
+  await w.install('--yes');
+  await w.json('disable bx:reviewer');
+  const { last } = await ask(w, 'hello', { main: [search('gx:reviewer'), search('bx:reviewer')] });
+  expect(last.results[0].match(/^- \S+/gm)).toHaveLength(5);
+  expect(last.results[0].match(/^- \S+ \S+/m)[0]).toBe('- gx:reviewer (1.00):');
+  expect(last.results[1]).not.toContain('bx:reviewer');
+});

@@ -1,8 +1,9 @@
-import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
+import { type IndexedAgent, isSuggestible, type KindChoice } from '../../agent/record.ts';
 import { findAgents } from '../../governance/discovery.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { clip, plainLine } from '../../platform/text.ts';
+import { KINDS } from '../../search/index-format.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { asCallable } from '../listing/callable.ts';
 import { callableUnder } from '../mod/limits.ts';
@@ -17,6 +18,12 @@ const HEADINGS = {
 const NO_MATCH =
   'Nothing matches. The search compares words, so try those that a description would use, in its language.';
 
+/** Those whose id is the query. The ranking goes by declared names, which namesakes share and an id may not resemble. */
+function withId(index: RegistryIndex, query: string, kind: KindChoice): IndexedAgent[] {
+  if (/\s/.test(query)) return [];
+  return (kind === 'all' ? KINDS : [kind]).flatMap((each) => index.byId(query, each) ?? []);
+}
+
 /** The search tool: the best few agents and skills that this conversation can call. */
 export function answerSearch(
   index: RegistryIndex,
@@ -28,8 +35,13 @@ export function answerSearch(
   const canOffer = (agent: IndexedAgent): boolean => isSuggestible(agent) && canCall(asCallable(agent));
   try {
     const kind = index.header.settings.skills ? 'all' : 'agent';
-    const found = findAgents(index, query, context.now(), { kind, limit: RESULTS * 10 })
-      .found.filter(({ agent }) => canOffer(agent))
+    const ranked = findAgents(index, query, context.now(), { kind, limit: RESULTS * 10 }).found;
+    const named = withId(index, query.trim(), kind);
+    const found = [
+      ...named.map((agent) => ({ agent, score: 1 })),
+      ...ranked.filter(({ agent }) => !named.includes(agent)),
+    ]
+      .filter(({ agent }) => canOffer(agent))
       .slice(0, RESULTS);
     const lines = [...Map.groupBy(found, ({ agent }) => agent.kind)].flatMap(([group, verdicts]) => [
       HEADINGS[group],
