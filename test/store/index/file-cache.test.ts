@@ -73,6 +73,8 @@ test.each([
 ])('a cache that is %s changes no result', async (_, harm) => {
   const w = await registered();
   const before = await w.json('list');
+  // The copies that init has just written are about to be read again, and must be old enough to be remembered.
+  await letClockTick();
   w.write(LOG, harm(w.read(LOG)));
   w.delete(`${HOME}/cache/v1/indexes`);
   expect(await w.json('list')).toEqual(before);
