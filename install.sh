@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Finds or fetches Bun, then hands over to lib/host/install. Written for bash 3.2.
+# Finds or fetches Bun, then hands over to lib/setup/install. Written for bash 3.2.
 set -eu
 
 BUN_VERSION=1.5.0
@@ -47,7 +47,7 @@ while [ -h "$self" ]; do
   case $target in /*) self=$target ;; *) self=$(dirname "$self")/$target ;; esac
 done
 root=$(CDPATH='' cd -P -- "$(dirname "$self")" && pwd)
-. "$root/lib/host/find-bun.sh"
+. "$root/lib/setup/find-bun.sh"
 
 # Whether $bun is no older than the version that the tests run on.
 bun_is_recent() {
@@ -91,4 +91,4 @@ if ! { find_bun && bun_is_recent; }; then
   [ -z "$uninstall" ] || echo "Putting your agents back needs Bun."
   fetch_bun
 fi
-run_bun exec "$root/lib/host/install/main.ts" ${1+"$@"}
+run_bun exec "$root/lib/setup/install/main.ts" ${1+"$@"}

@@ -1,12 +1,12 @@
 // The mod. It runs inside Claude Code, with no Bun or Node API, so all that it imports must be pure.
-import type { On } from '../lib/host/mod/api.ts';
-import { hookCalls } from '../lib/host/mod/calls.ts';
-import { Conversation } from '../lib/host/mod/conversation.ts';
-import { hookListings } from '../lib/host/mod/listings.ts';
-import { hookRuns } from '../lib/host/mod/runs.ts';
-import { hookStart } from '../lib/host/mod/start.ts';
-import { hookTools } from '../lib/host/mod/tools.ts';
-import { hookUserHooks } from '../lib/host/mod/user-hooks.ts';
+import type { On } from '../lib/clients/claude/mod/api.ts';
+import { hookCalls } from '../lib/clients/claude/mod/calls.ts';
+import { Conversation } from '../lib/clients/claude/mod/conversation.ts';
+import { hookListings } from '../lib/clients/claude/mod/listings.ts';
+import { hookRuns } from '../lib/clients/claude/mod/runs.ts';
+import { hookStart } from '../lib/clients/claude/mod/start.ts';
+import { hookTools } from '../lib/clients/claude/mod/tools.ts';
+import { hookUserHooks } from '../lib/clients/claude/mod/user-hooks.ts';
 
 export function register(on: On): void {
   const conversation = new Conversation();

@@ -1,7 +1,7 @@
 # Starts a hook's script in Bun. hooks.json sources this, with its path as $0 and the script's as $1,
 # so that a skill folder that has gone cannot give exit status 2, which would block the user's prompt.
 root=${0%/hooks/run.sh}
-. "$root/lib/host/find-bun.sh"
+. "$root/lib/setup/find-bun.sh"
 
 # The mod marks the conversation that it serves. It then does the work of these scripts, and Bun need not start.
 has_mod() { [ -n "$AGENT_REGISTRY_MOD" ] && [ "$AGENT_REGISTRY_MOD" = "$CLAUDE_CODE_SESSION_ID" ]; }

@@ -1,3 +1,3 @@
-import { serveHook } from '../lib/host/hooks/serve-hook.ts';
+import { serveHook } from '../lib/clients/claude/hooks/serve-hook.ts';
 
-await serveHook(() => require('../lib/host/hooks/guard-hook.ts').guardHook);
+await serveHook(() => require('../lib/clients/claude/hooks/guard-hook.ts').guardHook);

@@ -2,7 +2,7 @@
 // Writes the JSON Schemas in references/ from the zod schemas that the product validates with.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { metadataSchema } from '../lib/agent/metadata.ts';
+import { metadataSchema } from '../lib/catalog/metadata.ts';
 import { registrySchema } from '../lib/store/index/registry-file.ts';
 import { SETTINGS_VERSION, settingsSchema } from '../lib/store/settings/settings.ts';
 

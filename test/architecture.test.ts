@@ -5,7 +5,18 @@ import { ROOT } from './support/sandbox.ts';
 
 const LIB = path.join(ROOT, 'lib');
 /** Lowest first. A folder may import from itself and from those before it. */
-const LAYERS = ['platform', 'agent', 'search', 'sources', 'store', 'governance', 'host', 'api', 'commands'];
+const LAYERS = [
+  ['platform'],
+  ['catalog'],
+  ['search'],
+  ['sources'],
+  ['store'],
+  ['governance'],
+  ['conversation'],
+  ['clients', 'setup'],
+  ['api'],
+  ['commands'],
+];
 
 const files = [...new Bun.Glob('**/*.ts').scanSync(LIB)].sort();
 /** Type imports and imports on demand count too. */
@@ -14,7 +25,8 @@ const importsOf = (file) =>
     ([, target]) => path.join(path.dirname(file), target),
   );
 const graph = new Map(files.map((file) => [file, importsOf(file)]));
-const layerOf = (file) => (file.includes('/') ? LAYERS.indexOf(file.split('/')[0]) : LAYERS.length);
+const layerOf = (file) =>
+  file.includes('/') ? LAYERS.findIndex((layer) => layer.includes(file.split('/')[0])) : LAYERS.length;
 
 test('imports run one way, down from the commands', () => {
   expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);

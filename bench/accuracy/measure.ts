@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../../lib/agent/record.ts';
+import type { IndexedAgent } from '../../lib/catalog/record.ts';
 import { DEFAULT_SUGGESTIONS, DEFAULT_THRESHOLD } from '../../lib/search/defaults.ts';
 import { type Evaluation, evaluate } from '../../lib/search/evaluate.ts';
 import { suggest } from '../../lib/search/suggest.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Agent } from '../../lib/agent/record.ts';
+import type { Agent } from '../../lib/catalog/record.ts';
 import { ask } from '../../test/support/client.ts';
 import { TERRAFORM_PROMPT } from '../../test/support/fleet.ts';
 import { canHaveManagedSettings, underManagedSettings } from '../../test/support/managed.ts';

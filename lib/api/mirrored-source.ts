@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { IndexedAgent } from '../agent/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError, RegistryError } from '../platform/errors.ts';
 import type { Upstream } from '../sources/upstream.ts';

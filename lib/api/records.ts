@@ -1,4 +1,4 @@
-import type { Status } from '../agent/tiers.ts';
+import type { Status } from '../catalog/tiers.ts';
 
 /** What an agent is doing now. Whether it should be used is its governance `status`. */
 export type AgentState = 'idle' | 'running' | 'error' | 'sleeping' | 'archived';

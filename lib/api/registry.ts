@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Directory } from '../agent/directory.ts';
-import { type Agent, type KindChoice, publicAgent, withPluginRoot } from '../agent/record.ts';
+import { Directory } from '../catalog/directory.ts';
+import { type Agent, type KindChoice, publicAgent, withPluginRoot } from '../catalog/record.ts';
 import { findAgents, type SearchResult, toResult } from '../governance/discovery.ts';
 import type { Filter } from '../governance/filter.ts';
 import { type Route, route } from '../governance/route.ts';

@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../agent/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';

@@ -1,5 +1,5 @@
-import { Directory } from '../agent/directory.ts';
-import type { IndexedAgent } from '../agent/record.ts';
+import { Directory } from '../catalog/directory.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import type { Context } from '../platform/context.ts';
 import type { Upstream } from '../sources/upstream.ts';
 import { archivedContent } from '../store/home/archive.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../agent/formats/workspace.ts';
-import { slugify } from '../agent/ids.ts';
-import { parseAgent } from '../agent/parse.ts';
-import type { IndexedAgent } from '../agent/record.ts';
-import { editAgent, renderAgent } from '../agent/render.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../catalog/formats/workspace.ts';
+import { slugify } from '../catalog/ids.ts';
+import { parseAgent } from '../catalog/parse.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
+import { editAgent, renderAgent } from '../catalog/render.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';
 import { decode } from '../platform/decode.ts';

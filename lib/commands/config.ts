@@ -1,6 +1,6 @@
-import { asProject } from '../host/install/locations.ts';
 import { asObject } from '../platform/json.ts';
 import type { HomeScope } from '../platform/paths.ts';
+import { asProject } from '../setup/install/locations.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import {
   isSettingName,

@@ -1,4 +1,4 @@
-import { Directory } from '../agent/directory.ts';
+import { Directory } from '../catalog/directory.ts';
 import { type DependencyNode, dependantsOf, dependencyTree } from '../governance/dependencies.ts';
 import { ANY, defineCommand } from './cli/command.ts';
 import { openRegistryIndex } from './cli/shared.ts';

@@ -1,11 +1,11 @@
-import { Directory } from '../agent/directory.ts';
-import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../agent/record.ts';
-import { canRewriteListings } from '../host/hooks/conversation.ts';
-import { asProject } from '../host/install/locations.ts';
+import { Directory } from '../catalog/directory.ts';
+import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../catalog/record.ts';
+import { canRewriteListings } from '../clients/claude/hooks/conversation.ts';
 import { RegistryError } from '../platform/errors.ts';
 import type { HomeScope } from '../platform/paths.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { someOf } from '../platform/text.ts';
+import { asProject } from '../setup/install/locations.ts';
 import { registerListed } from '../store/migrate/register-listed.ts';
 import { type Exclusion, isGlob } from '../store/resolve/exclusion.ts';
 import * as settings from '../store/settings/disable.ts';

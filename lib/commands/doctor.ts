@@ -1,5 +1,5 @@
-import type { Diagnosis } from '../host/doctor/diagnosis.ts';
-import { diagnose } from '../host/doctor/doctor.ts';
+import type { Diagnosis } from '../setup/doctor/diagnosis.ts';
+import { diagnose } from '../setup/doctor/doctor.ts';
 import { DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 import { dim, green, pad, red, wrap, yellow } from './cli/style.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { Directory } from '../agent/directory.ts';
-import { publicAgent, withPluginRoot } from '../agent/record.ts';
+import { Directory } from '../catalog/directory.ts';
+import { publicAgent, withPluginRoot } from '../catalog/record.ts';
 import { decode } from '../platform/decode.ts';
 import { recordUsage } from '../store/state/usage.ts';
 import { ANY, defineCommand, UsageError } from './cli/command.ts';

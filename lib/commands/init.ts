@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { asProject } from '../host/install/locations.ts';
+import { asProject } from '../setup/install/locations.ts';
 import { type SurveyScope, survey } from '../store/migrate/survey.ts';
 import { nameMatcher } from '../store/resolve/exclusion.ts';
 import type { Transaction } from '../store/transaction.ts';

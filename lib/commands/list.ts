@@ -1,4 +1,4 @@
-import { type Agent, publicAgent } from '../agent/record.ts';
+import { type Agent, publicAgent } from '../catalog/record.ts';
 import { matchesFilter } from '../governance/filter.ts';
 import { count } from '../platform/text.ts';
 import { byCategory, totalsOf } from '../store/resolve/totals.ts';

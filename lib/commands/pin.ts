@@ -1,5 +1,5 @@
-import { Directory } from '../agent/directory.ts';
-import { type IndexedAgent, isOfKind, type KindChoice } from '../agent/record.ts';
+import { Directory } from '../catalog/directory.ts';
+import { type IndexedAgent, isOfKind, type KindChoice } from '../catalog/record.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';

@@ -1,5 +1,5 @@
-import { Directory } from '../agent/directory.ts';
-import { addressOf } from '../agent/ids.ts';
+import { Directory } from '../catalog/directory.ts';
+import { addressOf } from '../catalog/ids.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { removeAgent, storedByName } from '../store/migrate/remove.ts';

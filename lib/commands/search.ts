@@ -21,7 +21,7 @@ export const command = defineCommand({
     const index = await openRegistryIndex(invocation, { recordsOnly: true });
     const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
-      ? (await import('../host/hooks/explanation.ts')).explainSearch(index, query, found, {
+      ? (await import('../conversation/explanation.ts')).explainSearch(index, query, found, {
           kind: flags.kind ?? 'agent',
           now: context.now(),
         })

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { count } from '../platform/text.ts';
+import { asProject } from '../setup/install/locations.ts';
 import { SOURCES_FILE } from '../store/home/team-sources.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import { isTrusted } from '../store/settings/settings.ts';

@@ -1,4 +1,4 @@
-import { loadCompiled } from '../host/compiled/load.ts';
+import { loadCompiled } from '../platform/compiled/load.ts';
 
 /** The commands that Claude runs in the middle of a turn. */
 const LOOKUPS = ['search', 'search-paged', 'get', 'list'];
@@ -9,5 +9,5 @@ export async function start(argv: string[]): Promise<never> {
   if (compiled) return compiled.main(argv);
   const { main }: typeof import('./launch.ts') = require('./launch.ts');
   const writesNothing = argv.some((word) => ['--dry-run', '--help', '-h'].includes(word));
-  return main(argv, writesNothing ? undefined : require('../host/compiled/compile.ts').keepCompiled);
+  return main(argv, writesNothing ? undefined : require('../platform/compiled/compile.ts').keepCompiled);
 }

@@ -1,6 +1,6 @@
-import type { IndexedAgent } from '../agent/record.ts';
-import { type Cost, estimateSavings, type Savings } from '../host/listing/savings.ts';
-import { HIDING_NOTES, warningNote } from '../host/listing/status.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
+import { type Cost, estimateSavings, type Savings } from '../clients/claude/listing/savings.ts';
+import { HIDING_NOTES, warningNote } from '../clients/claude/listing/status.ts';
 import { count } from '../platform/text.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { countUsage, type Usage } from '../store/state/usage.ts';

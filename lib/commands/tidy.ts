@@ -1,9 +1,9 @@
-import { Directory } from '../agent/directory.ts';
+import { Directory } from '../catalog/directory.ts';
 import { collectionOf } from '../governance/duplicates.ts';
 import { canRun, isIn, type Step, TidyPlan } from '../governance/tidy-plan.ts';
-import { asProject } from '../host/install/locations.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { count, someOf } from '../platform/text.ts';
+import { asProject } from '../setup/install/locations.ts';
 import { disable } from '../store/settings/disable.ts';
 import { inspect } from '../store/transact.ts';
 import { change, confirmed, dryRunNote } from './cli/change.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { type UninstallReport, uninstall } from '../host/install/uninstall.ts';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
+import { type UninstallReport, uninstall } from '../setup/install/uninstall.ts';
 import { confirmed, did, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, isDryRun, YES } from './cli/command.ts';
 import { restoredLines } from './restore.ts';

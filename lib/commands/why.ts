@@ -1,6 +1,6 @@
-import { Directory } from '../agent/directory.ts';
+import { Directory } from '../catalog/directory.ts';
+import { HookDecision } from '../conversation/explanation.ts';
 import { checkQuery, roundScore } from '../governance/discovery.ts';
-import { HookDecision } from '../host/hooks/explanation.ts';
 import { count } from '../platform/text.ts';
 import { explain, wordsAgainst } from '../search/query/explain.ts';
 import { ANY, defineCommand } from './cli/command.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { IndexedAgent } from '../agent/record.ts';
-import { TIER_NAMES, TIERS } from '../agent/tiers.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
+import { TIER_NAMES, TIERS } from '../catalog/tiers.ts';
 import { confine } from '../platform/boundary.ts';
 import type { Context } from '../platform/context.ts';
 import { decode } from '../platform/decode.ts';

@@ -1,5 +1,5 @@
-import { Directory, listIds } from '../agent/directory.ts';
-import type { IndexedAgent } from '../agent/record.ts';
+import { Directory, listIds } from '../catalog/directory.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import { count } from '../platform/text.ts';
 import { findNearDuplicates } from '../search/query/duplicates.ts';
 import { NO_CATEGORY, searchDocument } from '../store/resolve/describe.ts';

@@ -1,6 +1,6 @@
-import type { Directory } from '../agent/directory.ts';
-import { BUILT_IN_AGENTS } from '../agent/ids.ts';
-import type { IndexedAgent } from '../agent/record.ts';
+import type { Directory } from '../catalog/directory.ts';
+import { BUILT_IN_AGENTS } from '../catalog/ids.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 
 export interface DependencyNode {
   id: string;

@@ -1,4 +1,4 @@
-import { type Agent, type IndexedAgent, publicAgent } from '../agent/record.ts';
+import { type Agent, type IndexedAgent, publicAgent } from '../catalog/record.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { isFindable, judge, type MatchState, type Verdict } from '../search/query/judgement.ts';

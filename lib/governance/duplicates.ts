@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../agent/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import { compareText, plainLine } from '../platform/text.ts';
 import { findNearDuplicates } from '../search/query/duplicates.ts';
 import { searchDocument } from '../store/resolve/describe.ts';

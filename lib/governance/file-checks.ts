@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { whyDropped, whySkillMisread } from '../agent/claude/faults.ts';
-import { findSlips } from '../agent/claude/lint.ts';
-import { readAsClient } from '../agent/client-header.ts';
-import { isUnreadRestriction } from '../agent/formats/tool-grants.ts';
-import type { Kind } from '../agent/record.ts';
+import { whyDropped, whySkillMisread } from '../catalog/claude/faults.ts';
+import { findSlips } from '../catalog/claude/lint.ts';
+import { readAsClient } from '../catalog/client-header.ts';
+import { isUnreadRestriction } from '../catalog/formats/tool-grants.ts';
+import type { Kind } from '../catalog/record.ts';
 import { decode } from '../platform/decode.ts';
 import { readBounded } from '../sources/walk.ts';
 import type { ParsedFile, SkippedFile } from '../store/home/parse-file.ts';

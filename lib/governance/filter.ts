@@ -1,5 +1,5 @@
-import { type Agent, isOfKind, type KindChoice } from '../agent/record.ts';
-import type { Status, Tier } from '../agent/tiers.ts';
+import { type Agent, isOfKind, type KindChoice } from '../catalog/record.ts';
+import type { Status, Tier } from '../catalog/tiers.ts';
 
 export interface Filter {
   /** Default: `agent`. A slash command is a skill. */

@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../agent/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 
 export interface Finding {
   /** Stable, for scripts. docs/governance.md lists them. */

@@ -1,4 +1,4 @@
-import { type IndexedAgent, isSuggestible } from '../agent/record.ts';
+import { type IndexedAgent, isSuggestible } from '../catalog/record.ts';
 import { count } from '../platform/text.ts';
 import { wordsFor } from '../search/query/contradiction.ts';
 import { explain, RELATED } from '../search/query/explain.ts';

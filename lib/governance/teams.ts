@@ -1,5 +1,5 @@
-import type { Directory } from '../agent/directory.ts';
-import type { IndexedAgent } from '../agent/record.ts';
+import type { Directory } from '../catalog/directory.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import type { Settings, Team } from '../store/settings/settings.ts';
 import { about, type Finding } from './finding.ts';
 

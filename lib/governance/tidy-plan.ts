@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../agent/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import { collectionOf, type DuplicateSet } from './duplicates.ts';
 
 /** Of two skills with one name Claude Code runs one, and only it can run a skill. An agent can run from the store. */

@@ -1,4 +1,4 @@
-import type { Kind } from '../agent/record.ts';
+import type { Kind } from '../catalog/record.ts';
 import type { HashTable } from './hash.ts';
 
 /** Raise it when the layout, the way text is read or the learnt tables change: saved indexes are then rebuilt. */

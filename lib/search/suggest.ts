@@ -1,4 +1,4 @@
-import { type IndexedAgent, isSuggestible, type KindChoice } from '../agent/record.ts';
+import { type IndexedAgent, isSuggestible, type KindChoice } from '../catalog/record.ts';
 import { DEFAULT_THRESHOLD } from './defaults.ts';
 import type { SearchIndex } from './query/index-reader.ts';
 import { obstacleOf, type Verdict } from './query/judgement.ts';

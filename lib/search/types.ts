@@ -1,4 +1,4 @@
-import type { Kind } from '../agent/record.ts';
+import type { Kind } from '../catalog/record.ts';
 
 /** What the index knows of one agent or skill. */
 export interface SearchDocument {

@@ -1,4 +1,4 @@
-import type { AgentFormat } from '../agent/definition.ts';
+import type { AgentFormat } from '../catalog/definition.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
 
 export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';

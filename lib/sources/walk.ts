@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import type { AgentFormat } from '../agent/definition.ts';
+import type { AgentFormat } from '../catalog/definition.ts';
 import { confine, isWithin } from '../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../platform/errors.ts';
 import { type Fingerprint, type Stats, signatureOf } from '../platform/fingerprint.ts';

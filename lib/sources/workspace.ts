@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from '../agent/formats/workspace.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from '../catalog/formats/workspace.ts';
 import { decode } from '../platform/decode.ts';
 import type { Listing, UpstreamFile } from './upstream.ts';
 

@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../../lib/agent/record.ts';
+import type { IndexedAgent } from '../../lib/catalog/record.ts';
 import { buildSegment } from '../../lib/search/build/segment-writer.ts';
 import { type IndexParts, openIndex, type SearchIndex } from '../../lib/search/query/index-reader.ts';
 import { terms } from '../../lib/search/text/tokens.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { splitDescription } from '../../lib/agent/description.ts';
+import { splitDescription } from '../../lib/catalog/description.ts';
 import { Analyser } from '../../lib/search/build/analyse.ts';
 import { hashText } from '../../lib/search/hash.ts';
 import { terms } from '../../lib/search/text/tokens.ts';

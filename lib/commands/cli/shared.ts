@@ -1,5 +1,5 @@
-import { KIND_CHOICES } from '../../agent/record.ts';
-import { STATUSES, TIER_NAMES, TIERS } from '../../agent/tiers.ts';
+import { KIND_CHOICES } from '../../catalog/record.ts';
+import { STATUSES, TIER_NAMES, TIERS } from '../../catalog/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';

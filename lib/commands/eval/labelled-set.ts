@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJsonText } from '../../platform/json.ts';

@@ -1,4 +1,4 @@
-import { type IndexedAgent, isOfKind, type KindChoice } from '../../agent/record.ts';
+import { type IndexedAgent, isOfKind, type KindChoice } from '../../catalog/record.ts';
 import { type DuplicateSet, findDuplicates, isOnOffer } from '../../governance/duplicates.ts';
 import { assembleFleet } from '../../store/resolve/fleet.ts';
 import { settleListing } from '../../store/resolve/listing.ts';

@@ -1,5 +1,5 @@
 import * as clack from '@clack/prompts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { collectionOf, type DuplicateSet } from '../../governance/duplicates.ts';
 import { canRun, type TidyPlan } from '../../governance/tidy-plan.ts';
 import { clip, compareText, count, plainLine } from '../../platform/text.ts';

@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { bareName, collectionOf, type DuplicateSet, LIKENESSES, type Likeness } from '../../governance/duplicates.ts';
 import type { Step } from '../../governance/tidy-plan.ts';
 import { shellQuote } from '../../platform/shell.ts';

@@ -1,5 +1,5 @@
-import type { IndexedAgent } from '../../agent/record.ts';
-import type { Cause } from '../../host/hooks/explanation.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
+import type { Cause } from '../../conversation/explanation.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { usageTraits } from '../../search/query/query.ts';
 import type { Ranking } from '../../search/query/rank.ts';

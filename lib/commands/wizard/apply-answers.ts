@@ -1,5 +1,5 @@
+import { skillListingCost } from '../../clients/claude/listing/savings.ts';
 import { findRepeats } from '../../governance/duplicates.ts';
-import { skillListingCost } from '../../host/listing/savings.ts';
 import { describeError } from '../../platform/errors.ts';
 import { type MigrationReport, type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
 import { agentsOf, assembleFleet } from '../../store/resolve/fleet.ts';

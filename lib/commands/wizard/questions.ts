@@ -1,5 +1,5 @@
 import * as clack from '@clack/prompts';
-import { HANDFUL } from '../../host/listing/plan.ts';
+import { HANDFUL } from '../../clients/claude/listing/plan.ts';
 import { count } from '../../platform/text.ts';
 import type { MigrationRequest } from '../../store/migrate/migrate.ts';
 import type { SurveyedFile } from '../../store/migrate/survey.ts';

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { installRoots } from '../../host/doctor/install-checks.ts';
-import { installedSkills } from '../../host/install/locations.ts';
-import { HANDFUL } from '../../host/listing/plan.ts';
-import { estimateSavings } from '../../host/listing/savings.ts';
-import { savingsLine } from '../../host/listing/status.ts';
+import { HANDFUL } from '../../clients/claude/listing/plan.ts';
+import { estimateSavings } from '../../clients/claude/listing/savings.ts';
+import { savingsLine } from '../../clients/claude/listing/status.ts';
 import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';
+import { installRoots } from '../../setup/doctor/install-checks.ts';
+import { installedSkills } from '../../setup/install/locations.ts';
 import { savedIndex } from '../../store/index/registry-index.ts';
 import { did } from '../cli/change.ts';
 import { atMost, figure } from '../cli/style.ts';

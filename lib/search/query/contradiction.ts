@@ -1,4 +1,4 @@
-import type { Agent } from '../../agent/record.ts';
+import type { Agent } from '../../catalog/record.ts';
 import { terms } from '../text/tokens.ts';
 
 export interface Contradiction {

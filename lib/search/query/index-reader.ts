@@ -1,4 +1,4 @@
-import type { IndexedAgent, KindChoice } from '../../agent/record.ts';
+import type { IndexedAgent, KindChoice } from '../../catalog/record.ts';
 import { unpackArrays } from '../binary.ts';
 import { findKey } from '../hash.ts';
 import {

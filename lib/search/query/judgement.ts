@@ -1,5 +1,5 @@
-import { type IndexedAgent, isSuggestible } from '../../agent/record.ts';
-import type { Status } from '../../agent/tiers.ts';
+import { type IndexedAgent, isSuggestible } from '../../catalog/record.ts';
+import type { Status } from '../../catalog/tiers.ts';
 import type { Hit } from '../types.ts';
 import { type Contradiction, findContradiction } from './contradiction.ts';
 import type { SearchIndex } from './index-reader.ts';

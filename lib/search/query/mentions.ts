@@ -1,4 +1,4 @@
-import type { KindChoice } from '../../agent/record.ts';
+import type { KindChoice } from '../../catalog/record.ts';
 import { hashPair, hashText } from '../hash.ts';
 import { termOf, terms } from '../text/tokens.ts';
 import { isCjk, words } from '../text/words.ts';

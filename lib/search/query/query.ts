@@ -1,4 +1,4 @@
-import type { KindChoice } from '../../agent/record.ts';
+import type { KindChoice } from '../../catalog/record.ts';
 import { hashText, pairKey } from '../hash.ts';
 import { TEXT_FIELDS } from '../index-format.ts';
 import { promptFeatures } from '../model/features.ts';

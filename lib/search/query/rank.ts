@@ -1,4 +1,4 @@
-import type { KindChoice } from '../../agent/record.ts';
+import type { KindChoice } from '../../catalog/record.ts';
 import type { Hit } from '../types.ts';
 import { confidence, RIVALS, signals, USUAL_TASK } from './confidence.ts';
 import type { Named, SearchIndex } from './index-reader.ts';

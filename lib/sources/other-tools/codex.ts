@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, normalize } from 'node:path';
-import { isRecord } from '../../agent/header.ts';
+import { isRecord } from '../../catalog/header.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { decode } from '../../platform/decode.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';

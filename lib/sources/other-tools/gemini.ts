@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
-import { textField } from '../../agent/assemble.ts';
-import { fileStem } from '../../agent/formats/reader.ts';
-import { splitFrontMatter } from '../../agent/front-matter.ts';
+import { textField } from '../../catalog/assemble.ts';
+import { fileStem } from '../../catalog/formats/reader.ts';
+import { splitFrontMatter } from '../../catalog/front-matter.ts';
 import type { Context } from '../../platform/context.ts';
 import { decode } from '../../platform/decode.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';

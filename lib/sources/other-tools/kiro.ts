@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, normalize } from 'node:path';
-import { GRANTABLE, toolNames } from '../../agent/formats/tool-grants.ts';
-import { splitFrontMatter } from '../../agent/front-matter.ts';
-import { parseAgent } from '../../agent/parse.ts';
+import { GRANTABLE, toolNames } from '../../catalog/formats/tool-grants.ts';
+import { splitFrontMatter } from '../../catalog/front-matter.ts';
+import { parseAgent } from '../../catalog/parse.ts';
 import { decode } from '../../platform/decode.ts';
 import { asObject } from '../../platform/json.ts';
 import type { Listing, UpstreamFile } from '../upstream.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { type ToolPolicy, toolPolicyOf, withPolicy } from '../../agent/formats/openclaw-policy.ts';
+import { type ToolPolicy, toolPolicyOf, withPolicy } from '../../catalog/formats/openclaw-policy.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import type { Context } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, normalize } from 'node:path';
-import { splitFrontMatter } from '../../agent/front-matter.ts';
-import { fieldKey, isRecord } from '../../agent/header.ts';
-import { renderAgent } from '../../agent/render.ts';
+import { splitFrontMatter } from '../../catalog/front-matter.ts';
+import { fieldKey, isRecord } from '../../catalog/header.ts';
+import { renderAgent } from '../../catalog/render.ts';
 import { decode } from '../../platform/decode.ts';
 import { asObject } from '../../platform/json.ts';
 import type { UpstreamFile } from '../upstream.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { normalize } from 'node:path';
-import { splitFrontMatter } from '../../agent/front-matter.ts';
-import { renderAgent } from '../../agent/render.ts';
+import { splitFrontMatter } from '../../catalog/front-matter.ts';
+import { renderAgent } from '../../catalog/render.ts';
 import { confine, isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { decode } from '../../platform/decode.ts';

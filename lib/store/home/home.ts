@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
-import { slugify } from '../../agent/ids.ts';
+import { slugify } from '../../catalog/ids.ts';
 import type { Context } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';

@@ -1,5 +1,5 @@
 // A definition is remembered without its body, which is nearly all of its size and is seldom needed.
-import type { AgentDefinition } from '../../agent/definition.ts';
+import type { AgentDefinition } from '../../catalog/definition.ts';
 import { decode } from '../../platform/decode.ts';
 import type { Content } from './content.ts';
 

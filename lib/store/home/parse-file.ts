@@ -1,7 +1,7 @@
-import type { AgentDefinition, AgentFormat, ParseResult } from '../../agent/definition.ts';
-import { detectFormat } from '../../agent/formats/detect.ts';
-import { SwitchedOff } from '../../agent/formats/restrictions.ts';
-import { parseAgent } from '../../agent/parse.ts';
+import type { AgentDefinition, AgentFormat, ParseResult } from '../../catalog/definition.ts';
+import { detectFormat } from '../../catalog/formats/detect.ts';
+import { SwitchedOff } from '../../catalog/formats/restrictions.ts';
+import { parseAgent } from '../../catalog/parse.ts';
 import { causeOf } from '../../platform/errors.ts';
 import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
 import { type Content, contentOf } from './content.ts';

@@ -1,4 +1,4 @@
-import type { Listed } from '../../agent/record.ts';
+import type { Listed } from '../../catalog/record.ts';
 import { describeError } from '../../platform/errors.ts';
 import { digest } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';

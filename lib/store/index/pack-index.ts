@@ -1,5 +1,5 @@
 // Turns a fleet into an index, and analyses only the documents that no saved base already holds.
-import { isShadowed } from '../../agent/record.ts';
+import { isShadowed } from '../../catalog/record.ts';
 import { noteGarbage } from '../../platform/memory.ts';
 import { digest } from '../../platform/paths.ts';
 import { packArrays, packTexts, unpackArrays } from '../../search/binary.ts';

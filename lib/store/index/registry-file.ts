@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';

@@ -1,4 +1,4 @@
-import type { IndexedAgent, Kind, KindChoice } from '../../agent/record.ts';
+import type { IndexedAgent, Kind, KindChoice } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { exists } from '../../platform/without-fs.ts';

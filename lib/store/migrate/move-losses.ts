@@ -1,7 +1,7 @@
-import { clientToolLists, haveSameEffect } from '../../agent/claude/tool-lists.ts';
-import { readAsClient } from '../../agent/client-header.ts';
-import type { AgentDefinition } from '../../agent/definition.ts';
-import { fieldKey } from '../../agent/header.ts';
+import { clientToolLists, haveSameEffect } from '../../catalog/claude/tool-lists.ts';
+import { readAsClient } from '../../catalog/client-header.ts';
+import type { AgentDefinition } from '../../catalog/definition.ts';
+import { fieldKey } from '../../catalog/header.ts';
 import { decode } from '../../platform/decode.ts';
 import { headerFields, ruleTargets } from '../references/fields.ts';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
+import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { typeName } from '../../agent/ids.ts';
-import type { Listed } from '../../agent/record.ts';
-import { renderAgent } from '../../agent/render.ts';
+import { typeName } from '../../catalog/ids.ts';
+import type { Listed } from '../../catalog/record.ts';
+import { renderAgent } from '../../catalog/render.ts';
 import { confine, destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';

@@ -1,5 +1,5 @@
-import type { Directory } from '../../agent/directory.ts';
-import { slugify } from '../../agent/ids.ts';
+import type { Directory } from '../../catalog/directory.ts';
+import { slugify } from '../../catalog/ids.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { categoryOf, defaultCategory, listedAs } from '../resolve/describe.ts';

@@ -1,4 +1,4 @@
-import { Directory } from '../../agent/directory.ts';
+import { Directory } from '../../catalog/directory.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { addressOf } from '../home/manifest.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';

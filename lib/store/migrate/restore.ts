@@ -1,5 +1,5 @@
-import { Directory } from '../../agent/directory.ts';
-import { slugify, stemOf } from '../../agent/ids.ts';
+import { Directory } from '../../catalog/directory.ts';
+import { slugify, stemOf } from '../../catalog/ids.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';

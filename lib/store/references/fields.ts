@@ -1,8 +1,8 @@
 // The fields in which Claude Code expects an agent's name. It compares all of them exactly, case included: only the
 // Agent tool itself accepts a loose spelling.
 
-import { splitFrontMatter } from '../../agent/front-matter.ts';
-import { fieldKey, type HeaderFields } from '../../agent/header.ts';
+import { splitFrontMatter } from '../../catalog/front-matter.ts';
+import { fieldKey, type HeaderFields } from '../../catalog/header.ts';
 import { decode } from '../../platform/decode.ts';
 import { asObject } from '../../platform/json.ts';
 

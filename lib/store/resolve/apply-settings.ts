@@ -1,7 +1,7 @@
-import { denyingRule } from '../../agent/deny-rules.ts';
-import { Directory } from '../../agent/directory.ts';
-import { ruleNames } from '../../agent/ids.ts';
-import { metadataSchema, readMetadata } from '../../agent/metadata.ts';
+import { denyingRule } from '../../catalog/deny-rules.ts';
+import { Directory } from '../../catalog/directory.ts';
+import { ruleNames } from '../../catalog/ids.ts';
+import { metadataSchema, readMetadata } from '../../catalog/metadata.ts';
 import { plainLine } from '../../platform/text.ts';
 import { denyRules } from '../../sources/claude-settings.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';

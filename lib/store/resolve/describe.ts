@@ -1,6 +1,6 @@
-import type { AgentDefinition } from '../../agent/definition.ts';
-import { slugify, stemOf } from '../../agent/ids.ts';
-import type { IndexedAgent, Listed, Mode, Scope } from '../../agent/record.ts';
+import type { AgentDefinition } from '../../catalog/definition.ts';
+import { slugify, stemOf } from '../../catalog/ids.ts';
+import type { IndexedAgent, Listed, Mode, Scope } from '../../catalog/record.ts';
 import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';

@@ -1,6 +1,6 @@
-import { Directory } from '../../agent/directory.ts';
-import { qualifiedIds } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { Directory } from '../../catalog/directory.ts';
+import { qualifiedIds } from '../../catalog/ids.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import type { Settings } from '../settings/settings.ts';
 
 export function isGlob(text: string): boolean {

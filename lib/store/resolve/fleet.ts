@@ -1,5 +1,5 @@
-import { slugify } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { slugify } from '../../catalog/ids.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { compareText } from '../../platform/text.ts';
 import type { Home } from '../home/home.ts';
 import { definitionOf } from '../home/parse-file.ts';

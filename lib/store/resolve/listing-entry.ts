@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { clientToolLists } from '../../agent/claude/tool-lists.ts';
-import { clientText, readAsClient } from '../../agent/client-header.ts';
-import type { AgentDefinition, RunFields } from '../../agent/definition.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { clientToolLists } from '../../catalog/claude/tool-lists.ts';
+import { clientText, readAsClient } from '../../catalog/client-header.ts';
+import type { AgentDefinition, RunFields } from '../../catalog/definition.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { decode } from '../../platform/decode.ts';
 import { loadDefinition } from './load-definition.ts';
 

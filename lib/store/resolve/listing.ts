@@ -1,6 +1,6 @@
 // Works out what Claude Code's agent listing holds, and what that costs.
-import { BUILT_IN_AGENTS } from '../../agent/ids.ts';
-import type { IndexedAgent, Listed } from '../../agent/record.ts';
+import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
+import type { IndexedAgent, Listed } from '../../catalog/record.ts';
 import { decode } from '../../platform/decode.ts';
 import { compareText, estimateTokens } from '../../platform/text.ts';
 import type { ParsedFile } from '../home/parse-file.ts';

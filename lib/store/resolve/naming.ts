@@ -1,5 +1,5 @@
-import { BUILT_IN_AGENTS, qualifiedIds, slugify } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { BUILT_IN_AGENTS, qualifiedIds, slugify } from '../../catalog/ids.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { compareText } from '../../platform/text.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';

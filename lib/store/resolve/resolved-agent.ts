@@ -1,6 +1,6 @@
-import type { AgentDefinition } from '../../agent/definition.ts';
-import type { Metadata } from '../../agent/metadata.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { AgentDefinition } from '../../catalog/definition.ts';
+import type { Metadata } from '../../catalog/metadata.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { SourceState } from '../sync/source-state.ts';

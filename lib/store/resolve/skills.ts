@@ -1,6 +1,6 @@
-import { denyingRule } from '../../agent/deny-rules.ts';
-import type { IndexedAgent, Listed, Scope } from '../../agent/record.ts';
-import { readSkill, type SkillDefinition } from '../../agent/skill.ts';
+import { denyingRule } from '../../catalog/deny-rules.ts';
+import type { IndexedAgent, Listed, Scope } from '../../catalog/record.ts';
+import { readSkill, type SkillDefinition } from '../../catalog/skill.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';

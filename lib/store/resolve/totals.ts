@@ -1,4 +1,4 @@
-import type { Agent, IndexedAgent } from '../../agent/record.ts';
+import type { Agent, IndexedAgent } from '../../catalog/record.ts';
 import { compareText, count } from '../../platform/text.ts';
 
 export interface Totals {

@@ -1,5 +1,5 @@
-import { addressOf } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { addressOf } from '../../catalog/ids.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { Exclusion, isGlob } from '../resolve/exclusion.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';

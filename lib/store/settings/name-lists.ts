@@ -1,5 +1,5 @@
-import { addressOf, qualifiedIds, uniqueName } from '../../agent/ids.ts';
-import type { IndexedAgent } from '../../agent/record.ts';
+import { addressOf, qualifiedIds, uniqueName } from '../../catalog/ids.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readObject } from '../../platform/json.ts';
 import type { HomeScope } from '../../platform/paths.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { flag, tierSchema } from '../../agent/metadata.ts';
+import { flag, tierSchema } from '../../catalog/metadata.ts';
 import { confine, isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';

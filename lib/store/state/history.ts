@@ -1,4 +1,4 @@
-import type { IndexedAgent } from '../../agent/record.ts';
+import type { IndexedAgent } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';

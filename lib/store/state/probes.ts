@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { IndexedAgent, Internals } from '../../agent/record.ts';
+import type { IndexedAgent, Internals } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { slugify } from '../../agent/ids.ts';
+import { slugify } from '../../catalog/ids.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';

@@ -1,4 +1,4 @@
-import { slugify, stemOf } from '../../agent/ids.ts';
+import { slugify, stemOf } from '../../catalog/ids.ts';
 import { causeOf, errorCode } from '../../platform/errors.ts';
 import { ignoredIn, isUntracked } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';

@@ -1,7 +1,7 @@
 // The file operations of `Publisher`, which decides whether and what to write.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { slugify } from '../../agent/ids.ts';
+import { slugify } from '../../catalog/ids.ts';
 import { removeEmptyFolders, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
 import { archivedContent } from '../home/archive.ts';
 import { asRecorded, type Content, copyPermissions } from '../home/content.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { isSuggestible } from '../../../lib/agent/record.ts';
+import { isSuggestible } from '../../../lib/catalog/record.ts';
 import { openRegistry } from '../../../lib/index.ts';
 import { currentIndex } from '../../../lib/store/index/current.ts';
 import { pluginAmongSkills, skillFile } from '../../support/skills.ts';

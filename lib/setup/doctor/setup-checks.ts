@@ -1,0 +1,89 @@
+import { canRewriteListings, lastHiding } from '../../clients/claude/hooks/conversation.ts';
+import { HANDFUL } from '../../clients/claude/listing/plan.ts';
+import { skillListingCost } from '../../clients/claude/listing/savings.ts';
+import { HIDING_NOTES, unregisteredNote } from '../../clients/claude/listing/status.ts';
+import type { Context } from '../../platform/context.ts';
+import { count } from '../../platform/text.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+const FIRST_WITH_MODS = '2.1.287';
+const CLIENT_TIMEOUT_MS = 10_000;
+
+export function checkClient(context: Context): Diagnosis[] {
+  const claude = Bun.which('claude', { PATH: context.env.PATH });
+  const said = claude
+    ? Bun.spawnSync([claude, '--version'], { env: context.env, timeout: CLIENT_TIMEOUT_MS }).stdout.toString()
+    : '';
+  const version = /\d+\.\d+\.\d+/.exec(said)?.[0];
+  if (!version)
+    return [
+      {
+        check: 'client',
+        status: 'warning',
+        message: 'No "claude" is on PATH, so its version is unknown',
+        remedy: `See that yours is ${FIRST_WITH_MODS} or later.`,
+      },
+    ];
+  if (Bun.semver.order(version, FIRST_WITH_MODS) >= 0)
+    return [{ check: 'client', status: 'ok', message: `Claude Code ${version}` }];
+  const message = `Claude Code ${version} has no mods, so copied agents stay listed`;
+  return [
+    {
+      check: 'client',
+      status: 'warning',
+      message,
+      remedy: 'Run "claude update", or save the context with "agent-registry init --move".',
+    },
+  ];
+}
+
+export function checkMod(context: Context): Diagnosis[] {
+  const hiding = lastHiding(context);
+  const warning = (message: string, remedy: string): Diagnosis[] => [
+    { check: 'mod', status: 'warning', message, remedy },
+  ];
+  if (!hiding)
+    return warning(
+      'No conversation has run the hooks yet, so the mod is untried',
+      'Start Claude Code, then run this again.',
+    );
+  if (hiding === 'none')
+    return warning(
+      HIDING_NOTES.none,
+      'Update Claude Code or ask your administrator to allow mods; or run "agent-registry init --move".',
+    );
+  return [
+    { check: 'mod', status: 'ok', message: `The mod loaded in the latest conversation. ${HIDING_NOTES[hiding]}` },
+  ];
+}
+
+export function checkUnregistered(context: Context): Diagnosis[] {
+  const index = savedIndex(context);
+  const message = index && unregisteredNote(index);
+  return message ? [{ check: 'unregistered', status: 'ok', message }] : [];
+}
+
+export function checkSkills(context: Context): Diagnosis[] {
+  const index = savedIndex(context);
+  const skills = index?.agents('skill').filter(({ internal }) => internal.listingBytes > 0) ?? [];
+  if (!index || skills.length === 0) return [];
+  const these = count(skills.length, 'skill');
+  const listed = `Listing ${these} takes about ${count(skillListingCost(skills).token_estimate, 'token')} a request`;
+  const say = (status: Diagnosis['status'], message: string, remedy?: string): Diagnosis[] => [
+    { check: 'skills', status, message, remedy },
+  ];
+  if (!index.header.settings.skills)
+    return say(
+      'ok',
+      `${listed}, as the "skills" setting is off`,
+      'To unlist and suggest them, run "agent-registry config set skills true".',
+    );
+  if (skills.length <= HANDFUL) return say('ok', `${these}: suggested, and too few to be worth unlisting`);
+  if (canRewriteListings(context)) return say('ok', `${these}: unlisted and suggested`);
+  return say(
+    'warning',
+    `${listed}. They are suggested, but their listing cannot be rewritten here`,
+    `To list only their names, set "skillListingBudgetFraction": 0.0001 in ${context.config}/settings.json.`,
+  );
+}

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Context, realOrSelf } from '../../platform/context.ts';
+import { count } from '../../platform/text.ts';
+import { installDependencies, type Say } from './dependencies.ts';
+import { type Install, isCommitted } from './locations.ts';
+import { makeExecutable, stageCode } from './stage.ts';
+
+/** Names the folder in `skills/` where a new copy is made. The copy is one level further down, so that Claude Code never loads a half-made copy as a skill. */
+const WORK_PREFIX = '.agent-registry-install-';
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function clearAbandonedWork(skills: string): void {
+  for (const name of fs.readdirSync(skills).filter((item) => item.startsWith(WORK_PREFIX))) {
+    if (!isRunning(Number(name.slice(WORK_PREFIX.length))))
+      fs.rmSync(join(skills, name), { recursive: true, force: true });
+  }
+}
+
+/** Two renames, so that a hook meets the old code, the new or for an instant none, but never a mix. */
+function replaceFolder(staged: string, target: string): void {
+  const exists = fs.lstatSync(target, { throwIfNoEntry: false }) !== undefined;
+  if (exists) fs.renameSync(target, `${staged}.old`);
+  try {
+    fs.renameSync(staged, target);
+  } catch (error) {
+    if (exists) fs.renameSync(`${staged}.old`, target);
+    throw error;
+  }
+}
+
+/** Saves the user's files from the skill that is to be replaced, and their agents from the folder that is being installed. */
+async function rescue(
+  code: string,
+  context: Context,
+  scope: Install['scope'],
+  replaced: Install | undefined,
+  say: Say,
+): Promise<void> {
+  const source: Install = { scope, path: context.packageRoot };
+  const sourceHasAgents = fs.readdirSync(join(source.path, 'agents')).some((name) => name !== 'starter');
+  if (!(replaced && fs.existsSync(replaced.path)) && !sourceHasAgents) return;
+  // The source may have no dependencies of its own, so this runs the copy that has.
+  const { adoptAgents, rescueSkill }: typeof import('./adopt.ts') = await import(
+    join(code, 'lib/setup/install/adopt.ts')
+  );
+  const { transact }: typeof import('../../store/transact.ts') = await import(join(code, 'lib/store/transact.ts'));
+  const { value } = transact(context, { mayWriteProject: scope === 'project' }, (transaction) => {
+    const rescued = replaced ? rescueSkill(transaction, replaced) : { agents: [] };
+    return { ...rescued, agents: [...rescued.agents, ...adoptAgents(transaction, source).names] };
+  });
+  if (value.agents.length > 0)
+    say(`Took ${count(value.agents.length, 'agent')} from the skill's agents/ folder into the registry.`);
+  if (value.kept_in) say(`The old skill's other files are kept in ${value.kept_in}`);
+}
+
+/** Installs the running package at the target, replacing what is there only when all else is done. */
+export async function placeSkill(context: Context, target: Install, say: Say): Promise<void> {
+  if (realOrSelf(target.path) === realOrSelf(context.packageRoot)) {
+    installDependencies(context.packageRoot, context.packageRoot, context.env, say);
+    makeExecutable(context.packageRoot);
+    // A skill manager's next update would delete them with the folder.
+    await rescue(context.packageRoot, context, target.scope, undefined, say);
+    return;
+  }
+  const skills = dirname(target.path);
+  const work = join(skills, `${WORK_PREFIX}${process.pid}`);
+  const staged = join(work, 'skill');
+  fs.mkdirSync(staged, { recursive: true });
+  try {
+    clearAbandonedWork(skills);
+    stageCode(context.packageRoot, staged, target.scope === 'project' && !isCommitted(target, context));
+    installDependencies(context.packageRoot, staged, context.env, say);
+    await rescue(staged, context, target.scope, target, say);
+    replaceFolder(staged, target.path);
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
+}
