@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { parseAgent } from '../lib/catalog/parse.ts';
+import { parseAgent } from '../lib/clients/parse.ts';
 import { draw, randomFrom } from '../scripts/train/registries.ts';
 
 export interface AgentFile {

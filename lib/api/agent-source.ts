@@ -1,4 +1,4 @@
-import type { Connection, SourceHealth } from '../sources/health.ts';
+import type { Connection, SourceHealth } from '../store/sources/health.ts';
 import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './records.ts';
 
 export type { Connection, SourceHealth };

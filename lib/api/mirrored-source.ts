@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { IndexedAgent } from '../catalog/record.ts';
+import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError, RegistryError } from '../platform/errors.ts';
-import type { Upstream } from '../sources/upstream.ts';
 import { contentOf } from '../store/home/content.ts';
 import { currentIndex } from '../store/index/current.ts';
 import { removeAgent, storedByName } from '../store/migrate/remove.ts';

@@ -1,8 +1,8 @@
 import type { IndexedAgent } from '../catalog/record.ts';
+import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';
-import type { Upstream } from '../sources/upstream.ts';
 import { currentIndex } from '../store/index/current.ts';
 import { runsPath, usagePath } from '../store/state/usage.ts';
 import { addSource } from '../store/sync/manage-sources.ts';

@@ -1,7 +1,7 @@
 import { Directory } from '../catalog/directory.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
+import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
-import type { Upstream } from '../sources/upstream.ts';
 import { archivedContent } from '../store/home/archive.ts';
 import { Home } from '../store/home/home.ts';
 import { definitionOf } from '../store/home/parse-file.ts';

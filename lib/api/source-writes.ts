@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../catalog/formats/workspace.ts';
 import { slugify } from '../catalog/ids.ts';
-import { parseAgent } from '../catalog/parse.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
 import { editAgent, renderAgent } from '../catalog/render.ts';
+import type { Upstream } from '../catalog/upstream.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../clients/openclaw/workspace.ts';
+import { parseAgent } from '../clients/parse.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';
 import { decode } from '../platform/decode.ts';
 import { causeOf, RegistryError } from '../platform/errors.ts';
 import { digest } from '../platform/paths.ts';
-import type { Upstream } from '../sources/upstream.ts';
 import type { AgentInput } from './agent-source.ts';
 
 /** A file to write upstream, and the key of the agent that it makes or changes. */

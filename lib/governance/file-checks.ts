@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { whyDropped, whySkillMisread } from '../catalog/claude/faults.ts';
-import { findSlips } from '../catalog/claude/lint.ts';
-import { readAsClient } from '../catalog/client-header.ts';
-import { isUnreadRestriction } from '../catalog/formats/tool-grants.ts';
 import type { Kind } from '../catalog/record.ts';
+import { readBounded } from '../catalog/walk.ts';
+import { whyDropped, whySkillMisread } from '../clients/claude/files/faults.ts';
+import { readAsClient } from '../clients/claude/files/header.ts';
+import { findSlips } from '../clients/claude/files/lint.ts';
+import { isUnreadRestriction } from '../clients/shared/tool-grants.ts';
 import { decode } from '../platform/decode.ts';
-import { readBounded } from '../sources/walk.ts';
 import type { ParsedFile, SkippedFile } from '../store/home/parse-file.ts';
 import type { Fleet } from '../store/resolve/fleet.ts';
 import type { SourceState } from '../store/sync/source-state.ts';

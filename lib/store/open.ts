@@ -1,8 +1,8 @@
+import type { Upstream } from '../catalog/upstream.ts';
+import { projectFolders } from '../clients/claude/places/project-folders.ts';
+import { discoverSources } from '../clients/clients.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
-import { discoverSources } from '../sources/discover.ts';
-import { projectFolders } from '../sources/project-folders.ts';
-import type { Upstream } from '../sources/upstream.ts';
 import { FileChanged } from './home/content.ts';
 import { Home } from './home/home.ts';
 import { checkRegistryFile } from './index/registry-file.ts';

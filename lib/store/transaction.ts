@@ -1,9 +1,9 @@
+import type { UpstreamFile } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { Fingerprint } from '../platform/fingerprint.ts';
 import { noteGarbage } from '../platform/memory.ts';
 import type { HomeScope } from '../platform/paths.ts';
-import type { UpstreamFile } from '../sources/upstream.ts';
 import { type FileCache, openFileCache } from './home/file-cache.ts';
 import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseAgent } from '../../lib/catalog/parse.ts';
+import { parseAgent } from '../../lib/clients/parse.ts';
 import type { LabelledPrompt } from '../../lib/search/evaluate.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { detectFormat } from '../../lib/catalog/formats/detect.ts';
+import { detectFormat } from '../../lib/clients/detect.ts';
 import { LIMITS } from '../../lib/platform/limits.ts';
 import { markdown, parse } from './read.ts';
 

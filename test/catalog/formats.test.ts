@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { claudeFamily } from '../../lib/catalog/formats/model.ts';
+import { claudeFamily } from '../../lib/clients/shared/model.ts';
 import { markdown, parse, read, withHeader } from './read.ts';
 
 const ALL = 'Read Grep Glob Edit Write NotebookEdit Bash WebFetch WebSearch TodoWrite'.split(' ');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
-import { detectFormat } from '../../lib/catalog/formats/detect.ts';
+import { detectFormat } from '../../lib/clients/detect.ts';
 import { LIMITS } from '../../lib/platform/limits.ts';
 import { markdown, parse, read, withHeader } from './read.ts';
 

@@ -1,4 +1,4 @@
-import { parseAgent } from '../../lib/catalog/parse.ts';
+import { parseAgent } from '../../lib/clients/parse.ts';
 
 export function parse(content, key = 'sample.md', options = {}) {
   return parseAgent(typeof content === 'string' ? Buffer.from(content) : content, key, options);

@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
+import { listingEntry } from '../../lib/clients/claude/files/listing-entry.ts';
 import { currentIndex } from '../../lib/store/index/current.ts';
-import { listingEntry } from '../../lib/store/resolve/listing-entry.ts';
 import { loadDefinition } from '../../lib/store/resolve/load-definition.ts';
 import { ask, claude } from '../support/client.ts';
 import { callAgent, useTool } from '../support/mock-api.ts';

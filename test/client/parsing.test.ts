@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { parseAgent } from '../../lib/catalog/parse.ts';
+import { parseAgent } from '../../lib/clients/parse.ts';
 import { ask } from '../support/client.ts';
 import { callAgent } from '../support/mock-api.ts';
 import { useWorlds } from '../support/world.ts';

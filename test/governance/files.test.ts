@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { findSlips } from '../../lib/catalog/claude/lint.ts';
+import { findSlips } from '../../lib/clients/claude/files/lint.ts';
 import { agentFile, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();

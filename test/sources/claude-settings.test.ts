@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { managedSettingsFiles } from '../../lib/sources/claude-settings.ts';
+import { managedSettingsFiles } from '../../lib/clients/claude/places/settings.ts';
 import { currentIndex } from '../../lib/store/index/current.ts';
 import { useWorlds } from '../support/world.ts';
 

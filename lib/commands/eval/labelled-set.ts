@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { collectionFolder } from '../../catalog/folder.ts';
 import type { IndexedAgent } from '../../catalog/record.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJsonText } from '../../platform/json.ts';
 import type { SearchDocument } from '../../search/types.ts';
-import { collectionFolder } from '../../sources/folder.ts';
 import { isParsed, parseFile } from '../../store/home/parse-file.ts';
 import { describe, searchDocument } from '../../store/resolve/describe.ts';
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { activePlugins } from '../../clients/claude/places/plugins.ts';
+import { claudeSettingsFiles } from '../../clients/claude/places/settings.ts';
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
 import { trackedIn } from '../../platform/git-files.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { shellQuote } from '../../platform/shell.ts';
-import { claudeSettingsFiles } from '../../sources/claude-settings.ts';
-import { activePlugins } from '../../sources/plugins.ts';
 import { installedSkills, isCommitted, runtimePath, teamSetupDir } from '../install/locations.ts';
 import { recordRuntime } from '../install/runtime.ts';
 import { completeSetup, hasDependencies } from '../install/setup.ts';

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative } from 'node:path';
+import { MARKDOWN } from '../../catalog/folder.ts';
 import { stemOf } from '../../catalog/ids.ts';
+import { walk } from '../../catalog/walk.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile } from '../../platform/files.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../platform/json.ts';
 import { contentHash, digest, homeDir } from '../../platform/paths.ts';
-import { MARKDOWN } from '../../sources/folder.ts';
-import { walk } from '../../sources/walk.ts';
 import { LOCAL_SOURCE } from '../../store/home/manifest.ts';
 import { isParsed, parseFile } from '../../store/home/parse-file.ts';
 import type { Transaction } from '../../store/transaction.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { activePlugins } from '../../clients/claude/places/plugins.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { withLock } from '../../platform/lock.ts';
 import { cachePath, homeDir } from '../../platform/paths.ts';
-import { activePlugins } from '../../sources/plugins.ts';
 import { hasLocalHome } from '../../store/home/local-homes.ts';
 import { removePins } from '../../store/migrate/pins.ts';
 import { hasVanished, type RestoreReport, restoreAgents } from '../../store/migrate/restore.ts';

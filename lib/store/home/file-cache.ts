@@ -2,13 +2,13 @@
 // It is saved as lines that are only appended to, each with its checksum, and rewritten once most of them are outdated.
 import fs from 'node:fs';
 import { version as release } from '../../../package.json';
+import type { UpstreamFile } from '../../catalog/upstream.ts';
 import type { Context } from '../../platform/context.ts';
 import { readIfFile, writeAtomic } from '../../platform/files.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
 import { noteGarbage } from '../../platform/memory.ts';
 import { cachePath, contentHash, digest } from '../../platform/paths.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
-import type { UpstreamFile } from '../../sources/upstream.ts';
 import { Content, type FactStore, type Facts } from './content.ts';
 
 /** Raise the first number when the same bytes come to be parsed or described differently within one release. */

@@ -1,9 +1,9 @@
 import type { AgentDefinition, AgentFormat, ParseResult } from '../../catalog/definition.ts';
-import { detectFormat } from '../../catalog/formats/detect.ts';
-import { SwitchedOff } from '../../catalog/formats/restrictions.ts';
-import { parseAgent } from '../../catalog/parse.ts';
+import type { Skipped, UpstreamFile } from '../../catalog/upstream.ts';
+import { detectFormat } from '../../clients/detect.ts';
+import { parseAgent } from '../../clients/parse.ts';
+import { SwitchedOff } from '../../clients/shared/restrictions.ts';
 import { causeOf } from '../../platform/errors.ts';
-import type { Skipped, UpstreamFile } from '../../sources/upstream.ts';
 import { type Content, contentOf } from './content.ts';
 import type { FileCache } from './file-cache.ts';
 import { type SavedDefinition, withLazyBody, withoutBody } from './lazy-definition.ts';

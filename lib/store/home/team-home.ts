@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
+import { walk } from '../../catalog/walk.ts';
 import { destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { type Fingerprint, signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
-import { walk } from '../../sources/walk.ts';
 import { type Content, contentOf } from './content.ts';
 import type { FileCache } from './file-cache.ts';
 import { emptyManifest } from './manifest.ts';

@@ -1,10 +1,10 @@
 import type { IndexedAgent, Kind, KindChoice } from '../../catalog/record.ts';
+import { mainCheckout } from '../../clients/claude/places/project-folders.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type Texts, textAt, unpackArrays } from '../../search/binary.ts';
 import { openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
-import { mainCheckout } from '../../sources/project-folders.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';

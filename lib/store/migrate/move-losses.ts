@@ -1,7 +1,7 @@
-import { clientToolLists, haveSameEffect } from '../../catalog/claude/tool-lists.ts';
-import { readAsClient } from '../../catalog/client-header.ts';
 import type { AgentDefinition } from '../../catalog/definition.ts';
 import { fieldKey } from '../../catalog/header.ts';
+import { readAsClient } from '../../clients/claude/files/header.ts';
+import { clientToolLists, haveSameEffect } from '../../clients/claude/files/tool-lists.ts';
 import { decode } from '../../platform/decode.ts';
 import { headerFields, ruleTargets } from '../references/fields.ts';
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
+import { IN_LINKED_FOLDER } from '../../catalog/walk.ts';
+import { isToolPath } from '../../clients/tools.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { trackedIn } from '../../platform/git-files.ts';
-import { isToolPath } from '../../sources/tools.ts';
-import { IN_LINKED_FOLDER } from '../../sources/walk.ts';
 import { openFileCache } from '../home/file-cache.ts';
 import { type Reference, readReferences } from '../references/files.ts';
 import { describeReference, referenceFinder } from '../references/find.ts';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { MARKDOWN } from '../../catalog/folder.ts';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import { confine, destinationOf, isInWorkingTree, isWithin } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile } from '../../platform/files.ts';
 import { followPortable, homeDir } from '../../platform/paths.ts';
-import { claudeAgentsDir } from '../../sources/claude.ts';
-import { MARKDOWN } from '../../sources/folder.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { Transaction } from '../transaction.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parseAgent } from '../../catalog/parse.ts';
+import { parseAgent } from '../../clients/parse.ts';
 import { confine } from '../../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';

@@ -1,6 +1,6 @@
 import { Directory } from '../../catalog/directory.ts';
-import { detectFormat } from '../../catalog/formats/detect.ts';
 import { BUILT_IN_AGENTS, slugify } from '../../catalog/ids.ts';
+import { detectFormat } from '../../clients/detect.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { contentOf } from '../home/content.ts';

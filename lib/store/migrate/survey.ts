@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { collectionFolder } from '../../catalog/folder.ts';
+import { TOO_MANY_FILES } from '../../catalog/walk.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { digest, type HomeScope } from '../../platform/paths.ts';
-import { collectionFolder } from '../../sources/folder.ts';
-import { TOO_MANY_FILES } from '../../sources/walk.ts';
 import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';

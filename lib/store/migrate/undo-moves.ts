@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import { someOf } from '../../platform/text.ts';
-import { claudeAgentsDir } from '../../sources/claude.ts';
 import { type Content, contentAt } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';

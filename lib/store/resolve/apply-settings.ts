@@ -1,9 +1,9 @@
-import { denyingRule } from '../../catalog/deny-rules.ts';
 import { Directory } from '../../catalog/directory.ts';
 import { ruleNames } from '../../catalog/ids.ts';
 import { metadataSchema, readMetadata } from '../../catalog/metadata.ts';
+import { denyingRule } from '../../clients/claude/deny-rules.ts';
+import { denyRules } from '../../clients/claude/places/settings.ts';
 import { plainLine } from '../../platform/text.ts';
-import { denyRules } from '../../sources/claude-settings.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';
 import { readProbes, staleness } from '../state/probes.ts';
 import type { Transaction } from '../transaction.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { MARKDOWN } from '../../catalog/folder.ts';
+import { walk } from '../../catalog/walk.ts';
 import type { Context } from '../../platform/context.ts';
-import { MARKDOWN } from '../../sources/folder.ts';
-import { walk } from '../../sources/walk.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import type { Transaction } from '../transaction.ts';
 

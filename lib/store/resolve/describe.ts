@@ -1,15 +1,15 @@
 import type { AgentDefinition } from '../../catalog/definition.ts';
 import { slugify, stemOf } from '../../catalog/ids.ts';
 import type { IndexedAgent, Listed, Mode, Scope } from '../../catalog/record.ts';
+import type { Upstream } from '../../catalog/upstream.ts';
+import { listingLine } from '../../clients/claude/files/listing-entry.ts';
 import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
 import type { SearchDocument } from '../../search/types.ts';
-import type { Upstream } from '../../sources/upstream.ts';
 import type { Content } from '../home/content.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
-import { listingLine } from './listing-entry.ts';
 import { requestBytes } from './totals.ts';
 
 export const NO_CATEGORY = 'general';

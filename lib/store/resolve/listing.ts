@@ -1,12 +1,12 @@
 // Works out what Claude Code's agent listing holds, and what that costs.
 import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
 import type { IndexedAgent, Listed } from '../../catalog/record.ts';
+import { listingLine } from '../../clients/claude/files/listing-entry.ts';
 import { decode } from '../../platform/decode.ts';
 import { compareText, estimateTokens } from '../../platform/text.ts';
 import type { ParsedFile } from '../home/parse-file.ts';
 import type { SourceState } from '../sync/source-state.ts';
 import { isDroppedFrom, listedAs, rankOf } from './describe.ts';
-import { listingLine } from './listing-entry.ts';
 import type { Reserved } from './naming.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';
 import { requestBytes, sum } from './totals.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { AgentDefinition } from '../../catalog/definition.ts';
-import { parseAgent } from '../../catalog/parse.ts';
 import { type IndexedAgent, withPluginRoot } from '../../catalog/record.ts';
-import { readSkill } from '../../catalog/skill.ts';
+import { readSkill } from '../../clients/claude/files/skill.ts';
+import { parseAgent } from '../../clients/parse.ts';
 import { RegistryError } from '../../platform/errors.ts';
 
 /** An agent's definition, ready to run, read from its file as it is now. */

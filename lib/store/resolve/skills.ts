@@ -1,20 +1,19 @@
-import { denyingRule } from '../../catalog/deny-rules.ts';
 import type { IndexedAgent, Listed, Scope } from '../../catalog/record.ts';
-import { readSkill, type SkillDefinition } from '../../catalog/skill.ts';
+import { denyingRule } from '../../clients/claude/deny-rules.ts';
+import { skillEntry } from '../../clients/claude/files/listing-entry.ts';
+import { readSkill, type SkillDefinition } from '../../clients/claude/files/skill.ts';
+import { OWN_NAME } from '../../clients/claude/places/plugins.ts';
+import { denyRules, skillOverrides } from '../../clients/claude/places/settings.ts';
+import { type SkillSource, skillSources } from '../../clients/claude/places/skills.ts';
+import type { SkillFile } from '../../clients/shared/skill-files.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
-import { denyRules, skillOverrides } from '../../sources/claude-settings.ts';
-import { OWN_NAME } from '../../sources/plugins.ts';
-import type { SkillFile } from '../../sources/skill-files.ts';
-import { type SkillSource, skillSources } from '../../sources/skills.ts';
 import type { Content } from '../home/content.ts';
 import { withLazyBody, withoutBody } from '../home/lazy-definition.ts';
 import { homeKey } from '../home/local-homes.ts';
-
 import { TooMuchWork, type Transaction } from '../transaction.ts';
 import { describe, NO_CATEGORY, uidOf } from './describe.ts';
-import { skillEntry } from './listing-entry.ts';
 
 import { qualify } from './naming.ts';
 import type { ResolvedAgent } from './resolved-agent.ts';

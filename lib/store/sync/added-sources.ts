@@ -1,12 +1,12 @@
+import { collectionFolder } from '../../catalog/folder.ts';
+import type { Upstream } from '../../catalog/upstream.ts';
 import type { Context } from '../../platform/context.ts';
 import { cachePath, followPortable, type HomeScope } from '../../platform/paths.ts';
-import { collectionFolder } from '../../sources/folder.ts';
-import { gitSource } from '../../sources/git.ts';
-import { snapshotSource } from '../../sources/snapshot.ts';
-import type { Upstream } from '../../sources/upstream.ts';
 import type { Home } from '../home/home.ts';
 import type { AddedSource } from '../home/manifest.ts';
 import type { TeamSource } from '../home/team-sources.ts';
+import { gitSource } from '../sources/git.ts';
+import { snapshotSource } from '../sources/snapshot.ts';
 import type { Transaction } from '../transaction.ts';
 import { emptyState, type SourceState } from './source-state.ts';
 import { syncSource } from './sync.ts';

@@ -1,12 +1,12 @@
 // People keep `~/.claude` in git, copy it, and sync it between machines. This makes the user's home fit for that.
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
 import { ignoredIn, repositoryOf } from '../../platform/git-files.ts';
 import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
-import { claudeAgentsDir } from '../../sources/claude.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import type { SourceState } from './source-state.ts';

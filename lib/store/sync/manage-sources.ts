@@ -5,9 +5,9 @@ import { isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
-import { isGitUrl } from '../../sources/git.ts';
 import type { AddedSource } from '../home/manifest.ts';
 import { RESERVED_ID } from '../home/team-sources.ts';
+import { isGitUrl } from '../sources/git.ts';
 import type { Transaction } from '../transaction.ts';
 import type { SourceState } from './source-state.ts';
 

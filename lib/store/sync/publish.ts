@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import { removeFile, writeIfChanged } from '../../platform/files.ts';
 import { ignoredIn } from '../../platform/git-files.ts';
-import { claudeAgentsDir } from '../../sources/claude.ts';
 import type { Home } from '../home/home.ts';
 import { emptyManifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
 import type { TeamHome } from '../home/team-home.ts';

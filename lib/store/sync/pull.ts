@@ -1,8 +1,8 @@
 // Takes a project's own home into its local home. Git may have changed the first in any way since the last look.
 import { join } from 'node:path';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import { trackedIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
-import { claudeAgentsDir } from '../../sources/claude.ts';
 import type { Content } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, type ManifestEntry } from '../home/manifest.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
+import type { Listing } from '../../catalog/upstream.ts';
+import { walk } from '../../catalog/walk.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
-import type { Listing } from '../../sources/upstream.ts';
-import { walk } from '../../sources/walk.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';

@@ -1,4 +1,4 @@
-import type { Upstream } from '../../sources/upstream.ts';
+import type { Upstream } from '../../catalog/upstream.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { ParsedFile, SkippedFile } from '../home/parse-file.ts';

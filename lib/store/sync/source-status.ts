@@ -2,8 +2,8 @@ import type { Context } from '../../platform/context.ts';
 import { writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { statePath } from '../../platform/paths.ts';
-import type { SourceHealth } from '../../sources/health.ts';
 import type { Home } from '../home/home.ts';
+import type { SourceHealth } from '../sources/health.ts';
 import type { Transaction } from '../transaction.ts';
 import type { SourceState } from './source-state.ts';
 

@@ -1,8 +1,8 @@
 import { slugify, stemOf } from '../../catalog/ids.ts';
+import type { Listing, Upstream } from '../../catalog/upstream.ts';
 import { causeOf, errorCode } from '../../platform/errors.ts';
 import { ignoredIn, isUntracked } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
-import type { Listing, Upstream } from '../../sources/upstream.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, type ManifestEntry } from '../home/manifest.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { claudeAgentsDir } from '../../sources/claude.ts';
+import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, parseFile } from '../home/parse-file.ts';

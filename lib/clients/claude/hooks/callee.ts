@@ -1,8 +1,8 @@
-import { denyingRule } from '../../../catalog/deny-rules.ts';
 import { Directory, listIds } from '../../../catalog/directory.ts';
 import { BUILT_IN_AGENTS } from '../../../catalog/ids.ts';
 import type { IndexedAgent, Scope } from '../../../catalog/record.ts';
 import type { RegistryIndex } from '../../../store/index/registry-index.ts';
+import { denyingRule } from '../deny-rules.ts';
 import { asCallable } from '../listing/callable.ts';
 import { looseName } from '../mod/conversation.ts';
 import { callableUnder, type Limits } from '../mod/limits.ts';

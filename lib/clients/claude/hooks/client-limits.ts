@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Context } from '../../../platform/context.ts';
 import { asObject, readObject } from '../../../platform/json.ts';
-import { claudeSettingsFiles, managedSettingsFiles } from '../../../sources/claude-settings.ts';
 import type { RegistryIndex } from '../../../store/index/registry-index.ts';
 import { type Limits, NO_LIMITS, withSettings } from '../mod/limits.ts';
+import { claudeSettingsFiles, managedSettingsFiles } from '../places/settings.ts';
 
 /** A tool's name with what follows it in brackets, in a list parted by commas or spaces. */
 const TOOL = /\w+(?:\([^)]*\))?/g;

@@ -1,5 +1,5 @@
-import { denyingRule } from '../../../catalog/deny-rules.ts';
 import type { Kind, Scope } from '../../../catalog/record.ts';
+import { denyingRule } from '../deny-rules.ts';
 
 /** What one conversation cannot call, beyond what the index knows. */
 export interface Limits {

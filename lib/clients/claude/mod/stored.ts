@@ -1,5 +1,5 @@
 // Runs the agents that the client has no file for, by registering them with it.
-import { denyingRule } from '../../../catalog/deny-rules.ts';
+import { denyingRule } from '../deny-rules.ts';
 import type { AgentCall, Engine, Next, ToolAnswer } from './api.ts';
 import { ask } from './bridge.ts';
 import type { Conversation } from './conversation.ts';

@@ -1,0 +1,74 @@
+import { assemble, textField } from '../../../catalog/assemble.ts';
+import type { AgentDefinition } from '../../../catalog/definition.ts';
+import { firstParagraph } from '../../../catalog/description.ts';
+import { type FrontMatter, splitFrontMatter } from '../../../catalog/front-matter.ts';
+import { flag } from '../../../catalog/metadata.ts';
+import { decode } from '../../../platform/decode.ts';
+import { LIMITS } from '../../../platform/limits.ts';
+import { clientText, readAsClient } from './header.ts';
+
+/** A skill or slash command as read from its file. It has an agent's fields, so one index serves both. */
+export interface SkillDefinition extends AgentDefinition {
+  kind: 'skill';
+  /** The description that Claude Code would list. Undefined when the header gives none. */
+  listedDescription?: string;
+  /** What the client lists in its place: the first line of the body. */
+  firstLine?: string;
+  whenToUse?: string;
+  /** The agent type that runs it, for a skill with `context: fork`. */
+  runsAs?: string;
+  /** It has `paths`, so the client loads it only once Claude has touched such a file. */
+  conditional: boolean;
+}
+
+const FIRST_LINE_CHARS = 100;
+
+function firstLineOf(body: string): string | undefined {
+  const line = /\S.*/
+    .exec(body)?.[0]
+    .trim()
+    .replace(/^#+\s+/, '');
+  return line && line.length > FIRST_LINE_CHARS ? `${line.slice(0, FIRST_LINE_CHARS - 3)}...` : line;
+}
+
+function hasPaths(paths: unknown): boolean {
+  const patterns = [paths].flat().flatMap((item) => (typeof item === 'string' ? item.split(',') : []));
+  return patterns.some((pattern) => !['', '**'].includes(pattern.trim()));
+}
+
+/** The client runs a skill whatever its header holds, so a header that we refuse only costs its fields. */
+function frontMatterOf(text: string): FrontMatter {
+  try {
+    return splitFrontMatter(text);
+  } catch {
+    return { body: text };
+  }
+}
+
+/**
+ * Reads a skill. Its name comes from its path; the `name` field is only a second name. What it is for is read
+ * leniently, so that a broken header can still be found. How it loads is read as the client reads it.
+ */
+export function readSkill(bytes: Uint8Array, name: string, givenDescription?: string): SkillDefinition {
+  const { text } = decode(bytes);
+  const { fields, body } = frontMatterOf(text);
+  const client = readAsClient(text.slice(0, LIMITS.headerChars));
+  const description = givenDescription ?? textField(fields, 'description') ?? firstParagraph(body);
+  const definition = assemble({
+    name,
+    label: textField(fields, 'name'),
+    description: [description, textField(fields, 'when_to_use')].filter(Boolean).join('\n'),
+    body,
+    fields,
+    manualOnly: flag.safeParse(client.fields['disable-model-invocation']).data,
+  });
+  return {
+    ...definition,
+    kind: 'skill',
+    listedDescription: givenDescription ?? clientText(client.fields.description)?.trim(),
+    firstLine: firstLineOf(client.body),
+    whenToUse: clientText(client.fields.when_to_use),
+    runsAs: client.fields.context === 'fork' ? clientText(client.fields.agent) : undefined,
+    conditional: hasPaths(client.fields.paths),
+  };
+}

@@ -1,0 +1,47 @@
+import { dirname, join } from 'node:path';
+import type { Upstream } from '../../../catalog/upstream.ts';
+import type { Context } from '../../../platform/context.ts';
+import type { Fingerprint } from '../../../platform/fingerprint.ts';
+import { commandsIn, type SkillFile, skillsIn } from '../../shared/skill-files.ts';
+import { pluginSkills } from './plugin-files.ts';
+import { loadedPlugins, pluginIdentity } from './plugins.ts';
+import { projectPaths } from './project-folders.ts';
+
+/** A source of skills or slash commands. No home mirrors it: its files are read where they lie. */
+export type SkillSource = Upstream<SkillFile>;
+
+/** The user's folder of this name, then the project's and those above it, nearest first. */
+function folderSources(context: Context, folder: 'skills' | 'commands', fingerprint: Fingerprint): SkillSource[] {
+  const list = folder === 'skills' ? skillsIn : commandsIn;
+  const source = (id: string, scope: 'user' | 'project', root: string): SkillSource => ({
+    id,
+    kind: 'claude',
+    scope,
+    root,
+    location: join(root, folder),
+    list: (listFingerprint) => list(root, folder, listFingerprint),
+  });
+  const projects = projectPaths(context, folder, fingerprint).map((path, at) =>
+    source(
+      path === join(context.project ?? '', '.claude', folder) ? 'project' : `parent-${at}`,
+      'project',
+      dirname(path),
+    ),
+  );
+  return [source('user', 'user', context.config), ...projects];
+}
+
+/** Where Claude Code finds skills and commands here, in its order: of two with one name, it takes the first. */
+export function skillSources(context: Context, fingerprint: Fingerprint): SkillSource[] {
+  const plugins = loadedPlugins(context, fingerprint).map(
+    (plugin): SkillSource => ({
+      ...pluginIdentity(plugin),
+      list: (listFingerprint) => pluginSkills(plugin, listFingerprint),
+    }),
+  );
+  return [
+    ...folderSources(context, 'skills', fingerprint),
+    ...folderSources(context, 'commands', fingerprint),
+    ...plugins,
+  ];
+}

@@ -1,0 +1,62 @@
+import { joinCollection, narrowCollection } from '../../catalog/folder.ts';
+import type { Listing, Upstream } from '../../catalog/upstream.ts';
+import { isNeverRead } from '../../catalog/walk.ts';
+import { isSafeKey } from '../../platform/boundary.ts';
+import { RegistryError } from '../../platform/errors.ts';
+import { LIMITS } from '../../platform/limits.ts';
+
+export interface SnapshotFile {
+  key: string;
+  /** Absent when the file is past the size limit. */
+  bytes?: Uint8Array;
+}
+
+/** Leaves out what a walk of the same files on disk would not visit. */
+function narrow(files: SnapshotFile[], folder: string, depth: number): SnapshotFile[] {
+  const byName = Map.groupBy(files, (file) => file.key.split('/')[depth] ?? '');
+  return narrowCollection([...byName.keys()], folder).flatMap((name) => {
+    const group = isNeverRead(name) || depth > LIMITS.folderDepth ? [] : (byName.get(name) ?? []);
+    const isLeaf = (file: SnapshotFile): boolean => file.key.split('/').length === depth + 1;
+    const below = group.filter((file) => !isLeaf(file));
+    return [...group.filter(isLeaf), ...(below.length > 0 ? narrow(below, name, depth + 1) : [])];
+  });
+}
+
+function toListing(files: SnapshotFile[], location: string): Listing {
+  const listing: Listing = { files: [], skipped: [] };
+  for (const { key } of files.filter((file) => !isSafeKey(file.key))) {
+    listing.skipped.push({ key, path: `${location}/${key}`, cause: 'its path is not a plain relative one' });
+  }
+  const safe = files.filter((file) => isSafeKey(file.key));
+  for (const { key, bytes } of narrow(safe, location.replace(/(\.git)?\/?(#.*)?$/, ''), 0)) {
+    const path = `${location}/${key}`;
+    if (bytes) listing.files.push({ key, path, read: () => bytes });
+    else listing.skipped.push({ key, path, cause: `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB` });
+  }
+  return listing;
+}
+
+/** A source that is fetched whole into memory, and listed from there. */
+export function snapshotSource(
+  identity: Pick<Upstream, 'id' | 'kind' | 'location'>,
+  load: () => Promise<SnapshotFile[]>,
+): Upstream {
+  let listing: Listing | undefined;
+  let failure: unknown = new RegistryError('it has not been fetched');
+  return {
+    ...identity,
+    scope: 'user',
+    isAdded: true,
+    async fetch() {
+      try {
+        listing = joinCollection(toListing(await load(), identity.location), identity.location, identity.id);
+      } catch (error) {
+        [listing, failure] = [undefined, error];
+      }
+    },
+    list() {
+      if (!listing) throw failure;
+      return listing;
+    },
+  };
+}
