@@ -62,6 +62,12 @@ export interface Internals {
   /** The name made safe. */
   slug: string;
   aliases?: string[];
+  /** Its description, cut to what it does, when to use it and when not to. */
+  brief: string;
+  /** The probability that its description says when to act, and is not about a subject. */
+  situational: number;
+  /** A skill with `user-invocable: false`, which only the model can start. */
+  modelOnly?: true;
   /** Bytes of request that its line in the listing takes; 0 if Claude Code never listed it. */
   listingBytes: number;
   /** Set while Claude Code loads a file of it. A skill lacks it when another has its name, and then cannot be called. */

@@ -1,3 +1,4 @@
+import { briefDescription } from '../../catalog/brief.ts';
 import type { AgentDefinition } from '../../catalog/definition.ts';
 import { slugify, stemOf } from '../../catalog/ids.ts';
 import type { IndexedAgent, Listed, Mode, Scope } from '../../catalog/record.ts';
@@ -7,6 +8,7 @@ import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
+import { saysWhenToAct } from '../../search/situational/situational.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Content } from '../home/content.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
@@ -76,6 +78,8 @@ function measure(definition: AgentDefinition, content: Content, listed: Listed |
     lineBytes: requestBytes(line),
     lines: line.split('\n').length - 1,
     keywords: pickKeywords(searchDocument(definition)),
+    brief: briefDescription(definition.description),
+    situational: Number(saysWhenToAct(definition.name, definition.description).toFixed(2)),
   };
 }
 
@@ -87,7 +91,7 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
   const isDropped = listed && isDroppedFrom(upstream, definition);
   // A skill's name and description can come from outside its file.
   const variant = 'kind' in definition ? digest(definition.name + definition.description) : entry.format;
-  const { tokens, lineTokens, lineBytes, lines, keywords } = content.remember(
+  const { tokens, lineTokens, lineBytes, lines, keywords, brief, situational } = content.remember(
     `measure ${variant} ${entry.key} ${listed?.name ?? ''}`,
     () => measure(definition, content, listed),
   );
@@ -123,6 +127,8 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
       rank: rankOf(scope, entry.source),
       slug,
       aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
+      brief,
+      situational,
       listingBytes: listed && !isDropped ? lineBytes : 0,
       lines: listed && lines > 1 ? lines : undefined,
       pluginRoot: upstream?.namespace && upstream.root,

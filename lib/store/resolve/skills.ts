@@ -75,6 +75,7 @@ function read(file: SkillFile, source: SkillSource, { context, files }: Transact
   const hasAlias = definition.label && /^\S+$/.test(definition.label) && (namespace || !file.isCommand);
   const alias = hasAlias ? (namespace ? name.replace(/[^:]*$/, '') : '') + definition.label : undefined;
   Object.assign(agent.internal, { runsAs: definition.runsAs, pluginRoot: namespace && source.root });
+  if (definition.modelOnly) agent.internal.modelOnly = true;
   if (alias) agent.internal.aliases?.push(alias);
   return { agent, definition, metadata: definition.metadata, namespace, file, name, alias };
 }

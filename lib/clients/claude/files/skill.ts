@@ -19,6 +19,8 @@ export interface SkillDefinition extends AgentDefinition {
   runsAs?: string;
   /** It has `paths`, so the client loads it only once Claude has touched such a file. */
   conditional: boolean;
+  /** It has `user-invocable: false`, so only the model can start it. */
+  modelOnly: boolean;
 }
 
 const FIRST_LINE_CHARS = 100;
@@ -70,5 +72,6 @@ export function readSkill(bytes: Uint8Array, name: string, givenDescription?: st
     whenToUse: clientText(client.fields.when_to_use),
     runsAs: client.fields.context === 'fork' ? clientText(client.fields.agent) : undefined,
     conditional: hasPaths(client.fields.paths),
+    modelOnly: flag.safeParse(client.fields['user-invocable']).data === false,
   };
 }
