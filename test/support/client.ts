@@ -20,6 +20,8 @@ export interface TurnOptions {
   env?: Record<string, string>;
   /** A command that starts the client, such as the one from `underManagedSettings`. */
   launcher?: string[];
+  /** How many milliseconds `converse` may take. */
+  timeout?: number;
 }
 
 export function clientEnv(url: string): Record<string, string> {
@@ -81,7 +83,7 @@ export function converse(
       cwd: options.cwd ?? sandbox.project,
       env: { ...sandbox.env, ...clientEnv(api.url), ...options.env },
       stdin: 'pipe',
-      timeout: 120_000,
+      timeout: options.timeout ?? 120_000,
     });
     const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
     const say: Say = async (content) => {
