@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../setup/doctor/diagnosis.ts';
+import type { Diagnosis } from '../clients/client-setup.ts';
 import { diagnose } from '../setup/doctor/doctor.ts';
 import { DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 import { dim, green, pad, red, wrap, yellow } from './cli/style.ts';

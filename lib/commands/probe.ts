@@ -1,6 +1,6 @@
 import { Directory } from '../catalog/directory.ts';
+import { thisMachine } from '../clients/claude/setup/machine.ts';
 import { probeAgent } from '../governance/probe.ts';
-import { thisMachine } from '../setup/doctor/machine.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
 import { type Probes, recordProbes } from '../store/state/probes.ts';
 import { inspect } from '../store/transact.ts';

@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { VERSION } from '../../lib/setup/install/setup.ts';
+import { VERSION } from '../../lib/platform/package.ts';
 import { ask, claude } from '../support/client.ts';
 import { addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
 import { callAgent } from '../support/mock-api.ts';

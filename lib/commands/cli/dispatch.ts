@@ -8,7 +8,7 @@ import { findCommand } from './table.ts';
 const COMMON: Record<string, Option> = { json: { help: 'Print JSON' }, help: { short: 'h', help: 'Show this help' } };
 
 const help = (): typeof import('./help.ts') => require('./help.ts');
-const setup = (): typeof import('../../setup/install/setup.ts') => require('../../setup/install/setup.ts');
+const setup = (): typeof import('../../platform/package.ts') => require('../../platform/package.ts');
 
 async function run(
   name: string,

@@ -1,9 +1,14 @@
+import {
+  checkClient,
+  checkMod,
+  checkSkills,
+  checkUnregistered,
+} from '../../clients/claude/setup/conversation-checks.ts';
+import { checkHook } from '../../clients/claude/setup/hook-check.ts';
+import { checkBun, checkInstall, installRoots } from '../../clients/claude/setup/install-checks.ts';
+import type { Diagnosis } from '../../clients/client-setup.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
-import type { Diagnosis } from './diagnosis.ts';
-import { checkHook } from './hook-check.ts';
-import { checkBun, checkInstall, installRoots } from './install-checks.ts';
-import { checkClient, checkMod, checkSkills, checkUnregistered } from './setup-checks.ts';
 import { checkFiles, checkIndex } from './store-checks.ts';
 
 /** The hook comes after what it rests on, so that one run with `fix` shows it working again. */

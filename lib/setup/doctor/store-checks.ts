@@ -1,10 +1,10 @@
+import type { Diagnosis } from '../../clients/client-setup.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
 import { indexContext, readIndex } from '../../store/index/registry-index.ts';
 import { isFresh } from '../../store/index/saved-fingerprint.ts';
 import { inspect, transact } from '../../store/transact.ts';
-import type { Diagnosis } from './diagnosis.ts';
 
 export function checkIndex(context: Context): Diagnosis[] {
   const index = readIndex(indexContext(context));

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import manifest from '../../../package.json';
 import type { Env } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
-import { DEPENDENCIES, hasDependencies } from './setup.ts';
+import { DEPENDENCIES, hasDependencies } from '../../platform/package.ts';
 
 export type Say = (line: string) => void;
 

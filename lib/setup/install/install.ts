@@ -2,9 +2,12 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
 import type { Agent } from '../../catalog/record.ts';
+import { writeTeamSetup } from '../../clients/claude/setup/team.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readIfFile } from '../../platform/files.ts';
+import { hasDependencies } from '../../platform/package.ts';
+import { recordRuntime } from '../../platform/runtime.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { recordProject } from '../../store/state/known-projects.ts';
 import { installDependencies, type Say } from './dependencies.ts';
@@ -12,9 +15,6 @@ import { asProject, type Install, installedSkills, isCommitted, runtimePath, ski
 import { closingLines, placedLine, projectLines, teamLine, unaskedLine, versionIn } from './messages.ts';
 import { placeSkill } from './place-skill.ts';
 import { askCli, runCli } from './run-cli.ts';
-import { recordRuntime } from './runtime.ts';
-import { hasDependencies } from './setup.ts';
-import { writeTeamSetup } from './team-setup.ts';
 
 export interface InstallOptions {
   project?: boolean;

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { type Context, realOrSelf } from '../../platform/context.ts';
+import { VERSION } from '../../platform/package.ts';
 import { cliCommand, shellQuote } from '../../platform/shell.ts';
 import { count } from '../../platform/text.ts';
 import { skillDir, teamSetupDir } from './locations.ts';
-import { VERSION } from './setup.ts';
 
 /** The release of ours that a folder holds, if any. */
 export function versionIn(folder: string): string | undefined {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { activePlugins } from '../../clients/claude/places/plugins.ts';
+import { removeTeamSetup } from '../../clients/claude/setup/team.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { withLock } from '../../platform/lock.ts';
@@ -13,7 +14,6 @@ import { knownProjects } from '../../store/state/known-projects.ts';
 import { updateProjectFiles } from '../../store/transact.ts';
 import { rescueSkill } from './adopt.ts';
 import { installedSkills, runtimePath, teamSetupDir } from './locations.ts';
-import { removeTeamSetup } from './team-setup.ts';
 
 export interface UninstallReport extends Pick<RestoreReport, 'restored' | 'failed'> {
   removed: string[];

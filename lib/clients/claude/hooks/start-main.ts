@@ -1,4 +1,4 @@
-import { keepPluginBun } from '../../../setup/install/runtime.ts';
+import { keepPluginBun } from '../../../platform/runtime.ts';
 import { serveHook } from './serve-hook.ts';
 import { startHook } from './start-hook.ts';
 

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { activePlugins } from '../../clients/claude/places/plugins.ts';
-import { claudeSettingsFiles } from '../../clients/claude/places/settings.ts';
-import { type Context, isSwitchedOn } from '../../platform/context.ts';
-import { statOrMissing } from '../../platform/fingerprint.ts';
-import { trackedIn } from '../../platform/git-files.ts';
-import { asObject, readObject } from '../../platform/json.ts';
-import { shellQuote } from '../../platform/shell.ts';
-import { installedSkills, isCommitted, runtimePath, teamSetupDir } from '../install/locations.ts';
-import { recordRuntime } from '../install/runtime.ts';
-import { completeSetup, hasDependencies } from '../install/setup.ts';
-import { EXECUTABLES, makeExecutable } from '../install/stage.ts';
-import type { Diagnosis } from './diagnosis.ts';
+import { type Context, isSwitchedOn } from '../../../platform/context.ts';
+import { statOrMissing } from '../../../platform/fingerprint.ts';
+import { trackedIn } from '../../../platform/git-files.ts';
+import { asObject, readObject } from '../../../platform/json.ts';
+import { completeSetup, hasDependencies } from '../../../platform/package.ts';
+import { recordRuntime } from '../../../platform/runtime.ts';
+import { shellQuote } from '../../../platform/shell.ts';
+import { installedSkills, isCommitted, runtimePath, teamSetupDir } from '../../../setup/install/locations.ts';
+import { EXECUTABLES, makeExecutable } from '../../../setup/install/stage.ts';
+import type { Diagnosis } from '../../client-setup.ts';
+import { activePlugins } from '../places/plugins.ts';
+import { claudeSettingsFiles } from '../places/settings.ts';
 
 const ourPlugins = (context: Context) => activePlugins(context).filter(({ id }) => id.startsWith('agent-registry@'));
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { isSuggestible } from '../../catalog/record.ts';
-import type { Context } from '../../platform/context.ts';
-import { causeOf } from '../../platform/errors.ts';
-import { readJson } from '../../platform/json.ts';
-import { suggest } from '../../search/suggest.ts';
-import { savedIndex } from '../../store/index/registry-index.ts';
-import { completeSetup } from '../install/setup.ts';
-import type { Diagnosis } from './diagnosis.ts';
+import { isSuggestible } from '../../../catalog/record.ts';
+import type { Context } from '../../../platform/context.ts';
+import { causeOf } from '../../../platform/errors.ts';
+import { readJson } from '../../../platform/json.ts';
+import { completeSetup } from '../../../platform/package.ts';
+import { suggest } from '../../../search/suggest.ts';
+import { savedIndex } from '../../../store/index/registry-index.ts';
+import type { Diagnosis } from '../../client-setup.ts';
 
 interface Registration {
   hooks?: { UserPromptSubmit?: { hooks: { command: string; args?: string[] }[] }[] };

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readIfFile } from '../../platform/files.ts';
-import { RECEIPT, teamSetupDir } from './locations.ts';
-import { VERSION } from './setup.ts';
-import { filesBelow } from './stage.ts';
+import { readIfFile } from '../../../platform/files.ts';
+import { VERSION } from '../../../platform/package.ts';
+import { RECEIPT, teamSetupDir } from '../../../setup/install/locations.ts';
+import { filesBelow } from '../../../setup/install/stage.ts';
 
 const ARCHIVE = /^agent-registry-.*\.tgz$/;
 
 /** Each file of the set-up folder but the archive, with its source below `lib/clients/claude`. */
 const COPIED = {
-  '.claude-plugin/plugin.json': 'install/team-setup/plugin.json',
-  '.gitattributes': 'install/team-setup/gitattributes',
-  'find-bun.sh': 'find-bun.sh',
-  'install.sh': 'install/team-setup/install.sh',
-  'notice.sh': 'install/team-setup/notice.sh',
+  '.claude-plugin/plugin.json': 'clients/claude/setup/team/plugin.json',
+  '.gitattributes': 'clients/claude/setup/team/gitattributes',
+  'find-bun.sh': 'setup/find-bun.sh',
+  'install.sh': 'clients/claude/setup/team/install.sh',
+  'notice.sh': 'clients/claude/setup/team/notice.sh',
 };
 
 /** Whether an archive has just the skill's files. Packing them again would change its dates, and so show in git. */
@@ -39,7 +39,7 @@ export async function writeTeamSetup(skill: string): Promise<void> {
   removeTeamSetup(skill);
   for (const [file, source] of Object.entries(COPIED)) {
     fs.mkdirSync(dirname(join(setup, file)), { recursive: true });
-    fs.writeFileSync(join(setup, file), fs.readFileSync(join(skill, 'lib/clients/claude', source)));
+    fs.writeFileSync(join(setup, file), fs.readFileSync(join(skill, 'lib', source)));
   }
   fs.writeFileSync(join(setup, archive), bytes);
   // Many projects ignore *.tgz.

@@ -1,5 +1,5 @@
-import manifest from '../../../package.json';
-import { shellQuote } from '../../platform/shell.ts';
+import manifest from '../../package.json';
+import { shellQuote } from './shell.ts';
 
 export const VERSION: string = manifest.version;
 export const DEPENDENCIES: string[] = Object.keys(manifest.dependencies);

@@ -1,11 +1,11 @@
-import { canRewriteListings, lastHiding } from '../../clients/claude/hooks/conversation.ts';
-import { HANDFUL } from '../../clients/claude/listing/plan.ts';
-import { skillListingCost } from '../../clients/claude/listing/savings.ts';
-import { HIDING_NOTES, unregisteredNote } from '../../clients/claude/listing/status.ts';
-import type { Context } from '../../platform/context.ts';
-import { count } from '../../platform/text.ts';
-import { savedIndex } from '../../store/index/registry-index.ts';
-import type { Diagnosis } from './diagnosis.ts';
+import type { Context } from '../../../platform/context.ts';
+import { count } from '../../../platform/text.ts';
+import { savedIndex } from '../../../store/index/registry-index.ts';
+import type { Diagnosis } from '../../client-setup.ts';
+import { canRewriteListings, lastHiding } from '../hooks/conversation.ts';
+import { HANDFUL } from '../listing/plan.ts';
+import { skillListingCost } from '../listing/savings.ts';
+import { HIDING_NOTES, unregisteredNote } from '../listing/status.ts';
 
 const FIRST_WITH_MODS = '2.1.287';
 const CLIENT_TIMEOUT_MS = 10_000;

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { activePlugins } from '../../clients/claude/places/plugins.ts';
-import type { Machine } from '../../governance/probe.ts';
-import { confine } from '../../platform/boundary.ts';
-import type { Context } from '../../platform/context.ts';
-import { asObject, readObject } from '../../platform/json.ts';
+import type { Machine } from '../../../governance/probe.ts';
+import { confine } from '../../../platform/boundary.ts';
+import type { Context } from '../../../platform/context.ts';
+import { asObject, readObject } from '../../../platform/json.ts';
+import { activePlugins } from '../places/plugins.ts';
 
 /** A name from an agent file is only ever looked up. It cannot be a path, an option or a pattern. */
 const PLAIN_NAME = /^\w[\w.@+:-]*$/;

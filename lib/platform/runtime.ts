@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../../platform/boundary.ts';
-import { type Context, realOrSelf } from '../../platform/context.ts';
-import { runtimePath } from './locations.ts';
+import { runtimePath } from '../setup/install/locations.ts';
+import { isWithin } from './boundary.ts';
+import { type Context, realOrSelf } from './context.ts';
 
 /**
  * Makes the running Bun the one that the hooks use, whatever their PATH. One inside a node_modules could be
