@@ -123,3 +123,27 @@ test('doctor finds what is wrong, gives each a remedy, and --fix mends the safe 
   await w.json('rebuild');
   expect(await problems()).toEqual(['install warning', 'files warning']);
 });
+
+test('a project cannot lower the budgets, and the user is told once what it does take away', async () => {
+  const w = world();
+  w.agent('mine');
+  await w.json('init --all --yes');
+  const settings = { catalog_budget: 100, description_budget: 0, start_line: false, suggestions: 0 };
+  w.write('.claude/agent-registry/settings.json', settings);
+  const { err } = await w.cli('list');
+  expect(err).toContain('"suggestions" is set to 0; "start_line" is set to false');
+  expect(await w.json('config')).toMatchObject({ catalog_budget: 13_000, description_budget: 5000, start_line: false });
+  await w.json('config set description_budget 8000 --project');
+  expect(await w.json('config get description_budget')).toBe(8000);
+});
+
+test.each(['skills true', 'catalog_budget 100', 'enforce false', 'enforce_allow x'])(
+  'config set %s --project would do nothing, and is refused',
+  async (setting) => {
+    const w = world();
+    await w.json('config set enforce true');
+    const { status, err } = await w.cli(`config set ${setting} --project`);
+    expect([status, err]).toEqual([1, expect.stringContaining('leave out --project')]);
+    expect(w.exists('.claude/agent-registry/settings.json')).toBe(false);
+  },
+);

@@ -74,14 +74,33 @@ export function buildRegistryIndex(transaction: Transaction): () => RegistryInde
   settleListing(fleet, pins);
   if (!transaction.dryRun) recordSyncs(transaction);
 
-  const { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills, start_line, suggestion_note } =
-    transaction.settings;
+  const {
+    threshold,
+    suggestions,
+    catalog_budget,
+    description_budget,
+    enforce,
+    enforce_allow,
+    skills,
+    start_line,
+    suggestion_note,
+  } = transaction.settings;
   const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) =>
     message ? `${message}; its agents are served as last synced` : [],
   );
   const header: IndexHeader = {
     version: RECORDS_VERSION,
-    settings: { threshold, suggestions, catalog_budget, enforce, enforce_allow, skills, start_line, suggestion_note },
+    settings: {
+      threshold,
+      suggestions,
+      catalog_budget,
+      description_budget,
+      enforce,
+      enforce_allow,
+      skills,
+      start_line,
+      suggestion_note,
+    },
     agentCount: fleet.members.length,
     skippedSkills: fleet.skippedSkills.slice(0, 50),
     reserved: [...fleet.reserved.keys()],

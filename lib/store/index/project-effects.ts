@@ -22,7 +22,9 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
   const disabled = new Exclusion(everyone, settings).disabledBy(homeSettings.project?.values);
   const excluded = mine.filter((agent) => disabled.has(agent));
   const overridden = mine.filter(({ id, name }) => Object.hasOwn(overrides, id) || Object.hasOwn(overrides, name));
-  const lowered = (['suggestions', 'catalog_budget'] as const).filter((name) => settings[name] === 0 && own[name] > 0);
+  const switchedOff = (['suggestions', 'skills', 'start_line', 'suggestion_note'] as const).filter(
+    (name) => own[name] && !settings[name],
+  );
   return [
     excluded.length > 0 ? `"exclude" hides ${countByKind(excluded)} of your own` : [],
     overridden.length > 0 ? `"overrides" changes ${countByKind(overridden)} of your own` : [],
@@ -30,7 +32,7 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
     settings.threshold > Math.max(own.threshold, SILENCING_THRESHOLD)
       ? `"threshold" is raised to ${settings.threshold}`
       : [],
-    lowered.map((name) => `"${name}" is set to 0`),
+    switchedOff.map((name) => `"${name}" is set to ${settings[name]}`),
   ].flat();
 }
 

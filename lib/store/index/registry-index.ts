@@ -21,6 +21,7 @@ export interface IndexHeader {
     | 'threshold'
     | 'suggestions'
     | 'catalog_budget'
+    | 'description_budget'
     | 'enforce'
     | 'enforce_allow'
     | 'skills'

@@ -6,7 +6,7 @@ import { writeAtomic } from '../../platform/files.ts';
 import { asObject, readJson, readJsonText } from '../../platform/json.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import type { Transaction } from '../transaction.ts';
-import { SETTINGS_VERSION, settingFault } from './settings.ts';
+import { projectLimit, SETTINGS_VERSION, type SettingName, settingFault } from './settings.ts';
 
 const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
@@ -27,7 +27,9 @@ export function editSetting(transaction: Transaction, scope: HomeScope, keys: st
   set(keys, value);
 
   const [name = ''] = keys;
-  const fault = value === undefined ? undefined : settingFault(name, asObject(Bun.JSONC.parse(text))[name], scope);
+  const after = asObject(Bun.JSONC.parse(text))[name];
+  const limit = scope === 'project' && projectLimit(name as SettingName, after, transaction.homeSettings.user);
+  const fault = value !== undefined && (settingFault(name, after, scope) ?? (limit && `${limit}; leave out --project`));
   if (fault) throw new RegistryError(`${path} was not changed: ${fault}`);
   if (transaction.dryRun) return path;
   // People link their settings into a dotfiles folder, and the link should stay one.

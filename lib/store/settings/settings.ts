@@ -36,6 +36,12 @@ export const settingsSchema = z.object({
     .max(100_000)
     .default(13_000)
     .describe('Characters for the names of what is unlisted; 0 for none'),
+  description_budget: z
+    .int()
+    .min(0)
+    .max(100_000)
+    .default(5000)
+    .describe('Characters for the descriptions of the working set'),
   skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
   start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),
   suggestion_note: flag.default(true).describe('Show a note when something is suggested'),
@@ -99,13 +105,18 @@ export function loadSettings(path: string, scope: HomeScope, fingerprint?: Finge
   return { values, faults };
 }
 
-/** The project's values win, lists add up, and a project can neither loosen enforcement nor unlist skills. */
+/**
+ * The project's values win, and lists add up. But a project cannot lower a budget, which would put the user's agents and skills
+ * out of Claude's reach, nor loosen enforcement, nor unlist skills.
+ */
 export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): Settings {
   const user = { ...settingsSchema.parse({}), ...homes.user?.values };
   const project = homes.project?.values ?? {};
   return {
     ...user,
     ...project,
+    catalog_budget: Math.max(user.catalog_budget, project.catalog_budget ?? 0),
+    description_budget: Math.max(user.description_budget, project.description_budget ?? 0),
     pins: [...user.pins, ...(project.pins ?? [])],
     exclude: [...user.exclude, ...(project.exclude ?? [])],
     include: [...user.include, ...(project.include ?? [])],
@@ -115,6 +126,16 @@ export function mergeSettings(homes: Partial<Record<HomeScope, HomeSettings>>): 
     overrides: { ...user.overrides, ...project.overrides },
     teams: { ...user.teams, ...project.teams },
   };
+}
+
+/** Why a value in a project's settings would do nothing, if it would. */
+export function projectLimit(name: SettingName, value: unknown, user: HomeSettings | undefined): string | undefined {
+  const own = mergeSettings({ user });
+  if (name === 'skills' && value === true) return 'a project can only switch "skills" off';
+  if (name === 'enforce' && value === false && own.enforce) return 'a project cannot switch your "enforce" off';
+  if (name === 'enforce_allow' && own.enforce) return 'a project cannot loosen your "enforce"';
+  const isLower = (name === 'catalog_budget' || name === 'description_budget') && Number(value) < own[name];
+  return isLower ? `a project cannot lower "${name}" below your own ${own[name]}` : undefined;
 }
 
 /** Whether a source's agents keep `hooks`, `mcpServers` and `permissionMode`. A project's and a plugin's never do. */
