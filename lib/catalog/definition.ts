@@ -1,7 +1,7 @@
 import type { Metadata } from './metadata.ts';
 
-/** Whose conventions a file follows. */
-export type AgentFormat = 'claude' | 'copilot' | 'opencode' | 'gemini' | 'cursor' | 'codex' | 'kiro' | 'workspace';
+/** Whose conventions a file follows. The table of clients gives the values. */
+export type AgentFormat = string;
 
 /** How an agent runs, in Claude Code's own field names. */
 export interface RunFields {

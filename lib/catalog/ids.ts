@@ -2,17 +2,6 @@ import type { IndexedAgent } from './record.ts';
 
 const SAFE_ID = /^[A-Za-z0-9][\w.-]{0,63}$/;
 
-/** The agent types that Claude Code ships. Only a file that it loads takes one of these names from it. */
-export const BUILT_IN_AGENTS = [
-  'general-purpose',
-  'Explore',
-  'Plan',
-  'claude',
-  'claude-code-guide',
-  'statusline-setup',
-  'fork',
-];
-
 /** Text as a safe id, or undefined where that would lose letters, as with CJK. */
 export function slugify(text: string): string | undefined {
   if (SAFE_ID.test(text)) return text;

@@ -38,6 +38,8 @@ export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   content_hash: string;
   tools?: string[];
   model?: string;
+  /** Of a skill: the ids of the clients that can load it from where it lies. */
+  clients?: string[];
   pinned: boolean;
   excluded: boolean;
   manual_only: boolean;
@@ -72,6 +74,8 @@ export interface Internals {
   listingBytes: number;
   /** Set while Claude Code loads a file of it. A skill lacks it when another has its name, and then cannot be called. */
   listed?: Listed;
+  /** What clients call a skill, by the client's id, where that is not the skill's id. */
+  names?: Record<string, string>;
   /** A skill's entry in the listing, if the client lists it at all. */
   entry?: string;
   /** How many lines an agent's entry in the listing has, if more than one. */
@@ -105,11 +109,6 @@ export function publicAgent({ internal: _, ...agent }: IndexedAgent): Agent {
   return agent;
 }
 
-/** Fills in the folder of a plugin, as Claude Code does in the text of that plugin's agents and skills. */
-export function withPluginRoot(text: string, { internal: { pluginRoot } }: IndexedAgent): string {
-  return pluginRoot ? text.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => pluginRoot) : text;
-}
-
 export function nounFor(kind: KindChoice = 'agent'): string {
   return kind === 'all' ? 'agent or skill' : kind;
 }
@@ -118,13 +117,15 @@ export function isOfKind({ kind }: Agent, wanted: KindChoice = 'agent'): boolean
   return wanted === 'all' || kind === wanted;
 }
 
-/** Whether it is a skill that cannot be called, because Claude Code gives its name to another. */
+/** Whether it is a skill that no client loads, mostly because another has its name. */
 export function isShadowed(agent: IndexedAgent): boolean {
-  return agent.kind === 'skill' && !agent.internal.listed;
+  return agent.clients?.length === 0;
 }
 
-/** Whether Claude may be told of it unasked. */
-export function isSuggestible(agent: IndexedAgent): boolean {
-  if (isShadowed(agent) || agent.internal.conditional) return false;
-  return !agent.excluded && agent.status !== 'deprecated' && !agent.manual_only && !agent.internal.denied;
+/** Whether a client's model may be told of it unasked. Without `client` that is the host's. */
+export function isSuggestible(agent: IndexedAgent, { client }: { client?: string } = {}): boolean {
+  const { listed, conditional, denied } = agent.internal;
+  const isInHost = (agent.kind === 'agent' || listed !== undefined) && !conditional && !denied;
+  const canLoad = client ? agent.clients?.includes(client) !== false : isInHost;
+  return canLoad && !agent.excluded && agent.status !== 'deprecated' && !agent.manual_only;
 }

@@ -1,8 +1,6 @@
 import type { Fingerprint } from '../platform/fingerprint.ts';
 import type { AgentFormat } from './definition.ts';
 
-export type SourceKind = 'claude' | 'plugin' | 'tool' | 'workspace' | 'folder' | 'git' | 'custom' | 'import';
-
 /** Gives a file's bytes. One that gives a file on the disk unchanged also says what state that file was in. */
 export interface Reader {
   (): Uint8Array;
@@ -32,7 +30,7 @@ export interface Skipped {
   cause: string;
 }
 
-export interface Listing<File extends UpstreamFile = UpstreamFile> {
+export interface FileList<File extends UpstreamFile = UpstreamFile> {
   files: File[];
   /** What is there but could not be looked at. Agents at or below such a key are never archived. */
   skipped: Skipped[];
@@ -41,7 +39,8 @@ export interface Listing<File extends UpstreamFile = UpstreamFile> {
 /** Where agents or skills come from. The store asks what a source can do; its `kind` is only for showing and storing. */
 export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   id: string;
-  kind: SourceKind;
+  /** The host's id for its own folders, or `plugin`, `tool`, `workspace`, `folder`, `git`, `custom` or `import`. */
+  kind: string;
   /** Which home mirrors it. */
   scope: 'user' | 'project';
   /** A path or URL, for people. */
@@ -63,7 +62,7 @@ export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
   fetch?(): Promise<void>;
   /** Throws when the source cannot be reached. */
-  list(fingerprint: Fingerprint): Listing<File>;
+  list(fingerprint: Fingerprint): FileList<File>;
   /** Absent on a read-only source. */
   write?(key: string, bytes: Uint8Array): void | Promise<void>;
   remove?(key: string): void | Promise<void>;

@@ -6,7 +6,7 @@ import { type Fingerprint, type Stats, signatureOf } from '../platform/fingerpri
 import { LIMITS } from '../platform/limits.ts';
 import { compareText } from '../platform/text.ts';
 import type { AgentFormat } from './definition.ts';
-import type { Listing, Reader, UpstreamFile } from './upstream.ts';
+import type { FileList, Reader, UpstreamFile } from './upstream.ts';
 
 export interface WalkOptions {
   /** File names to take. */
@@ -44,8 +44,8 @@ export function readerOf(path: string, stats: Stats): Reader {
 }
 
 /** Lists the files below a folder in a stable order. Links are followed after real entries, and each target once. */
-export function walk(root: string, options: WalkOptions, fingerprint: Fingerprint): Listing {
-  const listing: Listing = { files: [], skipped: [] };
+export function walk(root: string, options: WalkOptions, fingerprint: Fingerprint): FileList {
+  const listing: FileList = { files: [], skipped: [] };
   const seen = new Map<string, UpstreamFile | undefined>();
   const links: { key: string; tied?: string }[] = [];
   let entries = 0;

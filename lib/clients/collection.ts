@@ -1,16 +1,18 @@
-import { dirname, normalize, posix } from 'node:path';
-import type { Listing, UpstreamFile } from '../catalog/upstream.ts';
+import { basename, dirname, normalize, posix } from 'node:path';
+import { type Identity, writableFolder } from '../catalog/folder.ts';
+import type { FileList, Upstream, UpstreamFile } from '../catalog/upstream.ts';
 import { isSafeKey } from '../platform/boundary.ts';
 import { causeOf } from '../platform/errors.ts';
 import { joinCodexRoles } from './codex/roles.ts';
-import { joinKiroFiles } from './kiro/client.ts';
+import { joinKiroFiles } from './kiro/join.ts';
+import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './openclaw/collapse.ts';
 import { configEntries, definesAgent, joinOpenCodeAgent } from './opencode/config.ts';
 import { type ReadRelated, readSettings, relatedAmong } from './shared/related-files.ts';
 
 /** Beside a tool's agents, these hold parts of agents or slash commands, but no agent. */
 const IN_PROMPTS_FOLDER = /(^|\/)\.(kiro|opencode|codex|github|copilot)\/prompts\//;
 
-function joinOpenCodeConfig(listing: Listing, read: ReadRelated, config: UpstreamFile): Listing {
+function joinOpenCodeConfig(listing: FileList, read: ReadRelated, config: UpstreamFile): FileList {
   const others = listing.files.filter((file) => file !== config);
   try {
     const entries = configEntries(readSettings(read, config.path, Bun.JSONC.parse) ?? {}, config.path, read);
@@ -35,7 +37,7 @@ function joinOpenCodeConfig(listing: Listing, read: ReadRelated, config: Upstrea
 }
 
 /** In a folder or repository of mixed files, joins those that make one agent of Kiro, Codex or OpenCode. */
-export function joinToolFiles(whole: Listing, root: string): Listing {
+function joinToolFiles(whole: FileList, root: string): FileList {
   const read = relatedAmong(whole);
   let listing = joinKiroFiles(whole, read, ({ path }) => /^.*\/\.kiro(?=\/)/.exec(path)?.[0] ?? root);
   for (const file of whole.files) {
@@ -48,4 +50,41 @@ export function joinToolFiles(whole: Listing, root: string): Listing {
     ...listing,
     files: listing.files.filter(({ key }) => !IN_PROMPTS_FOLDER.test(key) || key.endsWith('.agent.md')),
   };
+}
+
+export const ANY_AGENT_FILE = /^(?!SKILL\.md$).*\.(md|toml|json)$|^opencode\.jsonc$/i;
+
+/** Claude Code's other folders, whose files have a name and a description too. */
+const LOOKALIKES = ['skills', 'commands', 'output-styles', 'rules', 'agent-memory'];
+const TOOL_FOLDER = /^\.(github|copilot|opencode|gemini|cursor|codex|kiro|agents)$/;
+/** The same within other tools' folders. */
+const TOOL_LOOKALIKES = [
+  ...LOOKALIKES,
+  'command',
+  'skill',
+  'instructions',
+  'steering',
+  'specs',
+  'workflows',
+  'ISSUE_TEMPLATE',
+];
+
+/** The names in one folder of a collection that may hold agents. */
+export function narrowCollection(names: string[], folder: string): string[] {
+  if (basename(folder) === '.claude') return names.filter((name) => name.includes('agents'));
+  if (TOOL_FOLDER.test(basename(folder))) return names.filter((name) => !TOOL_LOOKALIKES.includes(name));
+  if (isWorkspace(names)) return SHARED_FILE_NAMES;
+  const isPluginLike = names.includes('agents') || names.includes('.claude-plugin');
+  return isPluginLike ? names.filter((name) => !LOOKALIKES.includes(name)) : names;
+}
+
+/** Turns the files that make one agent together into one file. `rootName` names a workspace at the root. */
+export function joinCollection(listing: FileList, root: string, rootName: string): FileList {
+  return collapseWorkspaces(joinToolFiles(listing, root), rootName);
+}
+
+/** Any folder that the user points at: agents in any format, and workspaces. */
+export function collectionFolder(identity: Identity, root: string, boundary?: string): Upstream {
+  const folder = writableFolder(identity, root, { match: ANY_AGENT_FILE, boundary, narrow: narrowCollection });
+  return { ...folder, list: (fingerprint) => joinCollection(folder.list(fingerprint), root, basename(root)) };
 }

@@ -4,21 +4,9 @@ import { splitFrontMatter } from '../catalog/front-matter.ts';
 import { fieldKey, type HeaderFields, isRecord } from '../catalog/header.ts';
 import { decode } from '../platform/decode.ts';
 import { LIMITS } from '../platform/limits.ts';
+import { formatOfFolder } from './clients.ts';
 import { COPILOT_TOOLS } from './copilot/client.ts';
 import { toolNames } from './shared/tool-grants.ts';
-
-const FORMAT_OF_FOLDER = new Map<string, AgentFormat>([
-  ['.claude/agents', 'claude'],
-  ['.github/agents', 'copilot'],
-  ['.copilot/agents', 'copilot'],
-  ['.opencode/agent', 'opencode'],
-  ['.opencode/agents', 'opencode'],
-  ['opencode/agent', 'opencode'],
-  ['opencode/agents', 'opencode'],
-  ['.gemini/agents', 'gemini'],
-  ['.cursor/agents', 'cursor'],
-  ['.kiro/agents', 'kiro'],
-]);
 
 const GOVERNANCE_KEYS = ['tier', 'domain', 'specialization', 'capabilities', 'status', 'routing', 'safety_critical'];
 const COPILOT_KEYS = ['handoffs', 'target', 'argument-hint', 'user-invocable', 'infer', 'agents'];
@@ -78,12 +66,5 @@ function formatOfHeader(path: string, bytes: Uint8Array): AgentFormat | undefine
 export function detectFormat(path: string, bytes: Uint8Array): AgentFormat {
   if (/\.toml$/i.test(path)) return 'codex';
   if (/\.json$/i.test(path)) return 'kiro';
-  const folders = path.split(/[\\/]/).slice(0, -1);
-  // The nearest folder decides: a whole repository may be checked out below another tool's folder.
-  for (let at = folders.length - 1; at > 0; at--) {
-    const format = FORMAT_OF_FOLDER.get(`${folders[at - 1]}/${folders[at]}`);
-    if (format) return format;
-  }
-  if (/\.chatmode\.md$/i.test(path)) return 'copilot';
-  return formatOfHeader(path, bytes) ?? 'claude';
+  return formatOfFolder(path) ?? (/\.chatmode\.md$/i.test(path) ? 'copilot' : formatOfHeader(path, bytes)) ?? 'claude';
 }

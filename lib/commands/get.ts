@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Directory } from '../catalog/directory.ts';
-import { publicAgent, withPluginRoot } from '../catalog/record.ts';
+import { publicAgent } from '../catalog/record.ts';
+import { host } from '../clients/host.ts';
 import { decode } from '../platform/decode.ts';
 import { recordUsage } from '../store/state/usage.ts';
 import { ANY, defineCommand, UsageError } from './cli/command.ts';
@@ -23,7 +24,7 @@ export const command = defineCommand({
 
     recordUsage(context, [{ event: 'read', agent: agent.internal.uid }]);
     if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
-    const content = withPluginRoot(decode(bytes).text, agent);
+    const content = host.expand(decode(bytes).text, agent);
     const facts = `${agent.scope}${agent.kind === 'skill' ? ' skill' : ''} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
     return {
       count: 1,

@@ -1,6 +1,6 @@
 import type { Directory } from '../catalog/directory.ts';
-import { BUILT_IN_AGENTS } from '../catalog/ids.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
+import { host } from '../clients/host.ts';
 
 export interface DependencyNode {
   id: string;
@@ -21,7 +21,7 @@ export function dependenciesOf(agent: IndexedAgent, directory: Directory): Index
 export function unresolvedState(name: string, directory: Directory): 'missing' | 'ambiguous' | 'built-in' | undefined {
   const { length } = directory.exact(name);
   if (length === 1) return undefined;
-  return BUILT_IN_AGENTS.includes(name) ? 'built-in' : length === 0 ? 'missing' : 'ambiguous';
+  return host.builtInAgents.includes(name) ? 'built-in' : length === 0 ? 'missing' : 'ambiguous';
 }
 
 export function dependencyTree(root: IndexedAgent, directory: Directory): DependencyNode[] {

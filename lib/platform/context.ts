@@ -39,7 +39,7 @@ export function locate(env: Env, cwd: string, real = realOrSelf): Context {
   const packageRoot = dirname(dirname(import.meta.dir));
   const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
   for (let folder = real(cwd); ; folder = dirname(folder)) {
-    const marked = exists(join(folder, '.claude')) || exists(join(folder, '.git'));
+    const marked = ['.claude', '.git', '.agents'].some((mark) => exists(join(folder, mark)));
     if (marked && canBeProject(folder, context, real)) return { ...context, project: folder };
     if (folder === dirname(folder)) return context;
   }

@@ -14,6 +14,8 @@ export interface SuggestOptions {
   /** Whether skills are offered too. They are, unless this is false. */
   skills?: boolean;
   now: Date;
+  /** The id of the client that asks, unless it is the host. */
+  client?: string;
   /** Narrows the choice further, such as to what this conversation can call. */
   canOffer?(record: IndexedAgent): boolean;
 }
@@ -52,7 +54,9 @@ export function candidates(index: SearchIndex, ranking: Ranking, options: Sugges
     const agent = records.get(doc) ?? index.record(doc);
     records.set(doc, agent);
     return (
-      isSuggestible(agent) && options.canOffer?.(agent) !== false && !obstacleOf(agent, ranking.prompt, options.now)
+      isSuggestible(agent, options) &&
+      options.canOffer?.(agent) !== false &&
+      !obstacleOf(agent, ranking.prompt, options.now)
     );
   };
   return ranking.hits({ limit, accept, depth: Math.max(limit, DEPTH) }).map((hit) => ({

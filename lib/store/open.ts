@@ -1,6 +1,6 @@
 import type { Upstream } from '../catalog/upstream.ts';
-import { projectFolders } from '../clients/claude/places/project-folders.ts';
 import { discoverSources } from '../clients/clients.ts';
+import { host } from '../clients/host.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
 import { FileChanged } from './home/content.ts';
@@ -102,7 +102,7 @@ function needsSecondLook({ homes, warnings, partial }: Transaction): boolean {
 export function openTransaction(context: Context, options: TransactionOptions = {}): Transaction {
   const { dryRun = false, updateProject, fetched = [] } = options;
   const transaction = new Transaction(context, options);
-  const { loaded, worktree } = projectFolders(context);
+  const { loaded, worktree } = host.projectFolders(context);
   openHome(transaction, new Home(context, 'user', transaction));
   openProjectHomes(transaction, loaded, options);
   transaction.settings = mergeSettings(transaction.homeSettings);

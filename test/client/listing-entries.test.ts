@@ -1,5 +1,7 @@
 import { expect, test } from 'bun:test';
-import { listingEntry } from '../../lib/clients/claude/files/listing-entry.ts';
+import { readFileSync } from 'node:fs';
+import { listingLine } from '../../lib/clients/claude/files/listing-entry.ts';
+import { decode } from '../../lib/platform/decode.ts';
 import { currentIndex } from '../../lib/store/index/current.ts';
 import { loadDefinition } from '../../lib/store/resolve/load-definition.ts';
 import { ask, claude } from '../support/client.ts';
@@ -177,3 +179,10 @@ test('the index knows what the agents that we do not hold cost in the listing', 
   expect((await ask(w, 'hi')).first.raw).toContain(line);
   expect(index.header.unregistered.bytes).toBe(line.length);
 });
+
+/** The entry that we expect Claude Code to list, with no line end. */
+function listingEntry(agent) {
+  if (agent.kind === 'skill') return agent.internal.entry ?? '';
+  const text = agent.format === 'claude' ? decode(readFileSync(agent.path)).text : undefined;
+  return listingLine(agent.internal.listed?.name ?? agent.id, loadDefinition(agent), text).trimEnd();
+}

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, normalize } from 'node:path';
 import { isRecord } from '../../catalog/header.ts';
-import type { Listing, UpstreamFile } from '../../catalog/upstream.ts';
+import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { decode } from '../../platform/decode.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
@@ -37,11 +37,11 @@ function completeRole(
  * Codex's folder. `keyOf` gives the key of a role that has no file in the listing.
  */
 export function joinCodexRoles(
-  listing: Listing,
+  listing: FileList,
   read: ReadRelated,
   configPath: string,
   keyOf: (name: string) => string,
-): Listing {
+): FileList {
   let roles: [string, unknown][];
   try {
     roles = Object.entries(asObject(readSettings(read, configPath, Bun.TOML.parse)?.agents));

@@ -1,6 +1,13 @@
+import { join } from 'node:path';
 import { flagField, textField } from '../../catalog/assemble.ts';
+import { MARKDOWN } from '../../catalog/folder.ts';
+import type { Upstream } from '../../catalog/upstream.ts';
+import type { Context } from '../../platform/context.ts';
+import type { Client } from '../client.ts';
 import { foreignAgent, readMarkdown } from '../shared/foreign.ts';
+import { folderFromEnv, plainFolder, scopeOf, type ToolScope, xdgConfig } from '../shared/places.ts';
 import { type FormatReader, fileStem } from '../shared/reader.ts';
+import { loadFirstOfEachName, standardSources } from '../shared/standard-skills.ts';
 import { toolNames, toolTable } from '../shared/tool-grants.ts';
 
 /** `codebase` returns the text of files. VS Code's `search` set includes it. */
@@ -21,7 +28,7 @@ export const COPILOT_TOOLS = toolTable({
   TodoWrite: 'todo todos TodoWrite',
 });
 
-export const readCopilot: FormatReader = (file) => {
+const readCopilot: FormatReader = (file) => {
   const markdown = readMarkdown(file);
   if (!markdown) return undefined;
   const { fields } = markdown;
@@ -34,4 +41,39 @@ export const readCopilot: FormatReader = (file) => {
     denied: delegatesFreely ? [] : ['agent'],
     manualOnly: flagField(fields, 'infer') === false,
   });
+};
+
+/** VS Code keeps a user's agents among the prompts of its profile. */
+function vsCodePrompts(context: Context): string {
+  const data =
+    process.platform === 'darwin' ? join(context.userDir, 'Library/Application Support') : xdgConfig(context);
+  return join(data, 'Code/User/prompts');
+}
+
+const copilotFolder = (context: Context): string => folderFromEnv(context, 'COPILOT_HOME', '.copilot');
+
+function agentSources(context: Context, scope: ToolScope): Upstream[] {
+  const { project } = scope;
+  const folder = project ? join(project, '.github') : copilotFolder(context);
+  const ofEditor = project ? join(folder, 'chatmodes') : vsCodePrompts(context);
+  return [
+    plainFolder('copilot', scope, join(folder, 'agents'), { match: MARKDOWN, format: 'copilot' }),
+    plainFolder('vscode', scope, ofEditor, { match: /\.(agent|chatmode)\.md$/i, format: 'copilot' }),
+  ];
+}
+
+export const copilot: Client = {
+  id: 'copilot',
+  title: 'Copilot',
+  agents: {
+    format: 'copilot',
+    folders: ['.github/agents', '.copilot/agents'],
+    read: readCopilot,
+    sources: (context, scope) => agentSources(context, scopeOf(context, scope)),
+  },
+  skills: {
+    sources: (context) =>
+      standardSources('copilot', { project: '.github/skills', user: join(copilotFolder(context), 'skills') }, context),
+    load: loadFirstOfEachName,
+  },
 };

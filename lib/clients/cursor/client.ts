@@ -1,9 +1,13 @@
+import { join } from 'node:path';
 import { flagField } from '../../catalog/assemble.ts';
+import { MARKDOWN } from '../../catalog/folder.ts';
+import type { Client } from '../client.ts';
 import { foreignAgent, readMarkdown } from '../shared/foreign.ts';
+import { plainFolder, scopeOf } from '../shared/places.ts';
 import { declaredName, type FormatReader } from '../shared/reader.ts';
 import { CLAUDE_TOOLS } from '../shared/tool-grants.ts';
 
-export const readCursor: FormatReader = (file) => {
+const readCursor: FormatReader = (file) => {
   const markdown = readMarkdown(file);
   if (!markdown) return undefined;
   const { fields } = markdown;
@@ -14,4 +18,19 @@ export const readCursor: FormatReader = (file) => {
     listed: fields.get('tools'),
     background: flagField(fields, 'is_background'),
   });
+};
+
+export const cursor: Client = {
+  id: 'cursor',
+  title: 'Cursor',
+  agents: {
+    format: 'cursor',
+    folders: ['.cursor/agents'],
+    read: readCursor,
+    sources(context, which) {
+      const scope = scopeOf(context, which);
+      const root = join(scope.project ?? context.userDir, '.cursor/agents');
+      return [plainFolder('cursor', scope, root, { match: MARKDOWN, format: 'cursor' })];
+    },
+  },
 };

@@ -1,15 +1,18 @@
 import { basename, join } from 'node:path';
 import { textField } from '../../catalog/assemble.ts';
 import { splitFrontMatter } from '../../catalog/front-matter.ts';
-import type { Listing, Upstream, UpstreamFile } from '../../catalog/upstream.ts';
+import type { FileList, Upstream, UpstreamFile } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
 import type { Context } from '../../platform/context.ts';
 import { decode } from '../../platform/decode.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../platform/json.ts';
-import { folderFromEnv, type ToolScope, toolSource } from '../shared/places.ts';
+import type { Client } from '../client.ts';
+import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
 import { fileStem } from '../shared/reader.ts';
 import { readSettings, relatedOnDisk, skipAll, withFields } from '../shared/related-files.ts';
+import { loadFirstOfEachName, standardSources } from '../shared/standard-skills.ts';
+import { readGemini } from './agent.ts';
 
 const AGENT_FILE = /^[^_].*\.md$/;
 const agentFiles = (names: string[]): string[] => names.filter((name) => AGENT_FILE.test(name));
@@ -25,7 +28,7 @@ function overridden(file: UpstreamFile, overrides: Record<string, unknown>): Uin
 }
 
 /** Applies `agents.overrides` of the settings.json in each folder, where `/agents disable` records its choice. */
-function withOverrides(listing: Listing, folders: string[], fingerprint: Fingerprint): Listing {
+function withOverrides(listing: FileList, folders: string[], fingerprint: Fingerprint): FileList {
   const read = relatedOnDisk(fingerprint);
   try {
     const layers = folders.map((folder) => readSettings(read, join(folder, 'settings.json'), Bun.JSONC.parse));
@@ -38,7 +41,7 @@ function withOverrides(listing: Listing, folders: string[], fingerprint: Fingerp
 }
 
 /** The `agents` folder of each extension, unless the last rule for the whole home folder disables that extension. */
-function listExtensions(root: string, userDir: string, fingerprint: Fingerprint): Listing {
+function listExtensions(root: string, userDir: string, fingerprint: Fingerprint): FileList {
   const enablement = readObject(join(root, 'extension-enablement.json'), fingerprint);
   const isEnabled = (name: string): boolean => {
     const rules = [asObject(enablement[name]).overrides].flat();
@@ -51,9 +54,11 @@ function listExtensions(root: string, userDir: string, fingerprint: Fingerprint)
   return walk(root, { match: AGENT_FILE, format: 'gemini', narrow }, fingerprint);
 }
 
-export function geminiSources(context: Context, scope: ToolScope): Upstream[] {
-  // The variable stands for the home folder, and not for `.gemini` itself.
-  const home = join(folderFromEnv(context, 'GEMINI_CLI_HOME', ''), '.gemini');
+/** The variable stands for the home folder, and not for `.gemini` itself. */
+const geminiFolder = (context: Context): string => join(folderFromEnv(context, 'GEMINI_CLI_HOME', ''), '.gemini');
+
+function agentSources(context: Context, scope: ToolScope): Upstream[] {
+  const home = geminiFolder(context);
   const folder = scope.project ? join(scope.project, '.gemini') : home;
   const [agents, extensions] = [join(folder, 'agents'), join(home, 'extensions')];
   const options = { match: AGENT_FILE, format: 'gemini', boundary: scope.project, narrow: agentFiles } as const;
@@ -65,3 +70,19 @@ export function geminiSources(context: Context, scope: ToolScope): Upstream[] {
   );
   return scope.project ? [own] : [own, fromExtensions];
 }
+
+export const gemini: Client = {
+  id: 'gemini',
+  title: 'Gemini CLI',
+  agents: {
+    format: 'gemini',
+    folders: ['.gemini/agents'],
+    read: readGemini,
+    sources: (context, scope) => agentSources(context, scopeOf(context, scope)),
+  },
+  skills: {
+    sources: (context) =>
+      standardSources('gemini', { project: '.gemini/skills', user: join(geminiFolder(context), 'skills') }, context),
+    load: loadFirstOfEachName,
+  },
+};

@@ -1,61 +1,29 @@
-import { dirname, isAbsolute, join, normalize } from 'node:path';
-import { splitFrontMatter } from '../../catalog/front-matter.ts';
-import type { Listing, UpstreamFile } from '../../catalog/upstream.ts';
-import { decode } from '../../platform/decode.ts';
-import { asObject } from '../../platform/json.ts';
-import { parseAgent } from '../parse.ts';
-import { findPrompt, joinedFile, type ReadRelated } from '../shared/related-files.ts';
-import { GRANTABLE, toolNames } from '../shared/tool-grants.ts';
+import { join } from 'node:path';
+import type { Upstream } from '../../catalog/upstream.ts';
+import { walk } from '../../catalog/walk.ts';
+import type { Context } from '../../platform/context.ts';
+import type { Client } from '../client.ts';
+import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
+import { relatedOnDisk } from '../shared/related-files.ts';
+import { readKiro } from './agent.ts';
+import { joinKiroFiles } from './join.ts';
 
-type Config = Record<string, unknown>;
-
-/** Empty for a file that is not valid JSON; its reader says what is wrong with it. */
-function configOf(file: UpstreamFile): Config {
-  try {
-    return asObject(JSON.parse(decode(file.read()).text));
-  } catch {
-    return {};
-  }
-}
-
-/** Kiro takes a relative path from the agent's own folder. Public agents also give it from `.kiro` or the project. */
-function promptPaths(reference: string, file: UpstreamFile, folder: string): string[] {
-  if (isAbsolute(reference)) return [reference];
-  return [dirname(file.path), folder, dirname(folder)].map((base) => join(base, reference.replace(/^~\//, '')));
-}
-
-/** The JSON agent with the Markdown file's prompt. Where both restrict tools, it gets only what both allow. */
-function merge(config: Config, markdown: string, keepsPrompt: boolean): Config {
-  const { fields, body } = splitFrontMatter(markdown);
-  const merged: Config = { ...config, description: config.description ?? fields?.get('description') };
-  if (!keepsPrompt) merged.prompt = body;
-  const twin = fields?.has('tools') && parseAgent(Buffer.from(markdown), 'agent.md', { format: 'kiro', known: true });
-  const granted = twin ? (twin.ok ? twin.agent.run.tools : []) : undefined;
-  const excluded = toolNames(config.excludedTools ?? []);
-  if (granted && excluded) merged.excludedTools = [...excluded, ...GRANTABLE.filter((tool) => !granted.includes(tool))];
-  return merged;
-}
-
-/**
- * Makes one agent of a JSON file and the Markdown that belongs to it: the file that its `prompt` names, or the one of
- * the same name. `folderOf` gives the folder within which a prompt may be read.
- */
-export function joinKiroFiles(listing: Listing, read: ReadRelated, folderOf: (file: UpstreamFile) => string): Listing {
-  const absorbed = new Set<string>();
-  const files = listing.files.map((file) => {
-    if (!/\.json$/i.test(file.key)) return file;
-    const [config, folder] = [configOf(file), folderOf(file)];
-    const reference = typeof config.prompt === 'string' ? /^file:\/\/(.+)$/.exec(config.prompt.trim())?.[1] : undefined;
-    const prompt = reference ? findPrompt(read, promptPaths(reference, file, folder), folder) : undefined;
-    const isKiros = Object.keys(config).length > 0 && (file.format === 'kiro' || file.path.includes('/.kiro/agents/'));
-    const twin = isKiros ? findPrompt(read, [file.path.replace(/json$/i, 'md')], folder) : undefined;
-    if (!prompt && !twin) return file;
-    for (const part of [prompt, twin]) if (part) absorbed.add(part.path);
-    return joinedFile(file, () => {
-      let merged = prompt ? merge(config, prompt.text, false) : config;
-      if (twin && twin.path !== prompt?.path) merged = merge(merged, twin.text, Boolean(merged.prompt));
-      return `${JSON.stringify(merged, null, 2)}\n`;
-    });
+function agentSource(context: Context, scope: ToolScope): Upstream {
+  const folder = scope.project ? join(scope.project, '.kiro') : folderFromEnv(context, 'KIRO_HOME', '.kiro');
+  const root = join(folder, 'agents');
+  return toolSource('kiro', scope, root, (fingerprint) => {
+    const listing = walk(root, { match: /\.(json|md)$/i, format: 'kiro', boundary: scope.project }, fingerprint);
+    return joinKiroFiles(listing, relatedOnDisk(fingerprint, scope.project), () => folder);
   });
-  return { ...listing, files: files.filter((file) => !absorbed.has(normalize(file.path))) };
 }
+
+export const kiro: Client = {
+  id: 'kiro',
+  title: 'Kiro',
+  agents: {
+    format: 'kiro',
+    folders: ['.kiro/agents'],
+    read: readKiro,
+    sources: (context, scope) => [agentSource(context, scopeOf(context, scope))],
+  },
+};

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Listing, UpstreamFile } from '../../catalog/upstream.ts';
+import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
 import { decode } from '../../platform/decode.ts';
 import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from './workspace.ts';
 
@@ -16,7 +16,7 @@ export function isWorkspace(names: string[]): boolean {
 }
 
 /** Turns the files of each workspace into one agent, keyed `<folder>.md`. */
-export function collapseWorkspaces(listing: Listing, rootName: string): Listing {
+export function collapseWorkspaces(listing: FileList, rootName: string): FileList {
   const isPart = (file: UpstreamFile): boolean => SHARED_FILE_NAMES.includes(posix.basename(file.key));
   const files = listing.files.filter((file) => !isPart(file));
   for (const [folder, parts] of Map.groupBy(listing.files.filter(isPart), (file) => posix.dirname(file.key))) {

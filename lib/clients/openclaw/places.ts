@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { MARKDOWN, writableFolder } from '../../catalog/folder.ts';
-import type { Listing, Upstream } from '../../catalog/upstream.ts';
+import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import type { Context } from '../../platform/context.ts';
@@ -68,7 +68,7 @@ function readRoster(context: Context, root: string, fingerprint: Fingerprint): R
   return { agents, defaultPolicy };
 }
 
-function withPolicies(listing: Listing, roster: Roster): Listing {
+function withPolicies(listing: FileList, roster: Roster): FileList {
   const files = listing.files.map((file) => {
     const { policy } = roster.agents.get(file.path) ?? { policy: roster.defaultPolicy };
     return policy ? { ...file, read: () => withPolicy(file.read(), policy) } : file;
@@ -76,8 +76,8 @@ function withPolicies(listing: Listing, roster: Roster): Listing {
   return { ...listing, files };
 }
 
-function listElsewhere(root: string, roster: Roster, fingerprint: Fingerprint): Listing {
-  const listing: Listing = { files: [], skipped: [] };
+function listElsewhere(root: string, roster: Roster, fingerprint: Fingerprint): FileList {
+  const listing: FileList = { files: [], skipped: [] };
   const elsewhere = [...roster.agents].filter(
     ([path]) => dirname(path) !== root || !WORKSPACE_NAME.test(basename(path)),
   );

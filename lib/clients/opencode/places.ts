@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
-import type { Listing, Upstream } from '../../catalog/upstream.ts';
+import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import type { Context } from '../../platform/context.ts';
@@ -35,9 +35,9 @@ function readEntries(context: Context, scope: ToolScope, fingerprint: Fingerprin
   return found.length > 0 ? found.flat() : undefined;
 }
 
-function list(context: Context, scope: ToolScope, name: 'agents' | 'agent', fingerprint: Fingerprint): Listing {
+function list(context: Context, scope: ToolScope, name: 'agents' | 'agent', fingerprint: Fingerprint): FileList {
   const { folders } = placesOf(context, scope);
-  const walkIn = (folder = ''): Listing =>
+  const walkIn = (folder = ''): FileList =>
     walk(join(folder, name), { match: MARKDOWN, format: 'opencode', boundary: scope.project }, fingerprint);
   const walked = folders.filter((folder) => fingerprint.add(join(folder, name))).map((folder) => walkIn(folder));
   const listing = { files: walked.flatMap(({ files }) => files), skipped: walked.flatMap(({ skipped }) => skipped) };

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Upstream } from '../../catalog/upstream.ts';
+import { type WalkOptions, walk } from '../../catalog/walk.ts';
 import type { Context } from '../../platform/context.ts';
 
 export interface ToolScope {
@@ -26,4 +27,13 @@ export function xdgConfig(context: Context): string {
 export function toolSource(id: string, { project }: ToolScope, root: string, list: Upstream['list']): Upstream {
   const scope = project ? 'project' : 'user';
   return { id: project ? `project-${id}` : id, kind: 'tool', scope, location: root, root, list };
+}
+
+export function scopeOf({ project }: Context, scope: 'user' | 'project'): ToolScope {
+  return { project: scope === 'project' ? project : undefined };
+}
+
+/** Such a source, with one file to an agent. */
+export function plainFolder(id: string, scope: ToolScope, root: string, options: WalkOptions): Upstream {
+  return toolSource(id, scope, root, (fingerprint) => walk(root, { ...options, boundary: scope.project }, fingerprint));
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { normalize } from 'node:path';
 import { splitFrontMatter } from '../../catalog/front-matter.ts';
 import { renderAgent } from '../../catalog/render.ts';
-import type { Listing, UpstreamFile } from '../../catalog/upstream.ts';
+import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
 import { readBounded } from '../../catalog/walk.ts';
 import { confine, isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
@@ -31,7 +31,7 @@ export function relatedOnDisk(fingerprint: Fingerprint, boundary?: string): Read
 }
 
 /** Reads only what a listing holds, so that a repository and a folder with the same files give the same agents. */
-export function relatedAmong(listing: Listing): ReadRelated {
+export function relatedAmong(listing: FileList): ReadRelated {
   const byPath = new Map(listing.files.map((file) => [normalize(file.path), file]));
   return (path, within) => {
     const file = within && !isWithin(normalize(path), normalize(within)) ? undefined : byPath.get(normalize(path));
@@ -82,7 +82,7 @@ export function withFields(text: string, overrides: Record<string, unknown>): st
 }
 
 /** Settings that cannot be read may restrict or disable any agent, so none is taken, and each says why. */
-export function skipAll(listing: Listing, error: unknown): Listing {
+export function skipAll(listing: FileList, error: unknown): FileList {
   if (listing.files.length === 0) throw error;
   const skipped = listing.files.map(({ key, path }) => ({ key, path, cause: causeOf(error) }));
   return { files: [], skipped: [...listing.skipped, ...skipped] };

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import type { Listing, UpstreamFile } from '../../catalog/upstream.ts';
+import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
 import { readerOf, walk } from '../../catalog/walk.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 
@@ -18,9 +18,9 @@ export interface SkillFile extends UpstreamFile {
   description?: string;
 }
 
-export type SkillListing = Listing<SkillFile>;
+export type SkillFiles = FileList<SkillFile>;
 
-export function joinListings<T extends UpstreamFile>(listings: Listing<T>[]): Listing<T> {
+export function joinFileLists<T extends UpstreamFile>(listings: FileList<T>[]): FileList<T> {
   return { files: listings.flatMap(({ files }) => files), skipped: listings.flatMap(({ skipped }) => skipped) };
 }
 
@@ -47,13 +47,13 @@ export function skillAt(root: string, folder: string, fingerprint: Fingerprint):
 }
 
 /** A folder of skills: each is `NAME/SKILL.md`. The client looks no deeper. */
-export function skillsIn(root: string, folder: string, fingerprint: Fingerprint): SkillListing {
+export function skillsIn(root: string, folder: string, fingerprint: Fingerprint): SkillFiles {
   const names = namesIn(join(root, folder), fingerprint);
   return { files: names.flatMap((name) => skillAt(root, posix.join(folder, name), fingerprint)), skipped: [] };
 }
 
 /** A folder of commands: `a/b.md` is `a:b`. Where a folder has a `SKILL.md`, that stands for all its files. */
-export function commandsIn(root: string, folder: string, fingerprint: Fingerprint): SkillListing {
+export function commandsIn(root: string, folder: string, fingerprint: Fingerprint): SkillFiles {
   if (!fingerprint.add(join(root, folder))?.isDirectory()) return { files: [], skipped: [] };
   const { files, skipped } = walk(join(root, folder), { match: /\.md$/ }, fingerprint);
   const isSkill = ({ key }: UpstreamFile): boolean => posix.basename(key) === SKILL_FILE;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { collectionFolder } from '../../catalog/folder.ts';
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { collectionFolder } from '../../clients/collection.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJsonText } from '../../platform/json.ts';

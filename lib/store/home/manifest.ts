@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_FORMATS } from '../../clients/clients.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { compareText } from '../../platform/text.ts';
 
@@ -17,7 +18,7 @@ export const entrySchema = z.object({
   /** Below the source. */
   key,
   mode: z.enum(['copy', 'move', 'import', 'runtime']),
-  format: z.enum(['claude', 'copilot', 'opencode', 'gemini', 'cursor', 'codex', 'kiro', 'workspace']),
+  format: z.enum(AGENT_FORMATS),
   hash,
   /** Of an import: its source file as last imported. An edit in the store stands until that file changes. */
   imported_hash: hash.optional(),

@@ -1,5 +1,5 @@
 import type { IndexedAgent, Kind, KindChoice } from '../../catalog/record.ts';
-import { mainCheckout } from '../../clients/claude/places/project-folders.ts';
+import { host, PROJECT_MARKS } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { exists } from '../../platform/without-fs.ts';
@@ -157,7 +157,10 @@ export interface Refreshed {
 export function indexContext(context: Context): Context {
   const { project } = context;
   const hasOwn =
-    !project || exists(`${project}/.claude`) || mainCheckout(project, context) || hasLocalHome(project, context);
+    !project ||
+    PROJECT_MARKS.some((mark) => exists(`${project}/${mark}`)) ||
+    host.mainCheckout(project, context) ||
+    hasLocalHome(project, context);
   return hasOwn ? context : { ...context, project: undefined };
 }
 

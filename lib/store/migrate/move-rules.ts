@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
 import { IN_LINKED_FOLDER } from '../../catalog/walk.ts';
-import { isToolPath } from '../../clients/tools.ts';
+import { formatOfFolder } from '../../clients/clients.ts';
+import { host } from '../../clients/host.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
@@ -34,7 +34,11 @@ function ownershipRule({ context }: Transaction): Rule {
   const plugins = realOrSelf(join(context.config, 'plugins'));
   return ({ parsed: { file, format }, source: { upstream, home }, entry }) => {
     if (upstream.namespace || isWithin(file.path, plugins)) return 'it belongs to a plugin';
-    if (!(upstream.isAgentsFolder || upstream.isImport) || format !== 'claude' || isToolPath(file.path))
+    if (
+      !(upstream.isAgentsFolder || upstream.isImport) ||
+      format !== host.id ||
+      (formatOfFolder(file.path) ?? format) !== format
+    )
       return 'it belongs to another tool';
     if (home.distance > 0) return `it belongs to ${home.context.project}; run this there to move it`;
     if (upstream.isImport && upstream.scope === 'project') return "a project's home cannot record where to restore it";
@@ -45,7 +49,7 @@ function ownershipRule({ context }: Transaction): Rule {
 
 /** Agents that would run differently from the store. */
 const behaviourRule: Rule = ({ parsed: { definition, bytes }, source: { upstream } }) => {
-  if (BUILT_IN_AGENTS.includes(definition.name) && upstream.isAgentsFolder)
+  if (host.builtInAgents.includes(definition.name) && upstream.isAgentsFolder)
     return "it replaces one of Claude Code's own agents";
   return lostByMoving(definition, bytes);
 };

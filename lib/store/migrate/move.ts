@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { confine, destinationOf, isInWorkingTree, isWithin } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile } from '../../platform/files.ts';
@@ -20,7 +20,7 @@ export interface Failure {
 export function originOf(entry: ManifestEntry, home: Home): string {
   const { folder, portable_folder } = (home.scope === 'user' && entry.original) || {};
   const { context, scope } = home;
-  return join(folder ? followPortable(folder, portable_folder, context) : claudeAgentsDir(context, scope), entry.key);
+  return join(folder ? followPortable(folder, portable_folder, context) : host.agentsFolder(context, scope), entry.key);
 }
 
 /**

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { typeName } from '../../catalog/ids.ts';
 import type { Listed } from '../../catalog/record.ts';
 import { renderAgent } from '../../catalog/render.ts';
-import { claudeAgentsDir, PINS_FOLDER } from '../../clients/claude/places/agents.ts';
+import { PINS_FOLDER } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { confine, destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
@@ -36,7 +37,7 @@ function pinText({ agent, definition }: StoredAgent, transaction: Transaction): 
 }
 
 function pinsFolder(home: Home): string {
-  return join(claudeAgentsDir(home.context, home.scope), PINS_FOLDER);
+  return join(host.agentsFolder(home.context, home.scope), PINS_FOLDER);
 }
 
 /** Refuses a path that a project's links lead out of its files. */

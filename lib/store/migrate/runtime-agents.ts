@@ -1,6 +1,7 @@
 import { Directory } from '../../catalog/directory.ts';
-import { BUILT_IN_AGENTS, slugify } from '../../catalog/ids.ts';
+import { slugify } from '../../catalog/ids.ts';
 import { detectFormat } from '../../clients/detect.ts';
+import { host } from '../../clients/host.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { contentOf } from '../home/content.ts';
@@ -32,7 +33,7 @@ export function registerRuntime(
   const { stored, reserved } = assembleFleet(transaction);
   const directory = new Directory(agentsOf(stored));
   const isTaken = (word: string): boolean =>
-    BUILT_IN_AGENTS.includes(word) || reserved.has(word) || directory.exact(word).length > 0;
+    host.builtInAgents.includes(word) || reserved.has(word) || directory.exact(word).length > 0;
   if (isTaken(name) || isTaken(id))
     throw new RegistryError(`The name "${name}" is taken. Give the agent another, or take the first one out.`);
   const key = path && /\.(md|toml|json)$/i.test(file) ? file : `${id}.md`;

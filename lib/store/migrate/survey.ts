@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { collectionFolder } from '../../catalog/folder.ts';
 import { TOO_MANY_FILES } from '../../catalog/walk.ts';
+import { collectionFolder } from '../../clients/collection.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import { someOf } from '../../platform/text.ts';
@@ -87,7 +87,7 @@ function putBack(agents: MovedAgent[], home: Home, transaction: Transaction): vo
   const failures = finishRestores(home, transaction);
   transaction.changed = true;
   transaction.warnings.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
-  const folder = claudeAgentsDir(home.context, home.scope);
+  const folder = host.agentsFolder(home.context, home.scope);
   transaction.notices.push(
     ...messages(
       agents.filter(({ entry }) => entry.mode === 'copy'),
@@ -106,7 +106,7 @@ export function undoHarmfulMoves(transaction: Transaction, mayWrite: (home: Home
     const command = '"agent-registry rebuild"';
     const remedy = isWritable
       ? `${command} puts it back, still unlisted`
-      : `Make ${claudeAgentsDir(home.context, home.scope)} writable, and run ${command}`;
+      : `Make ${host.agentsFolder(home.context, home.scope)} writable, and run ${command}`;
     if (isWritable && mayWrite(home) && !transaction.dryRun) putBack(agents, home, transaction);
     else
       transaction.warnings.push(

@@ -1,8 +1,6 @@
 import { Directory } from '../../catalog/directory.ts';
-import { ruleNames } from '../../catalog/ids.ts';
 import { metadataSchema, readMetadata } from '../../catalog/metadata.ts';
-import { denyingRule } from '../../clients/claude/deny-rules.ts';
-import { denyRules } from '../../clients/claude/places/settings.ts';
+import { hostFiles } from '../../clients/clients.ts';
 import { plainLine } from '../../platform/text.ts';
 import { isTrusted, type Settings } from '../settings/settings.ts';
 import { readProbes, staleness } from '../state/probes.ts';
@@ -61,7 +59,7 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
     }
   }
 
-  const rules = denyRules(context, fingerprint);
+  const isDenied = hostFiles.deniedAgents(context, fingerprint);
   const probes = readProbes(context, fingerprint);
   for (const { agent } of members) {
     const probe = probes[agent.internal.uid];
@@ -69,7 +67,7 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
       agent.verified_at = probe.at;
     agent.internal.stale = staleness(agent, probe, settings.max_age_days);
     if (agent.kind === 'skill') continue;
-    if (rules.length > 0 && denyingRule(rules, 'agent', ruleNames(agent))) agent.internal.denied = true;
+    if (isDenied(agent)) agent.internal.denied = true;
     if (isTrusted(agent.source, agent.scope, settings)) agent.internal.trusted = true;
   }
   return strays;

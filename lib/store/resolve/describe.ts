@@ -3,7 +3,7 @@ import type { AgentDefinition } from '../../catalog/definition.ts';
 import { slugify, stemOf } from '../../catalog/ids.ts';
 import type { IndexedAgent, Listed, Mode, Scope } from '../../catalog/record.ts';
 import type { Upstream } from '../../catalog/upstream.ts';
-import { listingLine } from '../../clients/claude/files/listing-entry.ts';
+import { hostFiles } from '../../clients/clients.ts';
 import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
@@ -71,7 +71,7 @@ interface RecordParts {
 /** The parts of a record that take the file's text to work out. */
 function measure(definition: AgentDefinition, content: Content, listed: Listed | undefined) {
   const { text } = decode(content.bytes);
-  const line = listingLine(listed?.name ?? definition.name, definition, listed && text);
+  const line = hostFiles.listingLine(listed?.name ?? definition.name, definition, listed && text);
   return {
     tokens: estimateTokens(text),
     lineTokens: estimateTokens(line),

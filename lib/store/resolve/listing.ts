@@ -1,7 +1,8 @@
 // Works out what Claude Code's agent listing holds, and what that costs.
-import { BUILT_IN_AGENTS } from '../../catalog/ids.ts';
+
 import type { IndexedAgent, Listed } from '../../catalog/record.ts';
-import { listingLine } from '../../clients/claude/files/listing-entry.ts';
+import { hostFiles } from '../../clients/clients.ts';
+import { host } from '../../clients/host.ts';
 import { decode } from '../../platform/decode.ts';
 import { compareText, estimateTokens } from '../../platform/text.ts';
 import type { ParsedFile } from '../home/parse-file.ts';
@@ -47,7 +48,7 @@ export function unregisteredCost(sources: SourceState[], agents: IndexedAgent[])
   const lines = unregisteredAgents(sources)
     .filter(({ name }) => !ours.has(name))
     .map(({ name, parsed }) =>
-      parsed.remember(`line ${name}`, () => listingLine(name, parsed.definition, decode(parsed.bytes).text)),
+      parsed.remember(`line ${name}`, () => hostFiles.listingLine(name, parsed.definition, decode(parsed.bytes).text)),
     );
   return { bytes: sum(lines, requestBytes), token_estimate: sum(lines, estimateTokens) };
 }
@@ -67,7 +68,7 @@ export function settleListing(
     const listed = pin ?? internal.listed;
     const name = listed?.name ?? declared_name;
     const isOthers =
-      BUILT_IN_AGENTS.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
+      host.builtInAgents.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
     internal.listed = isOthers ? undefined : listed;
     // The client lists one agent of a name, so only that one can be saved.
     if (isOthers || charged.has(name)) internal.listingBytes = 0;

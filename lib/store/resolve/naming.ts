@@ -1,5 +1,6 @@
-import { BUILT_IN_AGENTS, qualifiedIds, slugify } from '../../catalog/ids.ts';
+import { qualifiedIds, slugify } from '../../catalog/ids.ts';
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { host } from '../../clients/host.ts';
 import { compareText } from '../../platform/text.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import type { ResolvedAgent, StoredAgent } from './resolved-agent.ts';
@@ -52,7 +53,7 @@ function holderOf(name: string, group: Member[]): Member | undefined {
 /** Whether the name is that of a built-in or an unregistered agent, which Claude Code would run in place of ours. */
 function isReserved(name: string, member: Member, reserved: Reserved): boolean {
   const { rank, listed } = member.agent.internal;
-  if (!listed || !loadsAs(member, name)) return BUILT_IN_AGENTS.includes(name) || reserved.has(name);
+  if (!listed || !loadsAs(member, name)) return host.builtInAgents.includes(name) || reserved.has(name);
   return (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= rank;
 }
 

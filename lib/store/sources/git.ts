@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
-import { ANY_AGENT_FILE } from '../../catalog/folder.ts';
 import type { Upstream } from '../../catalog/upstream.ts';
+import { ANY_AGENT_FILE } from '../../clients/collection.ts';
 import type { Env } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { LIMITS } from '../../platform/limits.ts';

@@ -1,6 +1,6 @@
-import { joinCollection, narrowCollection } from '../../catalog/folder.ts';
-import type { Listing, Upstream } from '../../catalog/upstream.ts';
+import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { isNeverRead } from '../../catalog/walk.ts';
+import { joinCollection, narrowCollection } from '../../clients/collection.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { LIMITS } from '../../platform/limits.ts';
@@ -22,8 +22,8 @@ function narrow(files: SnapshotFile[], folder: string, depth: number): SnapshotF
   });
 }
 
-function toListing(files: SnapshotFile[], location: string): Listing {
-  const listing: Listing = { files: [], skipped: [] };
+function toFileList(files: SnapshotFile[], location: string): FileList {
+  const listing: FileList = { files: [], skipped: [] };
   for (const { key } of files.filter((file) => !isSafeKey(file.key))) {
     listing.skipped.push({ key, path: `${location}/${key}`, cause: 'its path is not a plain relative one' });
   }
@@ -41,7 +41,7 @@ export function snapshotSource(
   identity: Pick<Upstream, 'id' | 'kind' | 'location'>,
   load: () => Promise<SnapshotFile[]>,
 ): Upstream {
-  let listing: Listing | undefined;
+  let listing: FileList | undefined;
   let failure: unknown = new RegistryError('it has not been fetched');
   return {
     ...identity,
@@ -49,7 +49,7 @@ export function snapshotSource(
     isAdded: true,
     async fetch() {
       try {
-        listing = joinCollection(toListing(await load(), identity.location), identity.location, identity.id);
+        listing = joinCollection(toFileList(await load(), identity.location), identity.location, identity.id);
       } catch (error) {
         [listing, failure] = [undefined, error];
       }

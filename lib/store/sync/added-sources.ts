@@ -1,5 +1,5 @@
-import { collectionFolder } from '../../catalog/folder.ts';
 import type { Upstream } from '../../catalog/upstream.ts';
+import { collectionFolder } from '../../clients/collection.ts';
 import type { Context } from '../../platform/context.ts';
 import { cachePath, followPortable, type HomeScope } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';

@@ -1,7 +1,8 @@
 // People keep `~/.claude` in git, copy it, and sync it between machines. This makes the user's home fit for that.
+
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
 import { ignoredIn, repositoryOf } from '../../platform/git-files.ts';
@@ -91,7 +92,8 @@ export function recoverMoves(home: Home): void {
     const record = entrySchema.safeParse(readObject(join(recordsDir(home), recordName(entry.path)))).data;
     if (!record || !home.contents.has(entry.path)) continue;
     const isOriginalGone =
-      addressOf(record) === addressOf(entry) && !fs.existsSync(join(claudeAgentsDir(home.context, 'user'), entry.key));
+      addressOf(record) === addressOf(entry) &&
+      !fs.existsSync(join(host.agentsFolder(home.context, 'user'), entry.key));
     if (isUnexplained || isOriginalGone) Object.assign(entry, { ...record, hash: entry.hash, missing: undefined });
   }
 }

@@ -1,6 +1,7 @@
 // How the homes of a conversation's folders bear on each other: a package's, its parents' and a main checkout's.
+
 import { join, relative } from 'node:path';
-import type { ProjectFolders } from '../../clients/claude/places/project-folders.ts';
+import type { ProjectFolders } from '../../clients/client.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { Home } from '../home/home.ts';
 import { hasLocalHome } from '../home/local-homes.ts';

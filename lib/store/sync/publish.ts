@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { removeFile, writeIfChanged } from '../../platform/files.ts';
 import { ignoredIn } from '../../platform/git-files.ts';
 import type { Home } from '../home/home.ts';
@@ -83,7 +83,7 @@ export class Publisher {
     const { home, team } = this;
     const roots = new Map(sources.map(({ upstream }) => [upstream.id, upstream.root]));
     const pathsOf = ({ mode, source, key, path, shared }: ManifestEntry): string[] => {
-      const root = mode === 'move' ? claudeAgentsDir(home.context, 'project') : roots.get(source);
+      const root = mode === 'move' ? host.agentsFolder(home.context, 'project') : roots.get(source);
       return [root ? join(root, key) : [], mode === 'copy' ? [] : join(team.dir, 'agents', shared ?? path)].flat();
     };
     const undecided = this.entries().filter(

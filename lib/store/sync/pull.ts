@@ -1,6 +1,7 @@
 // Takes a project's own home into its local home. Git may have changed the first in any way since the last look.
+
 import { join } from 'node:path';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import { trackedIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import type { Content } from '../home/content.ts';
@@ -25,7 +26,7 @@ function follow(own: ManifestEntry, theirs: ManifestEntry, content: Content, hom
 
 /** Deals with the agents whose files have left the project's home, through a pull, a checkout or `git clean`. */
 function settleDepartures(gone: ManifestEntry[], home: Home, team: TeamHome, transaction: Transaction): void {
-  const folder = claudeAgentsDir(home.context, 'project');
+  const folder = host.agentsFolder(home.context, 'project');
   const removed = new Set(team.saved.manifest.entries.filter(({ archived }) => archived).map(addressOf));
   const [kept, archived]: [string[], string[]] = [[], []];
   let tracked: Set<string> | undefined;

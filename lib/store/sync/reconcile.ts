@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { Listing } from '../../catalog/upstream.ts';
+import type { FileList } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
@@ -11,7 +11,7 @@ import type { Transaction } from '../transaction.ts';
 import { recoverMoves } from './dotfiles.ts';
 import { pull } from './pull.ts';
 
-function listFiles(home: Home, transaction: Transaction): Listing {
+function listFiles(home: Home, transaction: Transaction): FileList {
   const root = home.local('agents');
   if (!transaction.fingerprint.add(root)) return { files: [], skipped: [] };
   return walk(root, { match: /^(?!\.agent-registry\.tmp$)/, extraDepth: EXTRA_DEPTH }, transaction.fingerprint);

@@ -1,5 +1,5 @@
 import { slugify, stemOf } from '../../catalog/ids.ts';
-import type { Listing, Upstream } from '../../catalog/upstream.ts';
+import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { causeOf, errorCode } from '../../platform/errors.ts';
 import { ignoredIn, isUntracked } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
@@ -69,7 +69,7 @@ function tellVanished(state: SourceState, gone: ManifestEntry[], transaction: Tr
   );
 }
 
-function apply(state: SourceState, listing: Listing, takeAll: boolean, transaction: Transaction): void {
+function apply(state: SourceState, listing: FileList, takeAll: boolean, transaction: Transaction): void {
   const { home, upstream } = state;
   const entries = home.manifest.entries.filter((entry) => entry.source === upstream.id);
   const byKey = (test: (entry: ManifestEntry) => unknown): Map<string, ManifestEntry> =>
@@ -148,7 +148,7 @@ function wasEmptiedByGit({ home, upstream: { id, root } }: SourceState): boolean
 /** Brings the store's mirror of one source up to date. It never deletes bytes. */
 export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, transaction: Transaction): SourceState {
   const state = emptyState(upstream, home);
-  let listing: Listing;
+  let listing: FileList;
   try {
     listing = upstream.list(transaction.fingerprint);
   } catch (error) {

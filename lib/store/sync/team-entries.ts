@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { claudeAgentsDir } from '../../clients/claude/places/agents.ts';
+import { host } from '../../clients/host.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, parseFile } from '../home/parse-file.ts';
 import type { TeamHome } from '../home/team-home.ts';
 
 export function hasOriginal({ key }: ManifestEntry, home: Home): boolean {
-  return fs.existsSync(join(claudeAgentsDir(home.context, 'project'), key));
+  return fs.existsSync(join(host.agentsFolder(home.context, 'project'), key));
 }
 
 /** What to say of a file that the team's manifest does not name. `own` is the local entry that came from it. */

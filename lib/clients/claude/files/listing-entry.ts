@@ -1,8 +1,4 @@
-import { readFileSync } from 'node:fs';
 import type { AgentDefinition, RunFields } from '../../../catalog/definition.ts';
-import type { IndexedAgent } from '../../../catalog/record.ts';
-import { decode } from '../../../platform/decode.ts';
-import { loadDefinition } from '../../../store/resolve/load-definition.ts';
 import { clientText, readAsClient } from './header.ts';
 import { clientToolLists } from './tool-lists.ts';
 
@@ -43,14 +39,4 @@ export function listingLine(name: string, definition: AgentDefinition, text?: st
   const description = fields ? listedDescription(name, definition, fields) : definition.description;
   const run = fields ? { memory: definition.run.memory, ...clientToolLists(fields) } : definition.run;
   return `- ${name}: ${description} (Tools: ${toolsText(run)})\n`;
-}
-
-/**
- * The entry that Claude Code would list for an agent or a skill, with no line end. It is empty for a skill that the
- * client never lists. An agent's file is read for it; a skill's entry is in its record.
- */
-export function listingEntry(agent: IndexedAgent): string {
-  if (agent.kind === 'skill') return agent.internal.entry ?? '';
-  const text = agent.format === 'claude' ? decode(readFileSync(agent.path)).text : undefined;
-  return listingLine(agent.internal.listed?.name ?? agent.id, loadDefinition(agent), text).trimEnd();
 }

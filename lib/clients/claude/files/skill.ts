@@ -1,27 +1,11 @@
 import { assemble, textField } from '../../../catalog/assemble.ts';
-import type { AgentDefinition } from '../../../catalog/definition.ts';
 import { firstParagraph } from '../../../catalog/description.ts';
 import { type FrontMatter, splitFrontMatter } from '../../../catalog/front-matter.ts';
 import { flag } from '../../../catalog/metadata.ts';
 import { decode } from '../../../platform/decode.ts';
 import { LIMITS } from '../../../platform/limits.ts';
+import type { SkillDefinition } from '../../client.ts';
 import { clientText, readAsClient } from './header.ts';
-
-/** A skill or slash command as read from its file. It has an agent's fields, so one index serves both. */
-export interface SkillDefinition extends AgentDefinition {
-  kind: 'skill';
-  /** The description that Claude Code would list. Undefined when the header gives none. */
-  listedDescription?: string;
-  /** What the client lists in its place: the first line of the body. */
-  firstLine?: string;
-  whenToUse?: string;
-  /** The agent type that runs it, for a skill with `context: fork`. */
-  runsAs?: string;
-  /** It has `paths`, so the client loads it only once Claude has touched such a file. */
-  conditional: boolean;
-  /** It has `user-invocable: false`, so only the model can start it. */
-  modelOnly: boolean;
-}
 
 const FIRST_LINE_CHARS = 100;
 

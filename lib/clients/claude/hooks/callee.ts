@@ -1,7 +1,7 @@
 import { Directory, listIds } from '../../../catalog/directory.ts';
-import { BUILT_IN_AGENTS } from '../../../catalog/ids.ts';
 import type { IndexedAgent, Scope } from '../../../catalog/record.ts';
 import type { RegistryIndex } from '../../../store/index/registry-index.ts';
+import { BUILT_IN_AGENTS } from '../built-in.ts';
 import { denyingRule } from '../deny-rules.ts';
 import { asCallable } from '../listing/callable.ts';
 import { looseName } from '../mod/conversation.ts';

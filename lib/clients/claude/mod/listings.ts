@@ -1,5 +1,5 @@
-import { BUILT_IN_AGENTS } from '../../../catalog/ids.ts';
 import type { Kind } from '../../../catalog/record.ts';
+import { BUILT_IN_AGENTS } from '../built-in.ts';
 import { namesText } from '../listing/names.ts';
 import {
   type Entry,

@@ -1,18 +1,12 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
 import { MARKDOWN, readOnlyFolder, writableFolder } from '../../../catalog/folder.ts';
 import type { Upstream } from '../../../catalog/upstream.ts';
 import { isWithin } from '../../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
+import { claudeHost } from '../host.ts';
 
 /** Where pinned agents that have no file of their own are put for Claude Code to load. */
 export const PINS_FOLDER = 'agent-registry-pins';
-
-export function claudeAgentsDir(context: Context, scope: 'user' | 'project'): string {
-  return scope === 'project' && context.project
-    ? join(context.project, '.claude/agents')
-    : join(context.config, 'agents');
-}
 
 /** Claude Code follows a project's `.claude` or `.claude/agents` wherever it leads. Links below them must stay within. */
 function boundaryOf(folder: string, project: string): string {
@@ -22,7 +16,7 @@ function boundaryOf(folder: string, project: string): string {
 
 /** Claude Code's own agents folder. The source's id is its scope. */
 export function claudeFolder(context: Context, scope: 'user' | 'project'): Upstream {
-  const root = claudeAgentsDir(context, scope);
+  const root = claudeHost.agentsFolder(context, scope);
   const project = scope === 'project' ? context.project : undefined;
   const boundary = project && boundaryOf(root, project);
   const identity = { id: scope, kind: 'claude', scope, isAgentsFolder: true } as const;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { MARKDOWN } from '../../../catalog/folder.ts';
-import type { Listing } from '../../../catalog/upstream.ts';
+import type { FileList } from '../../../catalog/upstream.ts';
 import { walk } from '../../../catalog/walk.ts';
 import { isSafeKey } from '../../../platform/boundary.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
@@ -9,9 +9,9 @@ import { asObject } from '../../../platform/json.ts';
 import {
   commandsIn,
   fileAt,
-  joinListings,
+  joinFileLists,
   type SkillFile,
-  type SkillListing,
+  type SkillFiles,
   skillAt,
   skillsIn,
 } from '../../shared/skill-files.ts';
@@ -37,11 +37,11 @@ function agentPaths({ manifest, entry }: PluginLayout): string[] {
   return pathsOf(manifest.agents ?? 'agents', entry.agents);
 }
 
-export function pluginAgents(plugin: PluginLayout, fingerprint: Fingerprint): Listing {
+export function pluginAgents(plugin: PluginLayout, fingerprint: Fingerprint): FileList {
   fingerprint.add(plugin.path);
   const boundary = fs.realpathSync(plugin.path);
   const present = agentPaths(plugin).filter((key) => fingerprint.add(join(plugin.path, key)));
-  const { files, skipped } = joinListings(
+  const { files, skipped } = joinFileLists(
     present.map((key) => {
       const isFile = MARKDOWN.test(key);
       const folder = isFile ? posix.dirname(key) : key;
@@ -80,8 +80,8 @@ function namedCommands(root: string, declared: unknown, fingerprint: Fingerprint
   });
 }
 
-function commandsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: Fingerprint): SkillListing[] {
-  const only = (files: SkillFile[]): SkillListing => ({ files, skipped: [] });
+function commandsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: Fingerprint): SkillFiles[] {
+  const only = (files: SkillFile[]): SkillFiles => ({ files, skipped: [] });
   const atPaths = pathsOf(manifest.commands ?? 'commands', entry.commands).map((key) =>
     key.endsWith('.md')
       ? only(fileAt(root, key, posix.basename(key, '.md'), fingerprint).map((file) => ({ ...file, isCommand: true })))
@@ -91,12 +91,12 @@ function commandsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: 
   return [...atPaths, only(named)];
 }
 
-function skillsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: Fingerprint): SkillListing[] {
+function skillsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: Fingerprint): SkillFiles[] {
   const declared = pathsOf(manifest.skills, entry.skills);
   // Plugins that share their marketplace's root each take only the skills that they name.
   const isShared = entry.skills !== undefined && pathsOf(entry.relativeSource ?? entry.source)[0] === '.';
   const usual = !isShared && fingerprint.add(join(root, 'skills')) ? [skillsIn(root, 'skills', fingerprint)] : [];
-  const others = (usual.length + declared.length > 0 ? declared : ['.']).map((key): SkillListing => {
+  const others = (usual.length + declared.length > 0 ? declared : ['.']).map((key): SkillFiles => {
     const files = skillAt(root, key, fingerprint).map((file): SkillFile => ({ ...file, isNamedByField: true }));
     return files.length > 0 || declared.length === 0 ? { files, skipped: [] } : skillsIn(root, key, fingerprint);
   });
@@ -104,6 +104,6 @@ function skillsOf({ path: root, manifest, entry }: PluginLayout, fingerprint: Fi
 }
 
 /** A plugin's commands, then its skills: of two with one name, the client takes the command. */
-export function pluginSkills(plugin: PluginLayout, fingerprint: Fingerprint): SkillListing {
-  return joinListings([...commandsOf(plugin, fingerprint), ...skillsOf(plugin, fingerprint)]);
+export function pluginSkills(plugin: PluginLayout, fingerprint: Fingerprint): SkillFiles {
+  return joinFileLists([...commandsOf(plugin, fingerprint), ...skillsOf(plugin, fingerprint)]);
 }

@@ -1,15 +1,10 @@
 // Which folders' agents and skills a conversation has. The prompt hook loads this file, so it imports little.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Context, canBeProject, realOrSelf } from '../../../platform/context.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
-
-export interface ProjectFolders {
-  /** The folders whose `.claude/agents` Claude Code loads, nearest first. */
-  loaded: string[];
-  /** Set in a git worktree: its root, and the root of its main checkout. */
-  worktree?: { root: string; main: string };
-}
+import type { ProjectFolders } from '../../client.ts';
 
 /** The main checkout, if the folder is the root of a git worktree. */
 export function mainCheckout(folder: string, context: Context): string | undefined {

@@ -1,14 +1,11 @@
 import { dirname, join } from 'node:path';
-import type { Upstream } from '../../../catalog/upstream.ts';
 import type { Context } from '../../../platform/context.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
-import { commandsIn, type SkillFile, skillsIn } from '../../shared/skill-files.ts';
+import type { SkillSource } from '../../client.ts';
+import { commandsIn, skillsIn } from '../../shared/skill-files.ts';
 import { pluginSkills } from './plugin-files.ts';
 import { loadedPlugins, pluginIdentity } from './plugins.ts';
 import { projectPaths } from './project-folders.ts';
-
-/** A source of skills or slash commands. No home mirrors it: its files are read where they lie. */
-export type SkillSource = Upstream<SkillFile>;
 
 /** The user's folder of this name, then the project's and those above it, nearest first. */
 function folderSources(context: Context, folder: 'skills' | 'commands', fingerprint: Fingerprint): SkillSource[] {

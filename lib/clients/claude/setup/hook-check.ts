@@ -18,7 +18,10 @@ const TIMEOUT_MS = 10_000;
 /** A prompt that should get a suggestion, and the id that it should get. */
 function sample(context: Context): { prompt: string; id: string } | undefined {
   const index = savedIndex(context);
-  for (const agent of index?.agents().filter(isSuggestible).slice(0, 20) ?? []) {
+  for (const agent of index
+    ?.agents()
+    .filter((record) => isSuggestible(record))
+    .slice(0, 20) ?? []) {
     const prompt = `Use the ${agent.declared_name} agent. ${agent.summary}`;
     const [best] = index ? suggest(index.search, prompt, { ...index.header.settings, now: context.now() }) : [];
     if (best) return { prompt, id: best.agent.id };
