@@ -27,6 +27,7 @@ export const GROUPS: Record<string, Record<string, Row>> = {
     unpin: row('Make pinned ones lazy again', () => ({ command: require('../pin.ts').unpin })),
     tidy: row('Find duplicates and the unused, and choose what to keep', () => require('../tidy.ts')),
     sources: row('Add, remove, list and sync folders and git repositories', () => require('../sources.ts')),
+    mcp: row('Serve search and get to any MCP client', () => require('../mcp.ts')),
     why: row('Show where one agent or skill stands for a prompt, and how to change that', () => require('../why.ts')),
     eval: row('Score the ranking on labelled prompts', () => require('../eval.ts')),
   },
