@@ -1,6 +1,9 @@
-import { clip, plainLine, stripControls } from '../platform/text.ts';
+import { plainLine, stripControls } from '../platform/text.ts';
+import { cutKeepingWarnings } from './sentences.ts';
 
 const SUMMARY_CHARS = 200;
+/** A very long description is read at its two ends, as warnings tend to come last. */
+const READ_CHARS = 2000;
 const EXAMPLES_START = /<examples?>|(?:^|[\n.!?] *)(?:[-*] *)?(?:Context|[Uu]ser): /;
 const EXAMPLES_LABEL = /(?:^|(?<=[.!?\n。]))[ \t*]*(?:[\w-]+ ){0,4}(?:examples?|specifically)\b[^.\n]{0,60}:[\s*-]*$/i;
 const USER_TURN = /\buser(?: says| asks)?:\s*([\s\S]*?)(?=\b(?:assistant|user):|<\/?(?:example|commentary)>|$)/gi;
@@ -32,14 +35,15 @@ export function firstParagraph(body: string): string {
 
 /** One line with no markup, so that it can neither close a tag in the context nor pose as another line of it. */
 export function summarize(purpose: string): string {
-  const bare = stripControls(purpose.slice(0, 2000))
+  const bare = stripControls(
+    purpose.length > 2 * READ_CHARS ? `${purpose.slice(0, READ_CHARS)}\n\n${purpose.slice(-READ_CHARS)}` : purpose,
+  )
     .replace(/!?\[([^\][]*)\]\([^()]*\)/g, '$1')
     .replace(/<\/?[A-Za-z!][^<>]*>/g, ' ')
     .replace(/\*\*|`/g, '')
     .replace(/</g, '‹')
-    .replace(/>/g, '›');
-  const line = plainLine(bare).replace(/^Use this agent (?=when|to|for|if)/, 'Use ');
-  if (line.length <= SUMMARY_CHARS) return line;
-  const sentences = /^.{80,}(?:[.!?](?= )|[。！？])/.exec(line.slice(0, SUMMARY_CHARS));
-  return sentences?.[0] ?? clip(line, SUMMARY_CHARS);
+    .replace(/>/g, '›')
+    .replace(/^\s*Use this agent (?=when|to|for|if)/, 'Use ');
+  const line = plainLine(bare);
+  return line.length <= SUMMARY_CHARS ? line : cutKeepingWarnings(bare, SUMMARY_CHARS);
 }

@@ -4,6 +4,7 @@ import type { SearchIndex } from './query/index-reader.ts';
 import { obstacleOf, type Verdict } from './query/judgement.ts';
 import type { Query } from './query/query.ts';
 import { Ranking } from './query/rank.ts';
+import { isAtHand, type Situation, welcomeOf } from './situation/situation.ts';
 import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
 import { reasonToSkip, typedText } from './text/typed.ts';
 
@@ -16,6 +17,7 @@ export interface SuggestOptions {
   now: Date;
   /** The id of the client that asks, unless it is the host. */
   client?: string;
+  situation?: Situation;
   /** Narrows the choice further, such as to what this conversation can call. */
   canOffer?(record: IndexedAgent): boolean;
 }
@@ -74,6 +76,9 @@ export function suggest(index: SearchIndex, prompt: string, options: SuggestOpti
   if (isPlainlyNoTask(ranking.query, options)) return [];
   const chosen: Verdict[] = [];
   for (const verdict of candidates(index, ranking, options, CANDIDATES)) {
+    const { situation = {} } = options;
+    if (!verdict.named && isAtHand(verdict.agent, situation)) break;
+    if (!verdict.named && verdict.score * welcomeOf(situation.useOf?.(verdict.agent)) < options.threshold) break;
     if (verdict.state !== 'credible' || chosen.length >= options.suggestions) break;
     if (!chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
   }
