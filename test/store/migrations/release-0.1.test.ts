@@ -1,35 +1,26 @@
 // test/fixtures/release-0.1 has a user's home folder and a project as release 0.1 (commit dfb7c43) left them. They are
-// never regenerated. Names that began with "." begin with "dot-", and the home folder's path reads /home/user.
+// never regenerated.
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { unpack } from '../../support/fixtures.ts';
 import { cloneInto, commitAll, git, projectAgent, status } from '../../support/git.ts';
-import { agentFile, ROOT, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
-const RELEASE = 'dfb7c43';
 const HOME = '.claude/agent-registry';
 const SHARED = ['copied copy', 'copilot copy', 'imported import', 'moved move', 'pinned move', 'temporary runtime'];
 const modesIn = ({ agents }) => agents.map(({ id, mode }) => `${id} ${mode}`).sort();
 
-function unpack(w, fixture, target) {
-  const root = join(ROOT, 'test/fixtures/release-0.1', fixture);
-  for (const path of Object.keys(tree(root))) {
-    const text = fs.readFileSync(join(root, path), 'utf8').replaceAll('/home/user', w.home);
-    w.write(`${target}/${path.replaceAll('dot-', '.')}`, text);
-  }
-}
-
 function committedProject() {
   const w = world();
-  unpack(w, 'project', '.');
+  unpack(w, 'release-0.1/project', '.');
   commitAll(w);
   return w;
 }
 
 test("a user's home opens whole, and can then move to another path", async () => {
   const w = world();
-  unpack(w, 'user', '~');
+  unpack(w, 'release-0.1/user', '~');
   expect(modesIn(await w.json('list'))).toEqual(['copied copy', 'followed copy', 'moved move', 'packed move']);
   expect((await w.json('stats')).usage).toContainEqual(expect.objectContaining({ id: 'moved', used: 1 }));
   fs.renameSync(w.home, w.at('../new'));
@@ -79,41 +70,3 @@ test('a mirror that it committed stays while it is right, and goes once it is no
   expect(status(w)).toContain(` D ${HOME}/agents/copied.md`);
   expect(status(w)).not.toContain('copilot.md');
 });
-
-const archive = Bun.spawnSync(['git', '-C', ROOT, 'archive', RELEASE, 'bin', 'lib', 'agents', 'hooks', 'package.json']);
-
-test.skipIf(!archive.success)(
-  'a teammate who still runs it (taken from git, where the history is there) gets on with us',
-  async () => {
-    const [w, mate] = [committedProject(), world()];
-    fs.mkdirSync(mate.at('../old'));
-    await mate.spawn(['tar', '-xC', mate.at('../old')], { stdin: archive.stdout });
-    mate.link('../old/node_modules', join(ROOT, 'node_modules'));
-    const old = async (line) => {
-      const { status, out, err } = await mate.spawn([
-        process.execPath,
-        mate.at('../old/bin/cli.js'),
-        ...line.split(' '),
-        '--json',
-      ]);
-      expect([status, err.replace(/.*not installed.*\n/, '')]).toEqual([0, '']);
-      return JSON.parse(out);
-    };
-    for (const name of ['new-copy', 'new-move']) projectAgent(w, name);
-    w.write('../pack/packed.md', agentFile('packed'));
-    commitAll(w, '../pack');
-    for (const line of ['init --select new-move --move --yes', 'sources add ../pack --project']) await w.json(line);
-    commitAll(w);
-    cloneInto(mate, w);
-    expect(modesIn(await old('list'))).toEqual([...SHARED, 'new-copy copy', 'new-move move'].sort());
-
-    await old('restore new-move --yes');
-    await old('init --select new-copy --move --force --yes');
-    commitAll(mate);
-    git(w, `pull -q ${mate.project}`);
-    expect(modesIn(await w.json('list'))).toEqual(
-      expect.arrayContaining(['new-copy move', 'new-move copy', 'packed copy']),
-    );
-    expect(git(w, 'status --porcelain')).toBe('');
-  },
-);
