@@ -1,8 +1,11 @@
+// What git does with a file. Where git cannot say, the answer is the cautious one: the file is private, and tracked.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { isWithin } from './boundary.ts';
 import { type Env, realOrSelf } from './context.ts';
+import { statOrMissing } from './fingerprint.ts';
 
-/** Undefined outside a repository, or without git. The setting keeps a repository from naming a program to run. */
+/** The paths that git prints, or undefined if it fails. The setting keeps a repository from naming a program to run. */
 function ask(folder: string, args: string[], env: Env, input: string[] = []): Set<string> | undefined {
   if (!Bun.which('git', { PATH: env.PATH })) return undefined;
   const { stdout, exitCode } = Bun.spawnSync(['git', '-c', 'core.fsmonitor=false', '-C', folder, ...args], {
@@ -10,34 +13,64 @@ function ask(folder: string, args: string[], env: Env, input: string[] = []): Se
     stdin: Buffer.from(input.join('\0')),
     stderr: 'ignore',
   });
-  return exitCode === 0 || stdout.length > 0 ? new Set(stdout.toString().split('\0').filter(Boolean)) : undefined;
+  // check-ignore exits with 1 when it ignores none of the paths.
+  return exitCode === 0 || exitCode === 1 ? new Set(stdout.toString().split('\0').filter(Boolean)) : undefined;
 }
 
-const listFiles = (only: string): string[] => ['--literal-pathspecs', 'ls-files', '-z', '--', only];
-
-/** Whether the project is in a repository, and the checked-out commit has no file below the path. */
-export function isUntracked(project: string, path: string, env: Env): boolean {
-  return ask(project, listFiles(path), env)?.size === 0;
-}
-
-/** The root of the repository that a folder is in, or will be in. */
+/** The root of the repository that a folder is in, or will be in. Git too passes over an empty `.git` folder. */
 export function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
+  const git = join(folder, '.git');
+  if (statOrMissing(git)?.isFile() || existsSync(join(git, 'objects'))) return folder;
   return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
 }
 
-/** The files below a folder that git tracks, relative to it. `only` narrows them to one path. */
-export function trackedIn(folder: string, env: Env, only = '.'): Set<string> {
-  return ask(folder, listFiles(only), env) ?? new Set();
+/** A path with the links in its folders followed, as git gives up on a path through one. It need not exist. */
+function placeOf(path: string): string {
+  const folder = dirname(path);
+  return join(existsSync(folder) || folder === path ? realOrSelf(folder) : placeOf(folder), basename(path));
 }
 
-/** Those of these files of a project that git ignores, or would ignore if they were there. */
-export function ignoredIn(project: string, paths: string[], env: Env): Set<string> {
-  // Git gives up on a path through a linked folder. With "./" in front, no name reads as one of its special forms.
-  const asked = new Map(
-    paths.map((path) => [path, `./${relative(project, realOrSelf(dirname(path)))}/${basename(path)}`]),
+/** Each path's place and repository. The disk is asked once for each folder. */
+function locateAll(paths: string[]): { path: string; place: string; repository?: string }[] {
+  return [...Map.groupBy(paths, dirname).values()].flatMap((siblings) => {
+    const folder = dirname(placeOf(siblings[0] as string));
+    const repository = repositoryOf(folder);
+    return siblings.map((path) => ({ path, place: join(folder, basename(path)), repository }));
+  });
+}
+
+/** The files below a folder that git tracks, relative to it. */
+export function trackedIn(folder: string, env: Env): Set<string> {
+  return ask(folder, ['ls-files', '-z'], env) ?? new Set();
+}
+
+/** Those of these files that some repository tracks, or may track. */
+export function trackedAmong(paths: string[], env: Env): Set<string> {
+  const groups = [...Map.groupBy(locateAll(paths), ({ repository }) => repository)];
+  return new Set(
+    groups.flatMap(([repository, files]) => {
+      if (!repository) return [];
+      const tracked = ask(repository, ['ls-files', '-z'], env);
+      const isTracked = (place: string): boolean =>
+        tracked?.has(relative(repository, place).replaceAll('\\', '/')) ?? true;
+      return files.flatMap(({ path, place }) => (isTracked(place) ? path : []));
+    }),
   );
-  const inside = [...asked.values()].filter((path) => !path.startsWith('./../'));
-  const ignored = inside.length > 0 ? ask(project, ['check-ignore', '--stdin', '-z'], env, inside) : undefined;
-  return new Set(paths.filter((path) => ignored?.has(asked.get(path) ?? '')));
+}
+
+/**
+ * Those of these files that a commit of `folder` could hold already, so that a copy there lets nothing out. They lie in
+ * the same repository, and git does not ignore them. With no repository, they lie in the folder.
+ */
+export function committableIn(folder: string, paths: string[], env: Env): Set<string> {
+  const real = realOrSelf(folder);
+  const root = repositoryOf(real);
+  const inside = locateAll(paths).filter(
+    ({ place, repository }) => repository === root && isWithin(place, root ?? real),
+  );
+  if (!root || inside.length === 0) return new Set(inside.map(({ path }) => path));
+  // With "./" in front, no name reads as one of git's special forms.
+  const asked = inside.map(({ place }) => `./${relative(root, place)}`);
+  const ignored = ask(root, ['check-ignore', '--stdin', '-z'], env, asked);
+  return new Set(inside.flatMap(({ path }, at) => (ignored?.has(asked[at] as string) === false ? path : [])));
 }

@@ -6,7 +6,7 @@ import { host } from '../../clients/host.ts';
 import { isWithin } from '../../platform/boundary.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { Fingerprint } from '../../platform/fingerprint.ts';
-import { trackedIn } from '../../platform/git-files.ts';
+import { trackedAmong } from '../../platform/git-files.ts';
 import { openFileCache } from '../home/file-cache.ts';
 import { type Reference, readReferences } from '../references/files.ts';
 import { describeReference, referenceFinder } from '../references/find.ts';
@@ -55,7 +55,7 @@ const behaviourRule: Rule = ({ parsed: { definition, bytes }, source: { upstream
 };
 
 /** Files whose removal would break a link, or show in git. `force` lifts the rules that only guard against surprise. */
-function fileRule({ sources, context }: Transaction, force: boolean): Rule {
+function fileRule({ sources, context }: Transaction, force: boolean, paths: string[]): Rule {
   const links = sources
     .flatMap(({ originals, unregistered }) => [...originals.values(), ...unregistered])
     .map(({ file }) => file.path)
@@ -63,16 +63,14 @@ function fileRule({ sources, context }: Transaction, force: boolean): Rule {
   const linkTo = new Map(
     links.map((link) => [placeOf(resolve(realOrSelf(dirname(link)), fs.readlinkSync(link))), link]),
   );
-  const tracked = new Map<string, Set<string>>();
-  return ({ parsed: { file }, source: { upstream } }) => {
-    const root = upstream.root ?? '';
+  const tracked = trackedAmong(paths, context.env);
+  return ({ parsed: { file } }) => {
     if (file.tied && file.tied !== IN_LINKED_FOLDER) return file.tied;
     const link = linkTo.size > 0 && linkTo.get(placeOf(file.path));
     if (link) return `the link ${link} points at it`;
     if (force) return undefined;
     if (file.tied) return file.tied + FORCE;
-    if (!tracked.has(root)) tracked.set(root, trackedIn(root, context.env));
-    return tracked.get(root)?.has(file.key) ? `git tracks it${FORCE}` : undefined;
+    return tracked.has(file.path) ? `git tracks it${FORCE}` : undefined;
   };
 }
 
@@ -108,7 +106,14 @@ export function moveObjections(
     );
   // The user's agents are loaded in every project, so any project that we know of may name them.
   const [here, anywhere] = [finder(), finder([context.project, ...knownProjects(context)])];
-  const [ownership, files] = [ownershipRule(transaction), fileRule(transaction, force)];
+  const [ownership, files] = [
+    ownershipRule(transaction),
+    fileRule(
+      transaction,
+      force,
+      candidates.map(({ parsed }) => parsed.file.path),
+    ),
+  ];
   const objections = new Map<SurveyedFile, Objection>();
   for (const candidate of candidates) {
     const { upstream, home } = candidate.source;

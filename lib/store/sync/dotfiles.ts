@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { host } from '../../clients/host.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
-import { ignoredIn, repositoryOf } from '../../platform/git-files.ts';
+import { committableIn, repositoryOf } from '../../platform/git-files.ts';
 import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
@@ -45,9 +45,9 @@ function markIgnored(home: Home, sources: SourceState[]): void {
     return root ? { entry, path: join(root, entry.key) } : [];
   });
   const manifest = home.local('manifest.json');
-  const ignored = ignoredIn(repository, [manifest, ...originals.map(({ path }) => path)], home.context.env);
-  if (ignored.has(manifest)) return;
-  for (const { entry, path } of originals) if (ignored.has(path)) entry.ignored = true;
+  const shareable = committableIn(repository, [manifest, ...originals.map(({ path }) => path)], home.context.env);
+  if (!shareable.has(manifest)) return;
+  for (const { entry, path } of originals) if (!shareable.has(path)) entry.ignored = true;
 }
 
 /** Notes the paths that lie below the user's home folder in a form that holds on another machine. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { host } from '../../clients/host.ts';
 import { removeFile, writeIfChanged } from '../../platform/files.ts';
-import { ignoredIn } from '../../platform/git-files.ts';
+import { committableIn } from '../../platform/git-files.ts';
 import type { Home } from '../home/home.ts';
 import { emptyManifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
 import type { TeamHome } from '../home/team-home.ts';
@@ -90,8 +90,8 @@ export class Publisher {
       ({ mode, shared, ignored, archived }) =>
         !archived && (mode === 'copy' || !(ignored || team.files.has(shared ?? ''))),
     );
-    const ignored = ignoredIn(team.project, undecided.flatMap(pathsOf), home.context.env);
-    for (const entry of undecided) entry.ignored = pathsOf(entry).some((path) => ignored.has(path)) || undefined;
+    const shareable = committableIn(team.project, undecided.flatMap(pathsOf), home.context.env);
+    for (const entry of undecided) entry.ignored = pathsOf(entry).some((path) => !shareable.has(path)) || undefined;
   }
 
   private writeSources(): void {

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { host } from '../../clients/host.ts';
-import { trackedIn } from '../../platform/git-files.ts';
+import { trackedAmong } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import type { Content } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
@@ -31,8 +31,11 @@ function settleDepartures(gone: ManifestEntry[], home: Home, team: TeamHome, tra
   const [kept, archived]: [string[], string[]] = [[], []];
   let tracked: Set<string> | undefined;
   const isTracked = (key: string): boolean => {
-    tracked ??= trackedIn(team.project, home.context.env, folder);
-    return tracked.has(`.claude/agents/${key}`);
+    tracked ??= trackedAmong(
+      gone.map((entry) => join(folder, entry.key)),
+      home.context.env,
+    );
+    return tracked.has(join(folder, key));
   };
   for (const entry of gone) {
     const content = home.contents.get(entry.path);

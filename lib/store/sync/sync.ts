@@ -1,7 +1,7 @@
 import { slugify, stemOf } from '../../catalog/ids.ts';
 import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { causeOf, errorCode } from '../../platform/errors.ts';
-import { ignoredIn, isUntracked } from '../../platform/git-files.ts';
+import { committableIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
@@ -32,13 +32,13 @@ export function mirror(state: SourceState, files: ParsedFile[]): ManifestEntry[]
   const tombstoneOf = tombstoneFinder(home, upstream.id, 'copy');
   home.forget(files.flatMap((parsed) => tombstoneOf(parsed) ?? []));
   const paths = files.map(({ file }) => file.path);
-  const ignored = home.boundary && upstream.root ? ignoredIn(home.boundary, paths, home.context.env) : undefined;
+  const shareable = home.boundary && upstream.root ? committableIn(home.boundary, paths, home.context.env) : undefined;
   const folder = upstream.isAgentsFolder ? '' : `${slugify(upstream.namespace ?? upstream.id) ?? upstream.kind}/`;
   state.upserted += files.length;
   return files.map((parsed) => {
     const { key } = parsed.file;
     const entry = home.add({ source: upstream.id, key, mode: 'copy', format: parsed.format }, parsed, folder + key);
-    if (ignored?.has(parsed.file.path)) entry.ignored = true;
+    if (shareable?.has(parsed.file.path) === false) entry.ignored = true;
     state.originals.set(entry, parsed);
     return entry;
   });
@@ -138,13 +138,6 @@ function apply(state: SourceState, listing: FileList, takeAll: boolean, transact
   );
 }
 
-/** A checkout or `git clean` removes a folder with its last file. Such a source is empty rather than out of reach. */
-function wasEmptiedByGit({ home, upstream: { id, root } }: SourceState): boolean {
-  if (!home.boundary || !root || !home.live().some(({ source, mode }) => source === id && mode === 'copy'))
-    return false;
-  return isUntracked(home.boundary, root, home.context.env);
-}
-
 /** Brings the store's mirror of one source up to date. It never deletes bytes. */
 export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, transaction: Transaction): SourceState {
   const state = emptyState(upstream, home);
@@ -152,7 +145,7 @@ export function syncSource(upstream: Upstream, home: Home, takeAll: boolean, tra
   try {
     listing = upstream.list(transaction.fingerprint);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' && wasEmptiedByGit(state))
+    if (errorCode(error) === 'ENOENT' && home.boundary && upstream.root)
       apply(state, { files: [], skipped: [] }, takeAll, transaction);
     return { ...state, unreachable: causeOf(error) };
   }
