@@ -93,7 +93,7 @@ export class Transaction {
 
   /** Saves one home, as far as it lies in the user's home, and keeps the fingerprint in step. Returns whether it wrote. */
   commitLocally(home: Home, onFile?: () => void): boolean {
-    if (!home.team) prepareForTravel(home, this.sources);
+    if (!home.team) prepareForTravel(home);
     const wrote = home.commit(onFile);
     if (!home.team) recordMoves(home);
     return wrote;

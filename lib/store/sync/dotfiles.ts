@@ -1,53 +1,49 @@
 // People keep `~/.claude` in git, copy it, and sync it between machines. This makes the user's home fit for that.
 
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { host } from '../../clients/host.ts';
-import { realOrSelf } from '../../platform/context.ts';
-import { readIfFile, removeFile, writeAtomic } from '../../platform/files.ts';
-import { committableIn, repositoryOf } from '../../platform/git-files.ts';
+import { readIfFile, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
+import { committableIn } from '../../platform/git-files.ts';
 import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
-import type { SourceState } from './source-state.ts';
+import { originOf } from '../migrate/move.ts';
 
 /** Both git files ignore themselves. So `git clean` leaves them, and each machine's own never blocks a pull. */
 const IGNORED = [
   ...['/.gitignore', '/.gitattributes', '.agent-registry.tmp', '/manifest.damaged-*.json'],
-  ...['/cache/', '/projects/', '/references/', '/runtime/', '/state/'],
+  ...['/archive/', '/cache/', '/projects/', '/references/', '/runtime/', '/state/'],
+  // Git looks for exceptions only in folders that it does not ignore.
+  ...['/agents/**', '!/agents/**/'],
 ];
 /** Git keeps both sides' lines of the manifest, and `readManifest` sorts them out. */
 const ATTRIBUTES = ['/manifest.json merge=union'];
 
-function addLines(path: string, lines: string[]): void {
-  const earlier = readIfFile(path)?.toString().trimEnd().split(/\r?\n/) ?? [];
-  const all = new Set([...earlier, ...lines]);
-  if (all.size > new Set(earlier).size) writeAtomic(path, `${[...all].join('\n')}\n`);
+/** Ends a file with our lines. Those that the user added stay. */
+function writeLines(path: string, lines: string[]): void {
+  const ours = new Set(lines);
+  const earlier = readIfFile(path)?.toString().split(/\r?\n/) ?? [];
+  const kept = earlier.filter((line) => line && !ours.has(line) && !/^!?\/(agents|archive)\//.test(line));
+  writeIfChanged(path, `${[...kept, ...lines].join('\n')}\n`);
 }
 
-/** The `.gitignore` lines that cover an entry's file and its archived versions. */
-function ignoreLines({ path }: ManifestEntry): string[] {
-  const pattern = path.replace(/[\\*?[\] ]/g, '\\$&').replace(/[\r\n]/g, '?');
-  return [`/agents/${pattern}`, `/archive/*/${pattern}`];
+function exceptionFor({ path }: ManifestEntry): string {
+  return `!/agents/${path.replace(/[\\*?[\] ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
 }
 
-/** Where git ignores the original of an agent that is being copied or moved, it ignores the registry's file too. */
-function markIgnored(home: Home, sources: SourceState[]): void {
-  const entries = home.live().filter((entry) => !entry.ignored && (entry.pending === 'move' || home.isUnsaved(entry)));
-  const repository = entries.length > 0 ? repositoryOf(realOrSelf(home.dir)) : undefined;
-  if (!repository) return;
-  const roots = new Map(
-    sources.flatMap((state) => (state.home === home ? [[state.upstream.id, state.upstream.root]] : [])),
-  );
-  const originals = entries.flatMap((entry) => {
-    const root = entry.original?.folder ?? roots.get(entry.source);
-    return root ? { entry, path: join(root, entry.key) } : [];
-  });
-  const manifest = home.local('manifest.json');
-  const shareable = committableIn(repository, [manifest, ...originals.map(({ path }) => path)], home.context.env);
-  if (!shareable.has(manifest)) return;
-  for (const { entry, path } of originals) if (!shareable.has(path)) entry.ignored = true;
+/** Marks all that the home holds as private, but for a moved agent that git could have taken from its old place. */
+function markPrivate(home: Home): void {
+  const held = home.live().filter(({ mode, pending }) => mode !== 'copy' || pending === 'move');
+  const placesOf = (entry: ManifestEntry): string[] => {
+    const origin = originOf(entry, home);
+    return entry.original?.link ? [origin, resolve(dirname(origin), entry.original.link)] : [origin];
+  };
+  const moved = new Set(held.filter(({ source, original }) => source === 'user' && original));
+  const committable = committableIn(home.context.config, [...moved].flatMap(placesOf), home.context.env);
+  for (const entry of held)
+    entry.ignored = moved.has(entry) && placesOf(entry).every((path) => committable.has(path)) ? undefined : true;
 }
 
 /** Notes the paths that lie below the user's home folder in a form that holds on another machine. */
@@ -99,10 +95,10 @@ export function recoverMoves(home: Home): void {
 }
 
 /** Runs before the user's home is committed, so that git never sees a file that it should ignore. */
-export function prepareForTravel(home: Home, sources: SourceState[]): void {
-  markIgnored(home, sources);
+export function prepareForTravel(home: Home): void {
+  markPrivate(home);
   addPortablePaths(home);
-  const ignored = home.manifest.entries.filter((entry) => entry.ignored);
-  addLines(home.local('.gitignore'), [...IGNORED, ...ignored.flatMap(ignoreLines)]);
-  addLines(home.local('.gitattributes'), ATTRIBUTES);
+  const committable = home.live().filter(({ mode, ignored }) => mode === 'move' && !ignored);
+  writeLines(home.local('.gitignore'), [...IGNORED, ...committable.map(exceptionFor)]);
+  writeLines(home.local('.gitattributes'), ATTRIBUTES);
 }

@@ -19,9 +19,33 @@ describe('~/.claude in git', () => {
     commitAll(w, CONFIG);
     for (const line of ['clean -fd', 'clean -fd', 'add -A']) git(w, line, CONFIG);
     expect(git(w, 'ls-files agent-registry', CONFIG)).toMatch(
-      /^agent-registry\/agents\/one.md\nagent-registry\/manifest.json\n(agent-registry\/settings.json\n)?$/,
+      /^agent-registry\/manifest.json\n(agent-registry\/settings.json\n)?$/,
     );
     expect(w.exists(`${HOME}/runtime/bun`)).toBe(true);
+  });
+
+  test.each(['--copy', '--move'])('holds nothing from elsewhere, nor what it ignores later (%s)', async (flag) => {
+    const w = world();
+    const secret = (name) => agentFile(name, 'Uses the TOKEN');
+    w.agent('own');
+    commitAll(w, CONFIG);
+    w.write('~/.codex/agents/coder.toml', 'name = "coder"\ndescription = "TOKEN"\ndeveloper_instructions = "x"', 0o600);
+    w.link(`${CONFIG}/agents/linked.md`, w.write('~/shelf/linked.md', secret('linked')));
+    for (const name of ['imported', 'followed', 'fetched']) w.write(`../${name}/${name}.md`, secret(name));
+    commitAll(w, '../fetched');
+    for (const line of [
+      `init --all --yes ${flag}`,
+      `init --yes --from ../imported ${flag}`,
+      'sources add ../followed',
+      `sources add file://${w.at('../fetched')}`,
+      'remove followed',
+    ])
+      await w.json(line);
+    w.write(`${CONFIG}/agents/later.md`, secret('later'));
+    expect(await w.ids()).toEqual(['coder', 'fetched', 'imported', 'later', 'linked', 'own']);
+    w.write(`${CONFIG}/.gitignore`, '/agents/later.md\n');
+    commitAll(w, CONFIG);
+    expect(git(w, 'log -p', CONFIG)).not.toContain('TOKEN');
   });
 
   test('a moved agent that it ignores is neither committed nor cleaned, and the other machine passes over it', async () => {
@@ -61,7 +85,7 @@ describe('~/.claude in git', () => {
     git(b, 'pull -q --no-rebase', CONFIG);
     expect((await b.cli('list')).err).toBe('');
     expect(await modes(b)).toEqual(
-      ['from-a', 'from-b', 'one', 'packed-from-a', 'packed-from-b'].map((id) => `${id} copy`).concat('two move'),
+      ['from-a', 'from-b', 'one', 'packed-from-b'].map((id) => `${id} copy`).concat('two move'),
     );
     expect(JSON.parse(b.read(`${HOME}/manifest.json`))).toMatchObject({ all: true, sources: [{}, {}] });
   });
