@@ -31,7 +31,7 @@ export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   source: string;
   mode: Mode;
   format: AgentFormat;
-  /** The registry's own copy of an agent, or a skill's own file. */
+  /** The file to edit: the original, or the registry's file where there is none on this machine. */
   path: string;
   token_estimate: number;
   listing_token_estimate: number;
@@ -88,6 +88,12 @@ export interface Internals {
   conditional?: true;
   /** Claude Code runs that file when called by the listed name. */
   native?: true;
+  /** That file is a generated one, whose description is a placeholder unless the agent is pinned. */
+  generated?: true;
+  /** It is enabled, but the client has no file here that runs it as it is now. */
+  unserved?: true;
+  /** The file to read, where `path` does not hold the agent's text as it is, such as a workspace's folder. */
+  snapshot?: string;
   /** It keeps `hooks`, `mcpServers` and `permissionMode` when run from the store. */
   trusted?: true;
   /** A permission rule of the user's denies it. */
