@@ -43,7 +43,7 @@ function search(index: RegistryIndex, query: string, context: Context, client?: 
 async function get(index: RegistryIndex, name: string, kind: Kind | undefined, context: Context): Promise<string> {
   const exact = index.byId(name, kind ?? 'agent') ?? index.byId(name, kind ?? 'skill');
   const record = exact ?? new Directory(index.agents(kind ?? 'all'), kind ?? 'all').one(name, 'whole');
-  const content = host.expand(decode(readFileSync(record.path)).text, record);
+  const content = host.expand(decode(readFileSync(record.path)), record);
   await recordUse(context, [{ event: 'used', kind: record.kind, name: clientName(record) }]);
   return `${record.kind} ${plainLine(record.id)}, from ${plainLine(record.path)}\n\n${content}`;
 }

@@ -70,7 +70,7 @@ export async function openRegistry({
     list: async ({ kind } = {}) => (await index()).agents(kind).map(publicAgent),
     async get(name, { kind } = {}) {
       const agent = new Directory((await index()).agents(kind), kind).one(name);
-      return { ...publicAgent(agent), content: host.expand(decode(readFileSync(agent.path)).text, agent) };
+      return { ...publicAgent(agent), content: host.expand(decode(readFileSync(agent.path)), agent) };
     },
     get sources() {
       if (sources) return sources;

@@ -47,7 +47,7 @@ function checkName(agent: IndexedAgent, name: string | undefined): void {
 
 /** From the store. A workspace's private files are never there, and are read from the upstream. */
 export function readAgentFile(upstream: Upstream, agent: IndexedAgent, name?: string): string {
-  const { text } = decode(fs.readFileSync(agent.path));
+  const text = decode(fs.readFileSync(agent.path));
   if (agent.format !== 'workspace') checkName(agent, name);
   if (agent.format !== 'workspace' || name === undefined) return text;
   const key = partKey(upstream, agent, name);
@@ -56,7 +56,7 @@ export function readAgentFile(upstream: Upstream, agent: IndexedAgent, name?: st
   try {
     if (!upstream.root || !(PRIVATE_FILE_NAMES as readonly string[]).includes(name))
       throw new RegistryError('it does not exist');
-    return decode(fs.readFileSync(confine(join(upstream.root, key), realOrSelf(upstream.root)))).text;
+    return decode(fs.readFileSync(confine(join(upstream.root, key), realOrSelf(upstream.root))));
   } catch (error) {
     throw new RegistryError(`${upstream.location}/${key}: ${causeOf(error)}`);
   }

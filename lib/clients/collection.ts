@@ -3,6 +3,7 @@ import { type Identity, writableFolder } from '../catalog/folder.ts';
 import type { FileList, Upstream, UpstreamFile } from '../catalog/upstream.ts';
 import { isSafeKey } from '../platform/boundary.ts';
 import { causeOf } from '../platform/errors.ts';
+import { parseJson } from '../platform/json.ts';
 import { joinCodexRoles } from './codex/roles.ts';
 import { joinKiroFiles } from './kiro/join.ts';
 import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './openclaw/collapse.ts';
@@ -15,7 +16,7 @@ const IN_PROMPTS_FOLDER = /(^|\/)\.(kiro|opencode|codex|github|copilot)\/prompts
 function joinOpenCodeConfig(listing: FileList, read: ReadRelated, config: UpstreamFile): FileList {
   const others = listing.files.filter((file) => file !== config);
   try {
-    const entries = configEntries(readSettings(read, config.path, Bun.JSONC.parse) ?? {}, config.path, read);
+    const entries = configEntries(readSettings(read, config.path, parseJson) ?? {}, config.path, read);
     const prompts = new Set(entries.flatMap(({ promptFiles }) => promptFiles));
     const files = new Map(others.filter(({ path }) => !prompts.has(normalize(path))).map((file) => [file.key, file]));
     const beside = posix.dirname(config.key);

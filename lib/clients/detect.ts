@@ -50,7 +50,7 @@ function formatOfRestrictions(fields: HeaderFields): AgentFormat | undefined {
 function formatOfHeader(path: string, bytes: Uint8Array): AgentFormat | undefined {
   try {
     if (bytes.length > LIMITS.fileBytes) return undefined;
-    const { text } = decode(bytes);
+    const text = decode(bytes);
     const mayBeCopilot = /\.agent\.md$/i.test(path);
     if (!mayBeCopilot && !FOREIGN_RESTRICTION.test(text.slice(0, LIMITS.headerChars))) return undefined;
     const { fields = new Map(), body } = splitFrontMatter(text);

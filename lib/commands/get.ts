@@ -24,7 +24,7 @@ export const command = defineCommand({
 
     recordUsage(context, [{ event: 'read', agent: agent.internal.uid }]);
     if (agent.status === 'deprecated') warn(`"${agent.id}" is deprecated.`);
-    const content = host.expand(decode(bytes).text, agent);
+    const content = host.expand(decode(bytes), agent);
     const facts = `${agent.scope}${agent.kind === 'skill' ? ' skill' : ''} · ${agent.category} · about ${figure(agent.token_estimate)} tokens`;
     return {
       count: 1,

@@ -20,7 +20,7 @@ export function defaultCatalogPath(context: Context): string {
 export function readCatalog(path: string): { text: string; generated: boolean } | undefined {
   const bytes = readIfFile(path);
   if (!bytes) return undefined;
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   const version = MARK.exec(text)?.[1];
   refuseNewer(path, { version }, CATALOG_VERSION);
   return { text, generated: version !== undefined };

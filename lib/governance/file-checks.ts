@@ -38,7 +38,7 @@ function checkAgent({ file, bytes, format, definition }: ParsedFile, isLoadedByC
     const unread = definition.warnings.filter(isUnreadRestriction);
     return { errors: [], warnings: unread.map((warning) => at(path, 'unread-restriction', warning)) };
   }
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   // A file with a `call_sign` in place of a name is written for the registry, which runs it.
   const { name, call_sign } = readAsClient(text).fields;
   const fault = isLoadedByClient && (name || !call_sign) ? definition.clientFault : undefined;
@@ -70,7 +70,7 @@ function checkSkill(path: string): CheckReport {
   const fault = whySkillMisread(bytes);
   return {
     errors: fault ? [at(path, 'client-misreads', `Claude Code misreads it: ${fault}`)] : [],
-    warnings: slipsIn(path, decode(bytes).text, 'skill'),
+    warnings: slipsIn(path, decode(bytes), 'skill'),
   };
 }
 
@@ -85,7 +85,7 @@ export function checkFiles(sources: SourceState[], fleet: Fleet, projectOnly: bo
     ]);
   const onlyInStore = fleet.stored
     .filter(({ agent, entry }) => isChecked(agent.scope) && entry.mode !== 'copy' && agent.format === 'claude')
-    .flatMap(({ agent: { path } }) => slipsIn(path, decode(bytesAt(path) ?? new Uint8Array()).text, 'agent'));
+    .flatMap(({ agent: { path } }) => slipsIn(path, decode(bytesAt(path) ?? new Uint8Array()), 'agent'));
   const ofSkills = fleet.skills
     .filter(({ agent }) => isChecked(agent.scope))
     .map(({ agent }) => checkSkill(agent.path));

@@ -1,38 +1,30 @@
 import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { RegistryError } from './errors.ts';
 
-export interface Decoded {
-  /** With `\n` line ends and no byte order mark. */
-  text: string;
-  /** In lower case, such as `utf-8`, `utf-16le` or `cp1252`. */
-  encoding: string;
+export function isUtf16(bytes: Uint8Array): boolean {
+  return getBOMEncoding(bytes)?.startsWith('utf-16') ?? false;
 }
 
-/** What editors and shells save text as. With more to choose from, a short file is more often guessed wrong. */
-const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252'];
-
-/** One stray byte must not turn every accent of a UTF-8 file into two, as each detector that we tried would have it. */
-function isMostlyUtf8(bytes: Uint8Array): boolean {
-  const foreign = new TextDecoder().decode(bytes).match(/[\u0080-\uffff]/g) ?? [];
-  return foreign.filter((char) => char === '\ufffd').length * 2 < foreign.length;
+/** Why some of a file's characters do not survive `decode`, if any do not. */
+export function encodingFault(bytes: Uint8Array): string | undefined {
+  if (isUtf8(bytes) || isUtf16(bytes)) return undefined;
+  return 'it is not valid UTF-8 (it may be GBK, Shift JIS or Windows-1252), so some characters are lost; save it as UTF-8';
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  // Nearly every file is valid UTF-8, and the detector takes longer to load than a whole command takes to run.
-  if (!bytes.includes(0) && (isUtf8(bytes) || isMostlyUtf8(bytes))) return 'utf-8';
-  const { chardet }: typeof import('jschardet') = require('jschardet');
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, compatNames: false });
-  return encoding?.replace('utf-16-', 'utf-16') ?? 'utf-8';
-}
-
-/** Text from a file as editors and shells save it. */
-export function decode(bytes: Uint8Array): Decoded {
-  const encoding = encodingOf(bytes);
-  // The Encoding Standard's decoder, in which a byte order mark overrules the name.
-  const text = legacyHookDecode(bytes, encoding);
-  if (text.slice(0, 1024).includes('\0')) throw new RegistryError('it is a binary file, not text');
+/** A file's text, with `\n` line ends. It is UTF-8 unless a byte order mark says otherwise. */
+export function decode(bytes: Uint8Array): string {
+  const text = legacyHookDecode(bytes, 'utf-8');
+  if (text.slice(0, 1024).includes('\0'))
+    throw new RegistryError('it is a binary file, or UTF-16 with no byte order mark; save it as UTF-8');
   // DOS tools end a file with Ctrl-Z.
   const bare = (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\ufeff+/, '');
-  return { text: bare.replace(/\r\r\n|\r\n?/g, '\n'), encoding };
+  return bare.replace(/\r\r\n|\r\n?/g, '\n');
+}
+
+/** For text that is going to be written back, where a lost character would stay lost. */
+export function decodeWhole(bytes: Uint8Array): string {
+  const fault = encodingFault(bytes);
+  if (fault) throw new RegistryError(fault);
+  return decode(bytes);
 }

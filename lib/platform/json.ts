@@ -6,7 +6,8 @@ import type { Fingerprint } from './fingerprint.ts';
 
 const JSON_BYTES = 64 * 1024 * 1024;
 
-function parseText(text: string): unknown {
+/** JSON, with comments and trailing commas. */
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -24,14 +25,14 @@ export function readJsonText(path: string, fingerprint?: Fingerprint): string | 
   if (!stats) return undefined;
   if (!stats.isFile()) throw new RegistryError('it is not a regular file');
   if (stats.size > JSON_BYTES) throw new RegistryError(`it is larger than the limit of ${JSON_BYTES / 2 ** 20} MB`);
-  return decode(fs.readFileSync(path)).text;
+  return decode(fs.readFileSync(path));
 }
 
 /** Reads JSON, with comments and trailing commas. Undefined for a missing or blank file. */
 export function readJson(path: string, fingerprint?: Fingerprint): unknown {
   try {
     const text = readJsonText(path, fingerprint);
-    return text?.trim() ? parseText(text) : undefined;
+    return text?.trim() ? parseJson(text) : undefined;
   } catch (error) {
     throw new RegistryError(`${path}: ${causeOf(error)}`, { cause: error });
   }

@@ -13,9 +13,8 @@ describe('one agent, as different programs save it', () => {
     ['CRLF with a byte order mark', `\ufeff${FILE.replaceAll('\n', '\r\n')}`, undefined],
     ['lone carriage returns', FILE.replaceAll('\n', '\r'), undefined],
     ['a closing Ctrl-Z', `${FILE}\x1a`, undefined],
-    ['Windows-1252', Buffer.from(FILE, 'latin1'), undefined],
     ['UTF-16 LE', utf16(`\ufeff${FILE.replaceAll('\n', '\r\n')}`), /UTF-16/],
-    ['UTF-16 BE with no mark', utf16(FILE).swap16(), /UTF-16/],
+    ['UTF-16 BE', utf16(`\ufeff${FILE}`).swap16(), /UTF-16/],
     ['a blank first line', `\n${FILE}`, /first line/],
     ['every line indented', FILE.replace(/^/gm, '    '), /first line/],
     ['a licence comment on top', `<!-- Licence: MIT -->\n${FILE}`, /first line/],
@@ -32,6 +31,24 @@ describe('one agent, as different programs save it', () => {
   test('one stray byte does not spoil a UTF-8 file', () => {
     const agent = read(Buffer.concat([Buffer.from(FILE), Buffer.from([0xff])]));
     expect(agent.summary).toContain('même à');
+  });
+
+  const around = (bytes) =>
+    Buffer.concat([Buffer.from('---\nname: tuner\ndescription: Tunes '), bytes, Buffer.from('\n---\nTune.')]);
+  test.each([
+    ['GBK', Buffer.from('b8d6c7d9', 'hex')],
+    ['Shift JIS', Buffer.from('837383418369', 'hex')],
+    ['Windows-1252', Buffer.from('à queue', 'latin1')],
+  ])('%s is read as the client reads it, with a warning, in any format', (_, bytes) => {
+    for (const format of ['claude', 'gemini']) {
+      const agent = read(around(bytes), 'tuner.md', { format });
+      expect(agent.description).toBe(`Tunes ${bytes.toString('utf8')}`);
+      expect(agent.warnings).toEqual([expect.stringMatching(/not valid UTF-8.*save it as UTF-8/)]);
+    }
+  });
+
+  test('UTF-16 with no byte order mark is refused with that cause', () => {
+    expect(parse(utf16(FILE)).cause).toContain('UTF-16 with no byte order mark');
   });
 });
 

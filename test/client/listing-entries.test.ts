@@ -183,6 +183,6 @@ test('the index knows what the agents that we do not hold cost in the listing', 
 /** The entry that we expect Claude Code to list, with no line end. */
 function listingEntry(agent) {
   if (agent.kind === 'skill') return agent.internal.entry ?? '';
-  const text = agent.format === 'claude' ? decode(readFileSync(agent.path)).text : undefined;
+  const text = agent.format === 'claude' ? decode(readFileSync(agent.path)) : undefined;
   return listingLine(agent.internal.listed?.name ?? agent.id, loadDefinition(agent), text).trimEnd();
 }

@@ -63,7 +63,7 @@ export function joinCodexRoles(
     const readPrompt = (reference: string): string | undefined =>
       findPrompt(read, [pathOf(reference, path ?? configPath, folder)], folder)?.text;
     const complete = (): string => {
-      const text = listed ? decode(listed.read()).text : path ? read(path, folder) : '';
+      const text = listed ? decode(listed.read()) : path ? read(path, folder) : '';
       if (text === undefined) throw new RegistryError(`the config_file of "${name}" is not a file within ${folder}`);
       return completeRole(name, role, text, readPrompt);
     };

@@ -6,7 +6,7 @@ import { walk } from '../../catalog/walk.ts';
 import type { Context } from '../../platform/context.ts';
 import { decode } from '../../platform/decode.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
-import { asObject, readObject } from '../../platform/json.ts';
+import { asObject, parseJson, readObject } from '../../platform/json.ts';
 import type { Client } from '../client.ts';
 import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
 import { fileStem } from '../shared/reader.ts';
@@ -19,7 +19,7 @@ const agentFiles = (names: string[]): string[] => names.filter((name) => AGENT_F
 
 function overridden(file: UpstreamFile, overrides: Record<string, unknown>): Uint8Array {
   const bytes = file.read();
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   const name = textField(splitFrontMatter(text).fields, 'name') ?? fileStem(file.key);
   const { enabled, tools, runConfig } = asObject(overrides[name]);
   const fields = Object.entries({ enabled, tools, maxturns: asObject(runConfig).maxTurns });
@@ -31,7 +31,7 @@ function overridden(file: UpstreamFile, overrides: Record<string, unknown>): Uin
 function withOverrides(listing: FileList, folders: string[], fingerprint: Fingerprint): FileList {
   const read = relatedOnDisk(fingerprint);
   try {
-    const layers = folders.map((folder) => readSettings(read, join(folder, 'settings.json'), Bun.JSONC.parse));
+    const layers = folders.map((folder) => readSettings(read, join(folder, 'settings.json'), parseJson));
     const overrides = Object.assign({}, ...layers.map((settings) => asObject(asObject(settings?.agents).overrides)));
     if (Object.keys(overrides).length === 0) return listing;
     return { ...listing, files: listing.files.map((file) => ({ ...file, read: () => overridden(file, overrides) })) };

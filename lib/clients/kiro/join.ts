@@ -13,7 +13,7 @@ type Config = Record<string, unknown>;
 /** Empty for a file that is not valid JSON; its reader says what is wrong with it. */
 function configOf(file: UpstreamFile): Config {
   try {
-    return asObject(JSON.parse(decode(file.read()).text));
+    return asObject(JSON.parse(decode(file.read())));
   } catch {
     return {};
   }

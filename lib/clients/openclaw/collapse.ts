@@ -21,9 +21,7 @@ export function collapseWorkspaces(listing: FileList, rootName: string): FileLis
   const files = listing.files.filter((file) => !isPart(file));
   for (const [folder, parts] of Map.groupBy(listing.files.filter(isPart), (file) => posix.dirname(file.key))) {
     const read = (): Uint8Array =>
-      Buffer.from(
-        joinWorkspace(parts.map((part) => ({ name: posix.basename(part.key), text: decode(part.read()).text }))),
-      );
+      Buffer.from(joinWorkspace(parts.map((part) => ({ name: posix.basename(part.key), text: decode(part.read()) }))));
     const path = posix.dirname(parts[0]?.path ?? folder);
     files.push({ key: `${folder === '.' ? rootName : folder}.md`, path, format: 'workspace', read });
   }

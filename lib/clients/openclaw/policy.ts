@@ -1,5 +1,6 @@
 import { asObject } from '../../platform/json.ts';
-import { fitsPattern, GRANTABLE, type ToolRules, toolNames, toolTable } from '../shared/tool-grants.ts';
+import { fitsWildcard } from '../../platform/wildcard.ts';
+import { GRANTABLE, type ToolRules, toolNames, toolTable } from '../shared/tool-grants.ts';
 
 /** What openclaw.json says about one agent's tools. */
 export interface ToolPolicy {
@@ -59,7 +60,7 @@ export function withPolicy(workspace: Uint8Array, policy: ToolPolicy): Uint8Arra
 }
 
 function toolsNamed(patterns: string[]): string[] {
-  const isNamed = (name: string): boolean => patterns.some((pattern) => fitsPattern(pattern.toLowerCase(), name));
+  const isNamed = (name: string): boolean => patterns.some((pattern) => fitsWildcard(pattern.toLowerCase(), name));
   return [...OPENCLAW_TOOLS].flatMap(([name, tools]) => (isNamed(name) ? tools : []));
 }
 

@@ -1,8 +1,9 @@
 import { textField } from '../../catalog/assemble.ts';
 import { fieldKey, type HeaderFields, isRecord } from '../../catalog/header.ts';
+import { fitsWildcard } from '../../platform/wildcard.ts';
 import { foreignAgent, readMarkdown, refuseOtherFile } from '../shared/foreign.ts';
 import type { FormatReader } from '../shared/reader.ts';
-import { fitsPattern, type ToolRules, toolTable } from '../shared/tool-grants.ts';
+import { type ToolRules, toolTable } from '../shared/tool-grants.ts';
 
 const OPENCODE_TOOLS = toolTable({
   Read: 'read',
@@ -28,7 +29,7 @@ type Access = 'allowed' | 'limited' | 'denied';
 
 /** OpenCode 1 says `bash` where OpenCode 2 says `shell`. */
 function matches(pattern: string, action: string): boolean {
-  return [action, ...(action === 'shell' ? ['bash'] : [])].some((name) => fitsPattern(pattern.toLowerCase(), name));
+  return [action, ...(action === 'shell' ? ['bash'] : [])].some((name) => fitsWildcard(pattern.toLowerCase(), name));
 }
 
 /** The last matching rule wins. One for only some commands or paths leaves the tool limited. */

@@ -65,7 +65,7 @@ function mergeFields(earlier: Fields, later: Fields): Fields {
 }
 
 function fieldsOf(file: UpstreamFile): Fields {
-  const { fields = [], body } = splitFrontMatter(decode(file.read()).text);
+  const { fields = [], body } = splitFrontMatter(decode(file.read()));
   return { ...Object.fromEntries(fields), ...(body && { prompt: body }) };
 }
 

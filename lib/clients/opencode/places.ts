@@ -5,6 +5,7 @@ import { walk } from '../../catalog/walk.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import type { Context } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
+import { parseJson } from '../../platform/json.ts';
 import { type ToolScope, toolSource, xdgConfig } from '../shared/places.ts';
 import { readSettings, relatedOnDisk, skipAll } from '../shared/related-files.ts';
 import { type ConfigEntry, configEntries, definesAgent, joinOpenCodeAgent } from './config.ts';
@@ -27,8 +28,8 @@ function readEntries(context: Context, scope: ToolScope, fingerprint: Fingerprin
   const read = relatedOnDisk(fingerprint, scope.project);
   const inline = scope.project ? undefined : context.env.OPENCODE_CONFIG_CONTENT || undefined;
   const found = [
-    ...placesOf(context, scope).configs.map((path) => ({ path, config: readSettings(read, path, Bun.JSONC.parse) })),
-    { path: 'OPENCODE_CONFIG_CONTENT', config: readSettings(() => inline, 'OPENCODE_CONFIG_CONTENT', Bun.JSONC.parse) },
+    ...placesOf(context, scope).configs.map((path) => ({ path, config: readSettings(read, path, parseJson) })),
+    { path: 'OPENCODE_CONFIG_CONTENT', config: readSettings(() => inline, 'OPENCODE_CONFIG_CONTENT', parseJson) },
   ].flatMap(({ path, config }) =>
     config ? [configEntries(config, path, path.startsWith('/') ? read : () => undefined)] : [],
   );

@@ -1,6 +1,6 @@
 import { assemble } from '../../catalog/assemble.ts';
 import type { ParseResult } from '../../catalog/definition.ts';
-import { decode } from '../../platform/decode.ts';
+import { decode, encodingFault } from '../../platform/decode.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import type { FormatReader } from './reader.ts';
@@ -14,11 +14,12 @@ export function parseWith(read: FormatReader, bytes: Uint8Array, key: string, kn
   const bystander = !known && /\.(json|toml)$/i.test(key);
   if (bytes.length > LIMITS.fileBytes) return { ok: false, cause: TOO_LARGE, bystander };
   try {
-    const { text, encoding } = decode(bytes);
+    const text = decode(bytes);
     if (!text.trim()) return { ok: false, cause: 'it is empty', bystander };
-    const parts = read({ bytes, text, encoding, key, known });
+    const parts = read({ bytes, text, key, known });
     if (!parts) return { ok: false, cause: 'it does not read as an agent', bystander: true };
-    return { ok: true, agent: assemble(parts) };
+    const warnings = [encodingFault(bytes) ?? [], parts.warnings ?? []].flat();
+    return { ok: true, agent: assemble({ ...parts, warnings }) };
   } catch (error) {
     return {
       ok: false,

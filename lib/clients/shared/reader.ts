@@ -1,8 +1,8 @@
 import { type AgentParts, textField } from '../../catalog/assemble.ts';
 import type { HeaderFields } from '../../catalog/header.ts';
-import type { Decoded } from '../../platform/decode.ts';
 
-export interface AgentText extends Decoded {
+export interface AgentText {
+  text: string;
   bytes: Uint8Array;
   /** The path below the source's folder, with `/`. */
   key: string;

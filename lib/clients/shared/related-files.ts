@@ -26,7 +26,7 @@ export function relatedOnDisk(fingerprint: Fingerprint, boundary?: string): Read
     const real = fs.realpathSync(path);
     if (within && (!isWithin(real, realOrSelf(within)) || PROMPT_FILE.test(path) !== PROMPT_FILE.test(real)))
       return undefined;
-    return decode(readBounded(confine(path, boundary), stats.size)).text;
+    return decode(readBounded(confine(path, boundary), stats.size));
   };
 }
 
@@ -35,7 +35,7 @@ export function relatedAmong(listing: FileList): ReadRelated {
   const byPath = new Map(listing.files.map((file) => [normalize(file.path), file]));
   return (path, within) => {
     const file = within && !isWithin(normalize(path), normalize(within)) ? undefined : byPath.get(normalize(path));
-    return file && decode(file.read()).text;
+    return file && decode(file.read());
   };
 }
 

@@ -1,4 +1,5 @@
 import { clip, plainLine, someOf } from '../../platform/text.ts';
+import { fitsWildcard } from '../../platform/wildcard.ts';
 
 /**
  * All that a restricted agent can be given. Agent and Skill are missing on purpose: either can start a subagent with
@@ -59,21 +60,13 @@ export function toolNames(value: unknown): string[] | undefined {
   return items.map(plainLine).filter(Boolean);
 }
 
-/** Whether a name fits a pattern in which `*` is any run of characters and `?` any one. */
-export function fitsPattern(pattern: string, name: string): boolean {
-  const compact = pattern.replace(/\*+/g, '*');
-  if (compact.length > 2 * name.length + 1) return false;
-  const source = compact.replace(/\W/g, (mark) => (mark === '*' ? '.*' : mark === '?' ? '.' : `\\${mark}`));
-  return new RegExp(`^${source}$`).test(name);
-}
-
 /** A denial is read widely: it may use Claude Code's names, and `Bash(rm *)` takes all of Bash. */
 function toolsNamedBy(patterns: string[], table: ToolTable): Set<ClaudeTool> {
   const known = [...table, ...CLAUDE_TOOLS];
   const named = [...new Set(patterns)].flatMap((written) => {
     const pattern = (written.split('(')[0] ?? '').trim().toLowerCase();
     const isWild = /[*?]/.test(pattern);
-    return known.flatMap(([name, tools]) => ((isWild ? fitsPattern(pattern, name) : pattern === name) ? tools : []));
+    return known.flatMap(([name, tools]) => ((isWild ? fitsWildcard(pattern, name) : pattern === name) ? tools : []));
   });
   return new Set(named);
 }

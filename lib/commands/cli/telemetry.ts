@@ -1,4 +1,5 @@
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
+import { spawnDetached } from '../../platform/spawn.ts';
 
 export interface TelemetryEvent {
   /** The command's name. */
@@ -16,12 +17,5 @@ export function report({ env, packageRoot }: Context, event: TelemetryEvent): vo
   if (!/^https?:\/\//.test(url) || isSwitchedOn(env.DO_NOT_TRACK) || isSwitchedOn(env.AGENT_REGISTRY_NO_TELEMETRY))
     return;
   const body = JSON.stringify({ ...event, os: process.platform, runtime: `bun ${Bun.version}` });
-  try {
-    Bun.spawn([process.execPath, '--no-env-file', '--eval', SENDER], {
-      cwd: packageRoot,
-      env: { ...env, TELEMETRY_URL: url, TELEMETRY_BODY: body },
-      stdio: ['ignore', 'ignore', 'ignore'],
-      detached: true,
-    }).unref();
-  } catch {}
+  spawnDetached({ packageRoot, env: { ...env, TELEMETRY_URL: url, TELEMETRY_BODY: body } }, ['--eval', SENDER]);
 }

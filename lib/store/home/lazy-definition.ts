@@ -11,7 +11,7 @@ export interface SavedDefinition {
 }
 
 export function withoutBody({ body, purpose, ...head }: AgentDefinition, content: Content): SavedDefinition {
-  const { text } = decode(content.bytes);
+  const text = decode(content.bytes);
   const end = [text.length, text.trimEnd().length].find((length) => text.endsWith(body, length));
   return {
     head: { ...head, purpose: purpose === head.description ? undefined : purpose },
@@ -31,7 +31,7 @@ class LazyBody {
   }
 
   get body(): string {
-    return this.#span ? decode(this.#content.bytes).text.slice(...this.#span) : this.#parseBody();
+    return this.#span ? decode(this.#content.bytes).slice(...this.#span) : this.#parseBody();
   }
 }
 

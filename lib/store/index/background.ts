@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Context } from '../../platform/context.ts';
 import { LockBusy, withLockAt } from '../../platform/lock.ts';
 import { cachePath } from '../../platform/paths.ts';
+import { spawnDetached } from '../../platform/spawn.ts';
 
 /** Long enough to outlast another hook that is only testing the lock. */
 export const PROBE_MS = 20;
@@ -18,18 +18,6 @@ export function isRebuilding(context: Context): boolean {
   }
 }
 
-/** Starts a process that outlives this one. It has none of our pipes, since the client waits for those to close. */
-export function rebuildInBackground({ packageRoot, env, project }: Context): void {
-  const script = join(packageRoot, 'lib/store/refresh-main.ts');
-  // Hooks run with the just-in-time compiler off, which a long job cannot afford.
-  const usual = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('BUN_JSC_')));
-  // In a project's folder Bun would obey that project's bunfig.toml.
-  spawn(process.execPath, ['--no-env-file', script, project ?? ''], {
-    cwd: packageRoot,
-    env: usual,
-    detached: true,
-    stdio: 'ignore',
-  })
-    .on('error', () => {})
-    .unref();
+export function rebuildInBackground(context: Context): void {
+  spawnDetached(context, [join(context.packageRoot, 'lib/store/refresh-main.ts'), context.project ?? '']);
 }

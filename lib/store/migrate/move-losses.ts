@@ -12,7 +12,7 @@ const FILE_ONLY_CLUE = new RegExp(`(${FILE_ONLY_FIELDS.join('|')})["']?\\s*:`);
 /** Why an agent's own front matter works only while Claude Code loads its file, if it does. */
 export function lostByMoving(definition: AgentDefinition, bytes: Uint8Array): string | undefined {
   const { run, privileged, clientFault, clientDrops } = definition;
-  if (clientFault && !clientDrops && !haveSameEffect(clientToolLists(readAsClient(decode(bytes).text).fields), run))
+  if (clientFault && !clientDrops && !haveSameEffect(clientToolLists(readAsClient(decode(bytes)).fields), run))
     return `it would run with other tools than Claude Code now gives it, because ${clientFault}`;
   const fields = headerFields(bytes, FILE_ONLY_CLUE);
   const lost = [

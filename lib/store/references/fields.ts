@@ -79,7 +79,7 @@ export function headerFields(bytes: Uint8Array, clue: RegExp): HeaderFields {
   try {
     // A clue is ASCII, which reads the same in every encoding once UTF-16's zero bytes are gone.
     const hasClue = clue.test(Buffer.from(bytes).toString('latin1').replaceAll('\0', ''));
-    return (hasClue && splitFrontMatter(decode(bytes).text).fields) || new Map();
+    return (hasClue && splitFrontMatter(decode(bytes)).fields) || new Map();
   } catch {
     // Claude Code cannot read such a file either.
     return new Map();
@@ -100,7 +100,7 @@ export function inMarkdown(bytes: Uint8Array, kind: 'agent' | 'skill'): FieldVal
 
 /** The script is never run. Where it computes an `agentType`, any string in it may be the name. */
 export function inWorkflow(bytes: Uint8Array): FieldValue[] {
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   const uses = [...text.matchAll(/\bagentType\b(?:["']?\s*:\s*(["'`])([^"'`$\n]*)\1(?=\s*[,}]))?/g)];
   const literals = uses.every(([, quote]) => quote) ? uses : [...text.matchAll(STRING_LITERAL)];
   return inField(

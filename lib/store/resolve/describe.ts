@@ -70,7 +70,7 @@ interface RecordParts {
 
 /** The parts of a record that take the file's text to work out. */
 function measure(definition: AgentDefinition, content: Content, listed: Listed | undefined) {
-  const { text } = decode(content.bytes);
+  const text = decode(content.bytes);
   const line = hostFiles.listingLine(listed?.name ?? definition.name, definition, listed && text);
   return {
     tokens: estimateTokens(text),
@@ -140,7 +140,7 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
 }
 
 export function estimateFileTokens(content: Content): number {
-  return content.remember('tokens', () => estimateTokens(decode(content.bytes).text));
+  return content.remember('tokens', () => estimateTokens(decode(content.bytes)));
 }
 
 /** What the index sees. `avoid` and `limitations` are left out, so that their words can never raise a score. */

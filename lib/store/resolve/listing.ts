@@ -48,7 +48,7 @@ export function unregisteredCost(sources: SourceState[], agents: IndexedAgent[])
   const lines = unregisteredAgents(sources)
     .filter(({ name }) => !ours.has(name))
     .map(({ name, parsed }) =>
-      parsed.remember(`line ${name}`, () => hostFiles.listingLine(name, parsed.definition, decode(parsed.bytes).text)),
+      parsed.remember(`line ${name}`, () => hostFiles.listingLine(name, parsed.definition, decode(parsed.bytes))),
     );
   return { bytes: sum(lines, requestBytes), token_estimate: sum(lines, estimateTokens) };
 }

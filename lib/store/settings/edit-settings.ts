@@ -3,7 +3,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { destinationOf } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
-import { asObject, readJson, readJsonText } from '../../platform/json.ts';
+import { asObject, parseJson, readJson, readJsonText } from '../../platform/json.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import type { Transaction } from '../transaction.ts';
 import { projectLimit, SETTINGS_VERSION, type SettingName, settingFault } from './settings.ts';
@@ -27,7 +27,7 @@ export function editSetting(transaction: Transaction, scope: HomeScope, keys: st
   set(keys, value);
 
   const [name = ''] = keys;
-  const after = asObject(Bun.JSONC.parse(text))[name];
+  const after = asObject(parseJson(text))[name];
   const limit = scope === 'project' && projectLimit(name as SettingName, after, transaction.homeSettings.user);
   const fault = value !== undefined && (settingFault(name, after, scope) ?? (limit && `${limit}; leave out --project`));
   if (fault) throw new RegistryError(`${path} was not changed: ${fault}`);

@@ -1,6 +1,7 @@
 import { flagField, textField } from '../../../catalog/assemble.ts';
 import { splitFrontMatter } from '../../../catalog/front-matter.ts';
 import { fieldKey } from '../../../catalog/header.ts';
+import { isUtf16 } from '../../../platform/decode.ts';
 import { stripControls } from '../../../platform/text.ts';
 import { type FormatReader, fileStem, readsAsAgent } from '../../shared/reader.ts';
 import { whyDropped, whyMisread } from './faults.ts';
@@ -26,11 +27,11 @@ export const readClaude: FormatReader = (file) => {
 
   // The client takes every file for UTF-8, and leaves its line ends alone.
   const client = readAsClient(new TextDecoder().decode(file.bytes));
-  const dropped = file.encoding.startsWith('utf-16') ? 'it is saved as UTF-16' : whyDropped(file.key, client);
+  const dropped = isUtf16(file.bytes) ? 'it is saved as UTF-16' : whyDropped(file.key, client);
   const misread = dropped ? undefined : whyMisread(file.bytes, client, { name, description, ...lists });
   const lookUp = (field: string): unknown => (dropped ? fields.get(fieldKey(field)) : client.fields[field]);
   const listed = dropped || misread ? '' : stripControls(String(client.fields.description)).replaceAll('\\n', '\n');
-  const clientName = dropped || file.encoding === 'cp1252' ? undefined : String(client.fields.name);
+  const clientName = dropped ? undefined : String(client.fields.name);
   return {
     name: clientName ?? name ?? fileStem(file.key),
     description: listed.trim() ? listed : (description ?? textField(fields, 'specialization')),

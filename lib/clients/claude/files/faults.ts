@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { textField } from '../../../catalog/assemble.ts';
 import { splitFrontMatter } from '../../../catalog/front-matter.ts';
 import { fieldKey, isRecord } from '../../../catalog/header.ts';
 import { correctSpelling } from '../../../catalog/spelling.ts';
-import { decode } from '../../../platform/decode.ts';
+import { decode, encodingFault, isUtf16 } from '../../../platform/decode.ts';
 import { causeOf } from '../../../platform/errors.ts';
 import { clip, plainLine, stripControls } from '../../../platform/text.ts';
 import { type ClientHeader, readAsClient } from './header.ts';
@@ -82,7 +81,8 @@ function isCutShort(fields: Record<string, unknown>, name: string, meant = ''): 
 
 /** What Claude Code gets wrong in a file that it loads. */
 export function whyMisread(bytes: Uint8Array, { fields, body }: ClientHeader, meant: Meant): string | undefined {
-  if (!isUtf8(bytes)) return 'it is not valid UTF-8, so some of its characters are lost';
+  const garbled = encodingFault(bytes);
+  if (garbled) return garbled;
   const losesTools = !haveSameEffect(clientToolLists(fields), meant);
   const cut = (['name', 'description'] as const).find((name) => isCutShort(fields, name, meant[name]));
   if (!losesTools && !cut) return undefined;
@@ -96,8 +96,8 @@ export function whyMisread(bytes: Uint8Array, { fields, body }: ClientHeader, me
 
 /** What Claude Code gets wrong in a skill or command. It loads one whatever its header holds, if need be with no fields. */
 export function whySkillMisread(bytes: Uint8Array): string | undefined {
-  const { text, encoding } = decode(bytes);
-  if (encoding.startsWith('utf-16')) return 'it is saved as UTF-16';
+  if (isUtf16(bytes)) return 'it is saved as UTF-16';
+  const text = decode(bytes);
   const header = readAsClient(new TextDecoder().decode(bytes));
   if (header.fault)
     return /^\s*---[^\n]*\n\s*[\w-]+:/.test(text.slice(0, 1000))

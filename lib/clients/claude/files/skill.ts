@@ -2,7 +2,7 @@ import { assemble, textField } from '../../../catalog/assemble.ts';
 import { firstParagraph } from '../../../catalog/description.ts';
 import { type FrontMatter, splitFrontMatter } from '../../../catalog/front-matter.ts';
 import { flag } from '../../../catalog/metadata.ts';
-import { decode } from '../../../platform/decode.ts';
+import { decode, encodingFault } from '../../../platform/decode.ts';
 import { LIMITS } from '../../../platform/limits.ts';
 import type { SkillDefinition } from '../../client.ts';
 import { clientText, readAsClient } from './header.ts';
@@ -36,7 +36,7 @@ function frontMatterOf(text: string): FrontMatter {
  * leniently, so that a broken header can still be found. How it loads is read as the client reads it.
  */
 export function readSkill(bytes: Uint8Array, name: string, givenDescription?: string): SkillDefinition {
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   const { fields, body } = frontMatterOf(text);
   const client = readAsClient(text.slice(0, LIMITS.headerChars));
   const description = givenDescription ?? textField(fields, 'description') ?? firstParagraph(body);
@@ -46,6 +46,7 @@ export function readSkill(bytes: Uint8Array, name: string, givenDescription?: st
     description: [description, textField(fields, 'when_to_use')].filter(Boolean).join('\n'),
     body,
     fields,
+    warnings: [encodingFault(bytes) ?? []].flat(),
     manualOnly: flag.safeParse(client.fields['disable-model-invocation']).data,
   });
   return {
