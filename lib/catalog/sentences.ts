@@ -11,8 +11,8 @@ export const USE =
 export const LIMIT = cues(
   [
     `(?:not|never|cannot|\\p{L}{2,6}n['’]t|avoid|only) (?:\\S+ ){0,2}(?:auto-?)?${USE}`,
-    `${USE} (?:\\S+ ){0,3}only|only (?:when|if|for|after|before|on|in|at|with|upon|once)`,
-    `(?:not|never|n['’]t) (?:\\S+ )?(?:for|when|if)|unless|except|instead(?! of)|out of scope|anti-triggers?`,
+    `${USE} (?:\\S+ ){0,3}only|(?<= )only(?=[.,;!)]|$)|only (?:when|if|for|after|before|on|in|at|with|upon|once)`,
+    `(?:not|never|\\p{L}{2,6}n['’]t) (?:\\S+ )?(?:for|when|if)|unless|except|instead(?! of)|out of scope|anti-triggers?`,
     `^\\W*(?:do not|don['’]t|does not|not|never|only|skip|avoid|excludes?)|skip (?:\\S+ ){0,2}(?:when|if|for)`,
     '^\\W*(?:warning|caution|danger|deprecated|destructive)|irreversibl[ey]|cannot be undone',
     'nicht|niemals|nur|niet|alleen|não|nunca|apenas|somente|s[oó]lo|únicamente|(?:no|non) (?:\\S+ )?(?:us|utili)\\p{L}+',
