@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import { saysWhenToAct } from '../../lib/search/situational/situational.ts';
 import { fit } from '../../scripts/situational/fit.ts';
 
-// None of these is among the training examples.
+// These guard the shipped weights. Some are close to training examples, so they are no measure of accuracy.
 test.each([
   ['ledger-rules', 'ALWAYS use before editing anything that touches money'],
   ['gate', 'MUST BE USED before any commit'],
