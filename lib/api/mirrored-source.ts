@@ -6,7 +6,7 @@ import type { Context } from '../platform/context.ts';
 import { describeError, RegistryError } from '../platform/errors.ts';
 import { contentOf } from '../store/home/content.ts';
 import { currentIndex } from '../store/index/current.ts';
-import { removeAgent, storedByName } from '../store/migrate/remove.ts';
+import { removeAgent, storedByName } from '../store/move/remove.ts';
 import { readSettings } from '../store/settings/settings.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
 import { mirror } from '../store/sync/sync.ts';

@@ -1,5 +1,5 @@
 import { RegistryError } from '../platform/errors.ts';
-import { removeAgent, storedByName } from '../store/migrate/remove.ts';
+import { removeAgent, storedByName } from '../store/move/remove.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';
 

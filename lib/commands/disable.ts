@@ -6,7 +6,7 @@ import type { HomeScope } from '../platform/paths.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { someOf } from '../platform/text.ts';
 import { asProject } from '../setup/install/locations.ts';
-import { registerListed } from '../store/migrate/register-listed.ts';
+import { registerListed } from '../store/move/register-listed.ts';
 import { type Exclusion, isGlob } from '../store/resolve/exclusion.ts';
 import * as settings from '../store/settings/disable.ts';
 import { readList } from '../store/settings/name-lists.ts';

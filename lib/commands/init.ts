@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { asProject } from '../setup/install/locations.ts';
-import { type SurveyScope, survey } from '../store/migrate/survey.ts';
+import { type SurveyScope, survey } from '../store/move/survey.ts';
 import { nameMatcher } from '../store/resolve/exclusion.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { change, dryRunNote } from './cli/change.ts';

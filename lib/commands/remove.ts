@@ -2,7 +2,7 @@ import { Directory } from '../catalog/directory.ts';
 import { addressOf } from '../catalog/ids.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
-import { removeAgent, storedByName } from '../store/migrate/remove.ts';
+import { removeAgent, storedByName } from '../store/move/remove.ts';
 import { agentsOf, assembleFleet, type Fleet } from '../store/resolve/fleet.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, isDryRun } from './cli/command.ts';

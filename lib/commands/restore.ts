@@ -1,5 +1,5 @@
 import { count } from '../platform/text.ts';
-import { type RestoreReport, restoreAgents } from '../store/migrate/restore.ts';
+import { type RestoreReport, restoreAgents } from '../store/move/restore.ts';
 import { inspect } from '../store/transact.ts';
 import { change, confirmed, did, dryRunNote } from './cli/change.ts';
 import { ANY, DRY_RUN, defineCommand, isDryRun, UsageError, YES } from './cli/command.ts';

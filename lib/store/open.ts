@@ -6,15 +6,15 @@ import { describeError } from '../platform/errors.ts';
 import { FileChanged } from './home/content.ts';
 import { Home } from './home/home.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
-import { finishMoves } from './migrate/move.ts';
-import { finishRestores } from './migrate/restore-file.ts';
-import { undoHarmfulMoves } from './migrate/undo-moves.ts';
+import { finishMoves } from './move/move.ts';
+import { finishRestores } from './move/restore-file.ts';
+import { undoHarmfulMoves } from './move/undo-moves.ts';
 import { loadSettings, mergeSettings, settingsPath } from './settings/settings.ts';
 import { syncAddedSources } from './sync/added-sources.ts';
 import { hideRepeats, inheritChoices, isInUse } from './sync/outer-homes.ts';
-import { Publisher, type Update } from './sync/publish.ts';
 import { reconcile } from './sync/reconcile.ts';
 import { syncSource } from './sync/sync.ts';
+import { Publisher, type Update } from './team/publish.ts';
 import { TooMuchWork, Transaction } from './transaction.ts';
 
 export interface TransactionOptions {

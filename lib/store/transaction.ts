@@ -8,8 +8,8 @@ import { type FileCache, openFileCache } from './home/file-cache.ts';
 import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';
 import { prepareForTravel, recordMoves } from './sync/dotfiles.ts';
-import type { Publisher } from './sync/publish.ts';
 import type { SourceState } from './sync/source-state.ts';
+import type { Publisher } from './team/publish.ts';
 
 /** In bytes. */
 const GARBAGE_PER_ENTRY = 700;

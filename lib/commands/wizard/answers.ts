@@ -1,11 +1,11 @@
-import type { MigrationRequest } from '../../store/migrate/migrate.ts';
-import type { SurveyScope } from '../../store/migrate/survey.ts';
-import type { Update } from '../../store/sync/publish.ts';
+import type { SurveyScope } from '../../store/move/survey.ts';
+import type { TakeRequest } from '../../store/move/take.ts';
+import type { Update } from '../../store/team/publish.ts';
 import type { Transaction } from '../../store/transaction.ts';
 
 /** What the flags have already answered. */
 export interface Answers extends SurveyScope {
-  select?: (transaction: Transaction) => MigrationRequest['selection'];
+  select?: (transaction: Transaction) => TakeRequest['selection'];
   move?: boolean;
   force: boolean;
   /** The value for the user's `skills` setting, given what they answered on an earlier run. */

@@ -1,7 +1,7 @@
 import { skillListingCost } from '../../clients/claude/listing/savings.ts';
 import { findRepeats } from '../../governance/duplicates.ts';
 import { describeError } from '../../platform/errors.ts';
-import { type MigrationReport, type MigrationRequest, migrate } from '../../store/migrate/migrate.ts';
+import { type TakeReport, type TakeRequest, takeAgents } from '../../store/move/take.ts';
 import { agentsOf, assembleFleet } from '../../store/resolve/fleet.ts';
 import { settleListing } from '../../store/resolve/listing.ts';
 import { resolveSkills } from '../../store/resolve/skills.ts';
@@ -9,7 +9,7 @@ import { listingTokens } from '../../store/resolve/totals.ts';
 import { editSetting } from '../../store/settings/edit-settings.ts';
 import type { Transaction } from '../../store/transaction.ts';
 
-export interface InitRequest extends MigrationRequest {
+export interface InitRequest extends TakeRequest {
   /** The value to save as the user's `skills` setting. Undefined leaves it as it is. */
   skills?: boolean;
 }
@@ -20,7 +20,7 @@ export interface SkillCost {
   listing_tokens: number;
 }
 
-export interface InitReport extends MigrationReport {
+export interface InitReport extends TakeReport {
   /** Estimated, for those of the chosen agents that Claude Code lists. */
   listing_tokens: number;
   /** `unlisted` is the user's `skills` setting afterwards, and `changed` says that this run set it. */
@@ -45,7 +45,7 @@ export function skillCost(transaction: Transaction): SkillCost {
 }
 
 /** Whether the setting changed. Settings that cannot be edited must not fail the agents' registration. */
-function saveSkillsAnswer(transaction: Transaction, answer: boolean | undefined, report: MigrationReport): boolean {
+function saveSkillsAnswer(transaction: Transaction, answer: boolean | undefined, report: TakeReport): boolean {
   if (answer === undefined || answer === savedSkillsAnswer(transaction)) return false;
   try {
     editSetting(transaction, 'user', ['skills'], answer);
@@ -58,7 +58,7 @@ function saveSkillsAnswer(transaction: Transaction, answer: boolean | undefined,
 
 /** Carries out the answers to `init`. Costs come from the same records as those of `stats`. */
 export function applyAnswers(transaction: Transaction, request: InitRequest, onFile?: () => void): Registration {
-  const { report, entries } = migrate(transaction, request, onFile);
+  const { report, entries } = takeAgents(transaction, request, onFile);
   const changed = saveSkillsAnswer(transaction, request.skills, report);
   const unlisted = (changed ? request.skills : savedSkillsAnswer(transaction)) === true;
   const fleet = assembleFleet(transaction);

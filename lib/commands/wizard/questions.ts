@@ -1,8 +1,8 @@
 import * as clack from '@clack/prompts';
 import { HANDFUL } from '../../clients/claude/listing/plan.ts';
 import { count } from '../../platform/text.ts';
-import type { MigrationRequest } from '../../store/migrate/migrate.ts';
-import type { SurveyedFile } from '../../store/migrate/survey.ts';
+import type { SurveyedFile } from '../../store/move/survey.ts';
+import type { TakeRequest } from '../../store/move/take.ts';
 import { estimateFileTokens } from '../../store/resolve/describe.ts';
 import { byCategory, sum } from '../../store/resolve/totals.ts';
 import type { Invocation, Terminal } from '../cli/command.ts';
@@ -11,7 +11,7 @@ import type { SkillCost } from './apply-answers.ts';
 import { FRAME, pickMany, screenText, VISIBLE_ROWS } from './screen.ts';
 import { MOVE_COST, MOVE_GAIN } from './summary.ts';
 
-type Selection = MigrationRequest['selection'];
+type Selection = TakeRequest['selection'];
 
 function grouped(candidates: SurveyedFile[]): [string, SurveyedFile[]][] {
   const scopes = new Set(candidates.map(({ source }) => source.home.scope));

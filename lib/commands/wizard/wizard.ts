@@ -1,6 +1,6 @@
 import * as clack from '@clack/prompts';
 import { count } from '../../platform/text.ts';
-import { type SurveyedFile, survey } from '../../store/migrate/survey.ts';
+import { type SurveyedFile, survey } from '../../store/move/survey.ts';
 import { inspect } from '../../store/transact.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { change } from '../cli/change.ts';

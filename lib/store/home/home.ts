@@ -9,13 +9,13 @@ import { readObject } from '../../platform/json.ts';
 import { LIMITS } from '../../platform/limits.ts';
 import { type HomeScope, homeDir, statePath } from '../../platform/paths.ts';
 import { refuseNewer } from '../../platform/versions.ts';
+import { TeamHome } from '../team/team-home.ts';
 import { type Content, copyPermissions } from './content.ts';
 import type { FileCache } from './file-cache.ts';
 import { localHomeDir, OWNER_FILE, OWNER_VERSION, ownerText, projectKey } from './local-homes.ts';
 import { type Manifest, type ManifestEntry, serializeManifest } from './manifest.ts';
 import { damagedName, type ManifestFile, noteWritten, readManifest } from './manifest-file.ts';
 import { PathClaims } from './path-claims.ts';
-import { TeamHome } from './team-home.ts';
 
 /** What a home needs of its transaction. */
 export interface HomeAccess {

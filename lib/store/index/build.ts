@@ -2,7 +2,7 @@ import type { Listed } from '../../catalog/record.ts';
 import { describeError } from '../../platform/errors.ts';
 import { digest } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
-import { placePins } from '../migrate/pins.ts';
+import { placePins } from '../move/pins.ts';
 import { applyOverrides } from '../resolve/apply-settings.ts';
 import { agentsIn, agentsOf, assembleFleet } from '../resolve/fleet.ts';
 import { reservedNames, settleListing, unregisteredCost } from '../resolve/listing.ts';

@@ -9,7 +9,7 @@ import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
-import { originOf } from '../migrate/move.ts';
+import { originOf } from '../move/move.ts';
 
 /** Both git files ignore themselves. So `git clean` leaves them, and each machine's own never blocks a pull. */
 const IGNORED = [

@@ -3,7 +3,7 @@ import { LIMITS } from '../../platform/limits.ts';
 import { type Content, contentAt } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, type ManifestEntry } from '../home/manifest.ts';
-import type { TeamHome } from '../home/team-home.ts';
+import type { TeamHome } from '../team/team-home.ts';
 
 /** The same for a tombstone in the project's manifest and in the local one. */
 export function tombstoneId(entry: ManifestEntry): string {

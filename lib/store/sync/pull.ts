@@ -7,7 +7,7 @@ import { someOf } from '../../platform/text.ts';
 import type { Content } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, type ManifestEntry } from '../home/manifest.ts';
-import type { TeamHome } from '../home/team-home.ts';
+import type { TeamHome } from '../team/team-home.ts';
 import type { Transaction } from '../transaction.ts';
 import { pullTombstones } from './pull-tombstones.ts';
 import { hasOriginal, teamEntries } from './team-entries.ts';

@@ -6,7 +6,7 @@ import { count } from '../../platform/text.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
-import { AGENT_FILE, EXTRA_DEPTH } from '../home/team-home.ts';
+import { AGENT_FILE, EXTRA_DEPTH } from '../team/team-home.ts';
 import type { Transaction } from '../transaction.ts';
 import { recoverMoves } from './dotfiles.ts';
 import { pull } from './pull.ts';

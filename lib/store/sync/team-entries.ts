@@ -4,7 +4,7 @@ import { host } from '../../clients/host.ts';
 import type { Home } from '../home/home.ts';
 import { LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, parseFile } from '../home/parse-file.ts';
-import type { TeamHome } from '../home/team-home.ts';
+import type { TeamHome } from '../team/team-home.ts';
 
 export function hasOriginal({ key }: ManifestEntry, home: Home): boolean {
   return fs.existsSync(join(host.agentsFolder(home.context, 'project'), key));

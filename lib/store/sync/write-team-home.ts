@@ -10,7 +10,7 @@ import { ANCHOR_FILE, anchorText } from '../home/local-homes.ts';
 import { addressOf, type Manifest, type ManifestEntry, recordedHashes, serializeManifest } from '../home/manifest.ts';
 import { damagedName } from '../home/manifest-file.ts';
 import { PathClaims } from '../home/path-claims.ts';
-import type { TeamHome } from '../home/team-home.ts';
+import type { TeamHome } from '../team/team-home.ts';
 import { tombstoneId } from './pull-tombstones.ts';
 
 /** An entry as the team sees it: at its path in the project's home, and without this machine's notes. */

@@ -4,11 +4,11 @@ import { walk } from '../../catalog/walk.ts';
 import { destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { type Fingerprint, signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
-import { type Content, contentOf } from './content.ts';
-import type { FileCache } from './file-cache.ts';
-import { emptyManifest } from './manifest.ts';
-import { type ManifestFile, readManifest } from './manifest-file.ts';
-import { readTeamSources, SOURCES_FILE, type TeamSource } from './team-sources.ts';
+import { type Content, contentOf } from '../home/content.ts';
+import type { FileCache } from '../home/file-cache.ts';
+import { emptyManifest } from '../home/manifest.ts';
+import { type ManifestFile, readManifest } from '../home/manifest-file.ts';
+import { readTeamSources, SOURCES_FILE, type TeamSource } from '../home/team-sources.ts';
 
 /** A file's key may gain a folder or two on its way into a home. */
 export const EXTRA_DEPTH = 4;

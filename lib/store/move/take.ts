@@ -7,7 +7,7 @@ import { beginMove, finishMoves } from './move.ts';
 import { moveObjections } from './move-rules.ts';
 import { type SurveyedFile, type SurveyScope, survey } from './survey.ts';
 
-export interface MigrationRequest extends SurveyScope {
+export interface TakeRequest extends SurveyScope {
   /** Everything, and from now on whatever appears; or these candidates, by `ref`. */
   selection: 'all' | Set<string>;
   move: boolean;
@@ -15,7 +15,7 @@ export interface MigrationRequest extends SurveyScope {
   force: boolean;
 }
 
-export interface MigrationReport {
+export interface TakeReport {
   added: { name: string; path: string; scope: string }[];
   /** Imported before, and different now. The earlier version is archived. */
   updated: string[];
@@ -35,7 +35,7 @@ export interface MigrationReport {
 }
 
 /** Registers the chosen files, and updates the imports that have changed. Returns each file's entry. */
-function take(chosen: SurveyedFile[], report: MigrationReport): Map<SurveyedFile, ManifestEntry> {
+function take(chosen: SurveyedFile[], report: TakeReport): Map<SurveyedFile, ManifestEntry> {
   const entries = new Map<SurveyedFile, ManifestEntry>();
   for (const [source, group] of Map.groupBy(chosen, (candidate) => candidate.source)) {
     const { home, upstream } = source;
@@ -88,7 +88,7 @@ function move(
   transaction: Transaction,
   entries: Map<SurveyedFile, ManifestEntry>,
   force: boolean,
-  report: MigrationReport,
+  report: TakeReport,
   onFile?: () => void,
 ): void {
   const objections = moveObjections(transaction, [...entries.keys()], force);
@@ -126,17 +126,17 @@ function move(
 }
 
 /** Takes the chosen agents into their homes. Every copy is saved before any original is touched. */
-export function migrate(
+export function takeAgents(
   transaction: Transaction,
-  request: MigrationRequest,
+  request: TakeRequest,
   onFile?: () => void,
-): { report: MigrationReport; entries: Map<SurveyedFile, ManifestEntry> } {
+): { report: TakeReport; entries: Map<SurveyedFile, ManifestEntry> } {
   const { candidates, passed } = survey(transaction, request);
   const { selection } = request;
   const wanted = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));
   const locked = transaction.homes.find((home) => home.boundary && !canWrite(home.dir));
   const chosen = wanted.filter(({ source }) => source.home !== locked);
-  const report: MigrationReport = {
+  const report: TakeReport = {
     ...{ added: [], updated: [], moved: [], kept: [], already_registered: 0 },
     left_out: candidates.filter(({ removed }) => removed && selection === 'all').map(({ name }) => name),
     skipped: passed.filter(({ bystander }) => !bystander).map(({ path, cause }) => ({ path, cause })),
