@@ -85,6 +85,8 @@ async function described(data: string, home: Home): Promise<void> {
 }
 
 const [mode, data, name = '', out] = process.argv.slice(2);
+if (data && !fs.existsSync(join(data, 'choices')))
+  throw new Error(`${data} has no choices/. Give the public data's folder.`);
 const home = data && HOMES[name]?.(data);
 if (home && out && mode === 'write') await write(data, home, out, join(out, `${name}.key.json`));
 else if (home && out && mode === 'score') score(home, out, join(out, `${name}.key.json`));

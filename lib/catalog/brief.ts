@@ -24,6 +24,12 @@ const OCCASION = cues(
   '[时時]|[适適]用|用[于於]|場合|とき|際|때|경우',
 );
 
+/** Common words and scripts of the languages in which `LIMIT` knows a limit. */
+const KNOWN_LANGUAGE = cues(
+  ['the|and|with|or|when|use|und|für|voor|para|pour|avec|che|della|для'],
+  '[\\p{sc=Han}\\p{sc=Hangul}]',
+);
+
 const TAGGED_EXAMPLE = /<(example|commentary)>(?:(?!<\1>).)*?<\/\1>/gs;
 const DIALOGUE_LINE = /^.*\b(?:context|user|assistant): .*$/gim;
 
@@ -50,6 +56,8 @@ const lengthOf = (sentences: string[]): number => sentences.reduce((sum, { lengt
 export function briefDescription(description: string, maxChars = BRIEF_CHARS): string {
   if (description.length <= maxChars) return description;
   const sentences = [...new Set(sentencesWithoutExamples(description))];
+  // In another language, any sentence could be a limit.
+  if (!sentences.some((sentence) => KNOWN_LANGUAGE.test(sentence))) return sentences.join(' ');
   const limits = sentences.filter((sentence) => LIMIT.test(sentence));
   const kept = new Map(limits.map((sentence) => [sentence, sentence]));
   let room = Math.max(maxChars - lengthOf(limits), maxChars * LEAST_SHARE);

@@ -60,7 +60,12 @@ test('text without spaces is cut at its own full stops, and never inside a chara
   expect(briefDescription(`发布版本。${'熟悉系统的各个部分，'.repeat(40)}。推送标签时使用。`, 20)).toBe(
     '发布版本。 推送标签时使用。',
   );
-  const brief = briefDescription('😀'.repeat(300));
+  const brief = briefDescription(`发布${'😀'.repeat(300)}`);
   expect(brief.isWellFormed()).toBe(true);
   expect(brief.length).toBeLessThanOrEqual(250);
+});
+
+test('in a language whose limits are not known, only the dialogues go', () => {
+  const text = `Julkaisee versiot. Tuntee ${'osat, '.repeat(60)}kaiken. Älä käytä luonnoksiin.`;
+  expect(briefDescription(`${text}\n${EXAMPLE}`)).toBe(text);
 });
