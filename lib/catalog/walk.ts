@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { confine, isWithin } from '../platform/boundary.ts';
 import { causeOf, errorCode, RegistryError } from '../platform/errors.ts';
 import { type Fingerprint, type Stats, signatureOf } from '../platform/fingerprint.ts';
-import { LIMITS } from '../platform/limits.ts';
+import { LIMITS, TOO_LARGE } from '../platform/limits.ts';
 import { compareText } from '../platform/text.ts';
 import type { AgentFormat } from './definition.ts';
 import type { FileList, Reader, UpstreamFile } from './upstream.ts';
@@ -31,7 +31,7 @@ export function isNeverRead(name: string): boolean {
 }
 
 export function readBounded(path: string, size: number): Uint8Array {
-  if (size > LIMITS.fileBytes) throw new RegistryError(`it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`);
+  if (size > LIMITS.fileBytes) throw new RegistryError(TOO_LARGE);
   return fs.readFileSync(path);
 }
 

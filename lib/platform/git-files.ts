@@ -1,20 +1,17 @@
 // What git does with a file. Where git cannot say, the answer is the cautious one: the file is private, and tracked.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isWithin } from './boundary.ts';
 import { type Env, realOrSelf } from './context.ts';
 import { statOrMissing } from './fingerprint.ts';
+import { askGit } from './git.ts';
 
-/** The paths that git prints, or undefined if it fails. The setting keeps a repository from naming a program to run. */
+/** The paths that git prints, or undefined if it fails. */
 function ask(folder: string, args: string[], env: Env, input: string[] = []): Set<string> | undefined {
-  if (!Bun.which('git', { PATH: env.PATH })) return undefined;
-  const { stdout, exitCode } = Bun.spawnSync(['git', '-c', 'core.fsmonitor=false', '-C', folder, ...args], {
-    env,
-    stdin: Buffer.from(input.join('\0')),
-    stderr: 'ignore',
-  });
+  const { status, output = '' } = askGit(['-C', folder, ...args], env, input.join('\0')) ?? {};
   // check-ignore exits with 1 when it ignores none of the paths.
-  return exitCode === 0 || exitCode === 1 ? new Set(stdout.toString().split('\0').filter(Boolean)) : undefined;
+  return status === 0 || status === 1 ? new Set(output.split('\0').filter(Boolean)) : undefined;
 }
 
 /** The root of the repository that a folder is in, or will be in. Git too passes over an empty `.git` folder. */

@@ -12,3 +12,5 @@ export const LIMITS = {
   hookInputBytes: 32 * 1024 * 1024,
   queryChars: 100_000,
 } as const;
+
+export const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`;

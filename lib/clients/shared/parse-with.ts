@@ -2,11 +2,13 @@ import { assemble } from '../../catalog/assemble.ts';
 import type { ParseResult } from '../../catalog/definition.ts';
 import { decode, encodingFault } from '../../platform/decode.ts';
 import { causeOf } from '../../platform/errors.ts';
-import { LIMITS } from '../../platform/limits.ts';
+import { LIMITS, TOO_LARGE } from '../../platform/limits.ts';
 import type { FormatReader } from './reader.ts';
 import { SwitchedOff } from './restrictions.ts';
 
-const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB`;
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\//;
+const IN_LFS =
+  'it is a Git LFS pointer, not the file itself; store it in git as plain text, or run "git lfs pull" in a clone';
 
 /** Reads one agent from its bytes and its path below its source. It never throws. */
 export function parseWith(read: FormatReader, bytes: Uint8Array, key: string, known: boolean): ParseResult {
@@ -16,6 +18,7 @@ export function parseWith(read: FormatReader, bytes: Uint8Array, key: string, kn
   try {
     const text = decode(bytes);
     if (!text.trim()) return { ok: false, cause: 'it is empty', bystander };
+    if (LFS_POINTER.test(text)) return { ok: false, cause: IN_LFS, bystander };
     const parts = read({ bytes, text, key, known });
     if (!parts) return { ok: false, cause: 'it does not read as an agent', bystander: true };
     const warnings = [encodingFault(bytes) ?? [], parts.warnings ?? []].flat();

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { redact } from '../../platform/git.ts';
 import { digest } from '../../platform/paths.ts';
 import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf, type Fleet } from '../resolve/fleet.ts';
 import { countByKind } from '../resolve/totals.ts';
 import { mergeSettings } from '../settings/settings.ts';
-import { redact } from '../sources/git.ts';
 import type { News } from '../state/notices.ts';
 import { unfetchedSources } from '../sync/source-state.ts';
 import type { Transaction } from '../transaction.ts';

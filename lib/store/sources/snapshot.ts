@@ -7,8 +7,11 @@ import { LIMITS } from '../../platform/limits.ts';
 
 export interface SnapshotFile {
   key: string;
-  /** Absent when the file is past the size limit. */
   bytes?: Uint8Array;
+  /** Why it has no bytes. */
+  cause?: string;
+  /** It is reached through a link, and this is its own key. */
+  linkTo?: string;
 }
 
 /** Leaves out what a walk of the same files on disk would not visit. */
@@ -28,10 +31,15 @@ function toFileList(files: SnapshotFile[], location: string): FileList {
     listing.skipped.push({ key, path: `${location}/${key}`, cause: 'its path is not a plain relative one' });
   }
   const safe = files.filter((file) => isSafeKey(file.key));
-  for (const { key, bytes } of narrow(safe, location.replace(/(\.git)?\/?(#.*)?$/, ''), 0)) {
+  const visited = narrow(safe, location.replace(/(\.git)?\/?(#.*)?$/, ''), 0);
+  const taken = new Set(visited.map(({ key }) => key));
+  for (const { key, bytes, cause = '', linkTo } of visited) {
+    // A file that several paths lead to counts once.
+    if (linkTo && taken.has(linkTo)) continue;
+    taken.add(linkTo ?? key);
     const path = `${location}/${key}`;
     if (bytes) listing.files.push({ key, path, read: () => bytes });
-    else listing.skipped.push({ key, path, cause: `it is larger than the limit of ${LIMITS.fileBytes / 1024} KB` });
+    else listing.skipped.push({ key, path, cause });
   }
   return listing;
 }

@@ -13,7 +13,9 @@ import type { SourceState } from './source-state.ts';
 
 /** What the user typed, as a source: a git URL, or else a folder. */
 export function describeSource(location: string, name: string | undefined, context: Context): AddedSource {
-  const kind = isGitUrl(location) ? 'git' : 'folder';
+  // A folder's name may have a colon, and then reads like `host:path`.
+  const isFolder = location.includes(':') && fs.existsSync(resolve(context.cwd, location));
+  const kind = isGitUrl(location) && (!isFolder || location.endsWith('.git')) ? 'git' : 'folder';
   const isPath = kind === 'folder' || !/^[\w.+@-]+:/.test(location);
   const full = isPath ? resolve(context.cwd, location) : location;
   if (kind === 'folder') {

@@ -1,14 +1,15 @@
 // Recording a git repository in a project, for the whole team.
+
 import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Upstream } from '../../catalog/upstream.ts';
 import type { Context } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
+import { redact } from '../../platform/git.ts';
 import { compareText } from '../../platform/text.ts';
 import type { Home } from '../home/home.ts';
 import type { AddedSource } from '../home/manifest.ts';
 import type { TeamSource } from '../home/team-sources.ts';
-import { redact } from '../sources/git.ts';
 import type { Transaction } from '../transaction.ts';
 import { syncTeamSource, upstreamOf } from './added-sources.ts';
 import { checkId, describeSource } from './manage-sources.ts';
