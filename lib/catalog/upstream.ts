@@ -59,6 +59,8 @@ export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   isImport?: true;
   /** Of a git repository: the commit that it is to be read at, or once fetched the one that was read. */
   commit?: string;
+  /** Of a git repository that was fetched: the path of every file, agent or not. */
+  paths?: string[];
   /** Brings a remote source within reach of `list`. Only an explicit sync calls it. */
   fetch?(): Promise<void>;
   /** Throws when the source cannot be reached. */

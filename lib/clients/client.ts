@@ -4,6 +4,7 @@ import type { IndexedAgent, Internals } from '../catalog/record.ts';
 import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
+import type { History } from './history.ts';
 import type { FormatReader } from './shared/reader.ts';
 import type { SkillFile } from './shared/skill-files.ts';
 
@@ -14,6 +15,7 @@ export interface Client {
   title: string;
   agents?: AgentSupport;
   skills?: SkillSupport;
+  history?: History;
 }
 
 export interface AgentSupport {
@@ -98,4 +100,11 @@ export interface HostFiles {
   readSkill(bytes: Uint8Array, name: string, description?: string): SkillDefinition;
   /** Tells whether the user's permission rules deny an agent. */
   deniedAgents(context: Context, fingerprint: Fingerprint): (agent: IndexedAgent) => boolean;
+}
+
+/** What users must do with the host's own commands, since we never edit its settings. */
+export interface HostAdvice {
+  disablePlugin(id: string, isProjects: boolean): string;
+  /** How to install the skills of a folder or repository, which has files at these paths. */
+  installSkills(location: string, paths: string[], context: Context): string;
 }

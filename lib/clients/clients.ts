@@ -12,6 +12,7 @@ import { openClaw } from './openclaw/client.ts';
 import { openCode } from './opencode/client.ts';
 import { pi } from './pi/client.ts';
 
+export { claudeAdvice as hostAdvice } from './claude/advice.ts';
 export { claudeFiles as hostFiles } from './claude/client.ts';
 
 /** The host comes first, so a skill that several clients load keeps the name that the host gives it. */

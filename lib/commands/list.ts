@@ -60,7 +60,7 @@ export const command = defineCommand({
   async run(invocation) {
     const { flags, terminal } = invocation;
     if (flags.simple && flags.detailed) throw new UsageError('Give --simple or --detailed, not both.');
-    const filter = filterFrom(invocation);
+    const filter = filterFrom(invocation, 'agent');
     const index = await openRegistryIndex(invocation);
     const agents = index
       .agents(filter.kind)

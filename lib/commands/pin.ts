@@ -1,80 +1,71 @@
-import { Directory } from '../catalog/directory.ts';
-import { type IndexedAgent, isOfKind, type KindChoice } from '../catalog/record.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { shellQuote } from '../platform/shell.ts';
-import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
-import { entriesFor, type Meaning, readList, saveList, withoutAgents } from '../store/settings/name-lists.ts';
-import type { Transaction } from '../store/transaction.ts';
-import { change, did, dryRunNote } from './cli/change.ts';
-import { ANY, DRY_RUN, defineCommand, type Invocation, isDryRun, type Result } from './cli/command.ts';
-import { EITHER_KIND_OPTION } from './cli/shared.ts';
-
-const OPTIONS = { ...EITHER_KIND_OPTION, ...DRY_RUN };
-
-/** The agents and skills that the names mean, and what each entry of `pins` means. */
-function lookUp(transaction: Transaction, names: string[], kind: KindChoice = 'all'): [IndexedAgent[], Meaning] {
-  const { members, skills } = assembleFleet(transaction);
-  const all = new Directory(agentsOf([...members, ...skills]));
-  const ofKind = new Directory(
-    all.agents.filter((agent) => isOfKind(agent, kind)),
-    kind,
-  );
-  return [[...new Set(names.flatMap((name) => ofKind.meant(name, 'whole')))], (entry) => all.exact(entry)];
-}
+import { someOf } from '../platform/text.ts';
+import { isGlob } from '../store/resolve/exclusion.ts';
+import { exclusionFor, type Meaning, NameList } from '../store/settings/name-lists.ts';
+import { did, dryRunNote } from './cli/change.ts';
+import { CHOICE_OPTIONS, changeSettings, choose, idsOf, NAME_HELP } from './cli/choice.ts';
+import { ANY, defineCommand, type Invocation, isDryRun, type Result } from './cli/command.ts';
 
 function result(invocation: Invocation, field: 'pinned' | 'unpinned', ids: string[]): Result {
   const verb =
     field === 'pinned' ? did(isDryRun(invocation), 'Pinned', 'pin') : did(isDryRun(invocation), 'Unpinned', 'unpin');
-  const line =
-    ids.length > 0
-      ? `${verb} ${ids.join(', ')}. The listing changes with the next conversation.`
-      : 'Nothing of that name is pinned.';
+  const line = ids.length > 0 ? `${verb} ${someOf(ids, 12)}.` : 'Nothing of that name is pinned.';
   return { json: { [field]: ids }, count: ids.length, lines: () => [line, ...dryRunNote(invocation)] };
 }
 
 export const pin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
-  details: 'A pinned agent or skill costs its line in every request. A pinned agent runs without the mod.',
-  options: OPTIONS,
+  details: `${NAME_HELP} What is pinned keeps its whole description, outside the working set's budget. A project's own are pinned in its settings.`,
+  options: CHOICE_OPTIONS,
   run(invocation) {
-    const pinned = change(invocation, (transaction) => {
-      const [agents, meaning] = lookUp(transaction, invocation.args, invocation.flags.kind);
-      const bundled = agents.find(({ mode }) => mode === 'bundled');
-      if (bundled) throw new RegistryError(`"${bundled.id}" ships with the skill and is not in the registry.`);
-      for (const [scope, group] of Map.groupBy(agents, (agent) => (agent.scope === 'project' ? 'project' : 'user'))) {
-        saveList(transaction, scope, 'pins', [...readList(transaction, scope, 'pins'), ...entriesFor(group, meaning)]);
+    const { args, flags } = invocation;
+    const { pinned } = changeSettings(invocation, (transaction, scope) => {
+      const exclusion = exclusionFor(transaction);
+      const { agents, patterns } = choose(args, exclusion, flags.kind);
+      const pinned = agents.filter(({ mode }) => mode !== 'bundled');
+      if (agents.length > pinned.length && (patterns.length === 0 || pinned.length === 0))
+        throw new RegistryError(
+          `"${agents.find((agent) => !pinned.includes(agent))?.id}" ships with the skill and is not in the registry.`,
+        );
+      for (const [home, group] of Map.groupBy(pinned, (agent) => (agent.scope === 'project' ? agent.scope : scope))) {
+        const list = new NameList(transaction, home, 'pins', exclusion);
+        const globs = home === scope ? patterns.filter(isGlob) : [];
+        list.add({ agents: group, patterns: globs }, (entry) => exclusion.pinnedBy(entry));
+        list.save();
       }
-      return agents;
+      return { pinned };
     });
     for (const { id } of pinned.filter(({ excluded }) => excluded))
       invocation.warn(`"${id}" is disabled, and stays unlisted until: agent-registry enable ${shellQuote(id)}`);
-    return result(invocation, 'pinned', [...new Set(pinned.map(({ id }) => id))]);
+    return result(invocation, 'pinned', idsOf(pinned));
   },
 });
 
 export const unpin = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
-  options: OPTIONS,
+  details: `${NAME_HELP} Without --project it takes the pins out of both your settings and the project's.`,
+  options: CHOICE_OPTIONS,
   run(invocation) {
     const { args, flags } = invocation;
-    const entries = change(invocation, (transaction) => {
-      // A pin may outlive its agent, and must still be removable.
-      const asWritten = flags.kind ? [] : args.filter((name) => transaction.settings.pins.includes(name));
-      const [agents, meaning] = lookUp(
-        transaction,
-        args.filter((name) => !asWritten.includes(name)),
-        flags.kind,
-      );
-      const meant = [...agents, ...asWritten.flatMap(meaning)];
-      return (['user', 'project'] as const).flatMap((scope) => {
-        const pins = transaction.homeSettings[scope]?.values.pins ?? [];
-        const left = withoutAgents(pins, meant, meaning).filter((entry) => !asWritten.includes(entry));
-        if (pins.length > 0) saveList(transaction, scope, 'pins', left);
-        return pins.filter((entry) => !left.includes(entry));
+    const { unpinned } = changeSettings(invocation, (transaction) => {
+      const exclusion = exclusionFor(transaction);
+      const meaning: Meaning = (entry) => exclusion.pinnedBy(entry);
+      const choice = choose(args, exclusion, flags.kind, transaction.settings.pins);
+      const scopes = flags.project ? (['project'] as const) : (['user', 'project'] as const);
+      const unpinned = scopes.flatMap((scope) => {
+        if (!transaction.homeSettings[scope]?.values.pins?.length) return [];
+        const list = new NameList(transaction, scope, 'pins', exclusion);
+        const covered = new Set(list.entries.flatMap(meaning));
+        const strays = choice.patterns.filter((entry) => list.entries.includes(entry) && meaning(entry).length === 0);
+        list.remove(choice, meaning);
+        list.save();
+        return [...idsOf(choice.agents.filter((agent) => covered.has(agent))), ...strays];
       });
+      return { unpinned: [...new Set(unpinned)] };
     });
-    return result(invocation, 'unpinned', entries);
+    return result(invocation, 'unpinned', unpinned);
   },
 });

@@ -2,7 +2,7 @@ import { findAgents, toResult } from '../governance/discovery.ts';
 import { count } from '../platform/text.ts';
 import { ANY, defineCommand, UsageError, wholeNumber } from './cli/command.ts';
 import { NO_MATCH, resultLines } from './cli/results.ts';
-import { FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
+import { BOTH_KINDS_OPTION, FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
 import { dim } from './cli/style.ts';
 
 export const command = defineCommand({
@@ -14,13 +14,14 @@ export const command = defineCommand({
     offset: { value: 'N', help: 'Skip this many results, instead of --page', parse: wholeNumber(0) },
     limit: { value: 'N', help: 'The same as --page-size', parse: wholeNumber(1) },
     ...FILTER_OPTIONS,
+    ...BOTH_KINDS_OPTION,
   },
   async run(invocation) {
     const query = queryFrom(invocation);
     const size = invocation.flags.limit ?? invocation.flags['page-size'] ?? 20;
     const [page, offset] = [invocation.flags.page, invocation.flags.offset];
     if (page !== undefined && offset !== undefined) throw new UsageError('Give --page or --offset, not both.');
-    const filter = filterFrom(invocation);
+    const filter = filterFrom(invocation, 'all');
     const { found } = findAgents(
       await openRegistryIndex(invocation, { recordsOnly: true }),
       query,

@@ -1,7 +1,7 @@
 import { findAgents, toResult } from '../governance/discovery.ts';
 import { ANY, defineCommand, wholeNumber } from './cli/command.ts';
 import { blockedLines, NO_MATCH, resultLines } from './cli/results.ts';
-import { FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
+import { BOTH_KINDS_OPTION, FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
 import { bold, dim, wrap } from './cli/style.ts';
 import { matchLines } from './why/match-lines.ts';
 
@@ -13,16 +13,17 @@ export const command = defineCommand({
     top: { value: 'N', help: 'How many to show (default 5)', parse: wholeNumber(1) },
     explain: { help: 'Show which words and fields counted, and what the hook would do' },
     ...FILTER_OPTIONS,
+    ...BOTH_KINDS_OPTION,
   },
   async run(invocation) {
     const { context, terminal, flags } = invocation;
     const query = queryFrom(invocation);
-    const options = { ...filterFrom(invocation), limit: invocation.flags.top ?? 5 };
+    const options = { ...filterFrom(invocation, 'all'), limit: invocation.flags.top ?? 5 };
     const index = await openRegistryIndex(invocation, { recordsOnly: true });
     const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
       ? (await import('../conversation/explanation.ts')).explainSearch(index, query, found, {
-          kind: flags.kind ?? 'agent',
+          kind: flags.kind ?? 'all',
           now: context.now(),
         })
       : undefined;

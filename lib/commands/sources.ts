@@ -1,4 +1,9 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import type { Upstream } from '../catalog/upstream.ts';
+import { hostAdvice } from '../clients/clients.ts';
+import { host } from '../clients/host.ts';
+import { SKILL_FILE } from '../clients/shared/skill-files.ts';
+import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { count } from '../platform/text.ts';
 import { asProject } from '../setup/install/locations.ts';
@@ -16,7 +21,7 @@ import type { Transaction } from '../store/transaction.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
 import { openRegistryIndex } from './cli/shared.ts';
-import { bold, dim, green, red } from './cli/style.ts';
+import { bold, dim, green, red, wrap } from './cli/style.ts';
 
 const USAGE = '[list | add FOLDER-OR-URL | remove ID | sync [ID]]';
 const OPTIONS = {
@@ -85,6 +90,15 @@ async function list(invocation: Invocation<typeof OPTIONS>): Promise<Result> {
   };
 }
 
+/** Only a client can run a skill, so a source's skills are not taken. Undefined if it has none. */
+function skillsNote({ paths, root, location }: Upstream, context: Context): string | undefined {
+  const glob = new Bun.Glob('**/{SKILL.md,marketplace.json}');
+  const all = paths ?? (root ? [...glob.scanSync({ cwd: root, dot: true })] : []);
+  const skills = all.filter((path) => basename(path) === SKILL_FILE && !path.includes('node_modules')).length;
+  if (skills === 0) return undefined;
+  return `${location} holds ${count(skills, 'skill')}, which ${host.title} must install itself; the registry then finds them. ${hostAdvice.installSkills(location, all, context)}`;
+}
+
 async function add(given: Invocation<typeof OPTIONS>, location: string): Promise<Result> {
   const { name, project, trust } = given.flags;
   if (project && trust)
@@ -100,11 +114,14 @@ async function add(given: Invocation<typeof OPTIONS>, location: string): Promise
     setTrust(transaction, source.id, trust === true);
     return state;
   };
-  const state = project
-    ? change(invocation, (transaction) =>
-        shareSource(transaction, transaction.home('project'), upstream, source.location),
-      )
-    : change(invocation, addOwn, { fetched: [upstream] });
+  const share = (transaction: Transaction): SourceState =>
+    shareSource(transaction, transaction.home('project'), upstream, source.location);
+  const addIt = (to: Invocation): SourceState =>
+    project ? change(to, share) : change(to, addOwn, { fetched: [upstream] });
+  const skills = skillsNote(upstream, invocation.context);
+  if (skills && addIt({ ...invocation, flags: { 'dry-run': true }, warn() {} }).originals.size === 0)
+    throw new RegistryError(`No source was added. ${skills}`);
+  const state = addIt(invocation);
   const next = `Commit ${join(state.home.dir, SOURCES_FILE)}; teammates fetch it with "agent-registry sources sync".`;
   warnOfSkipped(invocation, state);
   const line = `${did(isDryRun(invocation), 'Added', 'add')} the ${source.kind} source "${source.id}", with ${count(state.originals.size, 'agent')}.`;
@@ -116,7 +133,12 @@ async function add(given: Invocation<typeof OPTIONS>, location: string): Promise
       commit: upstream.commit,
       agents: state.originals.size,
     },
-    lines: () => [line, ...(project ? [next] : []), ...dryRunNote(invocation)],
+    lines: () => [
+      line,
+      ...(skills ? wrap(skills, 0, invocation.terminal) : []),
+      ...(project ? [next] : []),
+      ...dryRunNote(invocation),
+    ],
   };
 }
 

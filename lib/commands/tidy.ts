@@ -5,10 +5,12 @@ import { RegistryError } from '../platform/errors.ts';
 import { count, someOf } from '../platform/text.ts';
 import { asProject } from '../setup/install/locations.ts';
 import { disable } from '../store/settings/disable.ts';
+import { belongsToProject, exclusionFor } from '../store/settings/name-lists.ts';
 import { inspect } from '../store/transact.ts';
-import { change, confirmed, dryRunNote } from './cli/change.ts';
+import { confirmed, dryRunNote } from './cli/change.ts';
+import { changeSettings } from './cli/choice.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, YES } from './cli/command.ts';
-import { EITHER_KIND_OPTION } from './cli/shared.ts';
+import { BOTH_KINDS_OPTION } from './cli/shared.ts';
 import { type Findings, gatherFindings } from './tidy/findings.ts';
 import * as report from './tidy/report.ts';
 
@@ -19,10 +21,10 @@ const OPTIONS = {
     help: 'Keep its own and disable their duplicates; may be repeated, best first',
   },
   keep: { value: 'NAME', multiple: true, help: 'Keep this one and disable its duplicates; may be repeated' },
-  'keep-first': { help: 'Of each name or content keep the most used, or else the one that Claude Code runs' },
-  unused: { help: 'Disable what has never been used' },
+  'keep-first': { help: 'Of each name or content keep the most used, or else the listed one' },
+  unused: { help: 'Disable what weeks of history show no use of' },
   project: { short: 'p', help: "Disable in the project's settings, not your own" },
-  kind: { ...EITHER_KIND_OPTION.kind, help: 'Only agents or only skills: agent, skill or all (the default)' },
+  kind: BOTH_KINDS_OPTION.kind,
   ...YES,
   ...DRY_RUN,
 } as const;
@@ -47,13 +49,21 @@ function chooseByFlags({ flags, warn }: Tidy, plan: TidyPlan, { agents, sets, us
   }
   if (flags['keep-first']) plan.keepFirst();
   if (flags.unused && !usageSince)
-    throw new RegistryError('No use has been recorded yet, so --unused would disable everything. Nothing was changed.');
+    throw new RegistryError(`No use can be ruled out: ${report.SHORT_HISTORY}. Nothing was changed.`);
   if (flags.unused) plan.disableUnused();
 }
 
 function apply(invocation: Tidy, steps: Step[]): void {
-  const [scope, agents] = [invocation.flags.project ? 'project' : 'user', steps.map(({ agent }) => agent)] as const;
-  if (agents.length > 0) change(invocation, (transaction) => disable(transaction, scope, agents));
+  if (steps.length === 0) return;
+  changeSettings(invocation, (transaction, scope) => {
+    const exclusion = exclusionFor(transaction);
+    const byUid = new Map(exclusion.directory.agents.map((agent) => [agent.internal.uid, agent]));
+    // What gives way to a project's own item is still needed in every other project.
+    for (const [isForHere, group] of Map.groupBy(steps, ({ kept }) => kept !== undefined && belongsToProject(kept))) {
+      const agents = group.flatMap(({ agent }) => byUid.get(agent.internal.uid) ?? []);
+      disable(transaction, scope, { agents, patterns: [], isForHere }, exclusion);
+    }
+  });
 }
 
 async function askAndApply(invocation: Tidy, plan: TidyPlan, findings: Findings): Promise<Result> {
@@ -74,7 +84,7 @@ async function askAndApply(invocation: Tidy, plan: TidyPlan, findings: Findings)
   }
   if ((await clack.confirm({ message: 'Go ahead?' })) !== true) return cancelled();
   apply(invocation, steps);
-  clack.outro('Done. The listing changes with the next conversation.');
+  clack.outro('Done.');
   // Outside Clack's frame, so that the command can be copied whole.
   return { count: steps.length, lines: () => [report.undoLine(steps, flags.project === true)] };
 }
@@ -89,7 +99,7 @@ export const command = defineCommand({
     const invocation = given.flags.project ? { ...given, context: asProject(given.context) } : given;
     const { flags, terminal, context } = invocation;
     const transaction = inspect(context);
-    const findings = gatherFindings(transaction, flags.kind ?? 'all');
+    const findings = gatherFindings(transaction, flags.kind ?? 'all', isDryRun(invocation));
     const unseen = transaction.sources.flatMap(({ upstream, unregistered }) =>
       upstream.isAgentsFolder ? unregistered : [],
     );

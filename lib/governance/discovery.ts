@@ -1,7 +1,7 @@
 import { type Agent, type IndexedAgent, publicAgent } from '../catalog/record.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { isFindable, judge, type MatchState, type Verdict } from '../search/query/judgement.ts';
+import { isFindable, judge, type MatchState, obstacleOf, type Verdict } from '../search/query/judgement.ts';
 import { Ranking } from '../search/query/rank.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { type Filter, matchesFilter } from './filter.ts';
@@ -18,6 +18,17 @@ export function checkQuery(query: string): void {
   }
 }
 
+/** Those whose id is the query. The ranking goes by declared names, which namesakes share and an id may not resemble. */
+function withId(index: RegistryIndex, query: string, now: Date): Verdict[] {
+  const agents = /\s/.test(query) ? [] : (['agent', 'skill'] as const).flatMap((kind) => index.byId(query, kind) ?? []);
+  return agents.flatMap((agent) => {
+    const doc = index.docOf(agent);
+    return doc < 0 || obstacleOf(agent, query, now)
+      ? []
+      : { agent, doc, score: 1, named: true, state: 'credible' as const };
+  });
+}
+
 /** The agents that match, best first, and those that would but for their own `avoid` or `limitations`. */
 export function findAgents(
   index: RegistryIndex,
@@ -29,7 +40,15 @@ export function findAgents(
   const { limit, kind = 'agent', status } = options;
   const ranking = new Ranking(index.search, query, kind);
   const accept = (agent: IndexedAgent): boolean => isFindable(agent, status) && matchesFilter(agent, options);
-  return judge(index.search, ranking, { threshold: index.header.settings.threshold, now, limit, accept });
+  const { found, blocked } = judge(index.search, ranking, {
+    threshold: index.header.settings.threshold,
+    now,
+    limit,
+    accept,
+  });
+  const exact = withId(index, query.trim(), now).filter(({ agent }) => accept(agent));
+  const others = found.filter(({ doc }) => !exact.some((verdict) => verdict.doc === doc));
+  return { found: [...exact, ...others].slice(0, limit), blocked };
 }
 
 export const roundScore = (score: number): number => Math.floor(score * 10_000) / 10_000;

@@ -15,10 +15,8 @@ async function registered() {
 }
 
 describe('the dispatcher', () => {
-  test('help shows the everyday six first, and every command has its own', async () => {
+  test('every command has its own help', async () => {
     const w = world();
-    const names = (await w.cli('--help')).out.match(/(?<=^ {2})[\w-]+/gm);
-    expect(names.slice(0, 6)).toEqual(['init', 'search', 'search-paged', 'get', 'list', 'rebuild']);
     for (const name of Object.values(GROUPS).flatMap(Object.keys)) {
       expect((await w.cli([name, '--help'])).out).toStartWith(`Usage: agent-registry ${name} `);
     }

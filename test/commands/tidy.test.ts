@@ -1,6 +1,9 @@
 import { expect, test } from 'bun:test';
+import fs from 'node:fs';
+import { DAY, transcript } from '../support/history.ts';
+import { skillFile } from '../support/skills.ts';
 import { CTRL_C, cli, DOWN, ENTER, onTerminal } from '../support/terminal.ts';
-import { outsideHome, tree, useWorlds } from '../support/world.ts';
+import { agentFile, outsideHome, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const LONG = 'Check every query plan, index and lock before you answer. '.repeat(5);
@@ -20,13 +23,15 @@ async function setUp() {
   return w;
 }
 
+/** Every file but those of the record of use, which a report brings up to date. */
+const outsideUse = (w) => Object.entries(tree(w.root)).filter(([path]) => !path.includes('/state/v1/use/'));
 const idsIn = (sets) => sets.map(({ reason, members }) => [reason, ...members.map(({ id }) => id)].join(' '));
 const disabled = async (w) =>
   (await w.json('list --kind all')).agents.flatMap(({ id, excluded }) => (excluded ? id : [])).sort();
 
 test('without a terminal it reports each kind of duplicate with its cost, and changes nothing', async () => {
   const w = await setUp();
-  const before = tree(w.root);
+  const before = outsideUse(w);
   const { duplicates, near_duplicates, usage_since, undo } = await w.json('tidy --yes');
   expect(idsIn(duplicates)).toEqual(['same_content db-admin dba', 'same_name rev alpha:rev']);
   expect(idsIn(near_duplicates)).toEqual(['similar pg-tuner tuner']);
@@ -38,7 +43,7 @@ test('without a terminal it reports each kind of duplicate with its cost, and ch
   expect((await w.cli('tidy')).out).toMatch(/Same name: 1 set.*\n +\[beta\] rev, \[alpha\] alpha:rev/);
   expect((await w.cli('tidy --prefer alpha')).status).toBe(2);
   expect((await w.cli('tidy --prefer alpha --dry-run')).out).toContain('Would disable 3 agents');
-  expect(tree(w.root)).toEqual(before);
+  expect(outsideUse(w)).toEqual(before);
 });
 
 test('a preferred collection is what is offered, no file changes, and the printed command undoes it', async () => {
@@ -93,12 +98,50 @@ test('--keep-first keeps the most used, and leaves the merely similar', async ()
   expect(await disabled(w)).toEqual(['alpha:rev', 'db-admin']);
 });
 
-test('--unused waits for a record of use, and then spares the used', async () => {
+test('--unused waits for weeks of history, and then spares the used', async () => {
   const w = await setUp();
-  expect(await w.cli('tidy --unused --yes')).toMatchObject({ status: 1, err: expect.stringContaining('No use') });
+  transcript(w, { daysAgo: 10 }).agent('solo');
   await w.json('get solo');
+  expect(await w.cli('tidy --unused --yes')).toMatchObject({ status: 1, err: expect.stringContaining('3 weeks') });
+  expect((await w.json('tidy')).unused).toEqual([]);
+  transcript(w, { daysAgo: 25 }).reply();
   await w.json('tidy --unused --keep dba --yes');
   expect(await disabled(w)).toEqual(['alpha:rev', 'db-admin', 'pg-tuner', 'rev', 'tuner']);
+});
+
+test("--unused spares what the client has counted, what is new, and what a project's namesake hides", async () => {
+  const w = world();
+  const skill = (name) => w.write(`~/.claude/skills/${name}/SKILL.md`, skillFile(`About ${name}`));
+  const longAgo = new Date(Date.now() - 90 * DAY);
+  const old = [
+    skill('counted'),
+    skill('idle'),
+    w.agent('reviewer'),
+    w.write('.claude/agents/r.md', agentFile('reviewer', 'Ours')),
+  ];
+  for (const path of old) fs.utimesSync(path, longAgo, longAgo);
+  skill('new');
+  w.write('~/.claude.json', { skillUsage: { counted: { usageCount: 240, lastUsedAt: longAgo.getTime() } } });
+  w.write('../other/.git/HEAD', '');
+  for (const daysAgo of [28, 1]) transcript(w, { cwd: w.at('../other'), daysAgo }).agent('reviewer');
+  await w.json('init --all --yes');
+  await w.json('tidy --unused --yes');
+  expect(await disabled(w)).toEqual(['idle']);
+});
+
+test("what gives way to a project's own stays on in other projects", async () => {
+  const w = world();
+  w.agent('reviewer', 'Mine');
+  w.write('.claude/agents/reviewer.md', agentFile('reviewer', 'Ours'));
+  w.write('../other/.git/HEAD', '');
+  await w.json('init --all --yes');
+  const project = tree(w.project);
+  const { undo } = await w.json('tidy --keep-first --yes');
+  expect(await disabled(w)).toEqual(['user:reviewer']);
+  expect(await w.json('get reviewer', { cwd: w.at('../other') })).toMatchObject({ summary: 'Mine', excluded: false });
+  expect(tree(w.project)).toEqual(project);
+  await w.json(undo.split(' ').slice(1));
+  expect(await disabled(w)).toEqual([]);
 });
 
 test.each([

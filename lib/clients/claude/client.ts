@@ -5,6 +5,7 @@ import { denyingRule } from './deny-rules.ts';
 import { readClaude } from './files/agent.ts';
 import { listingLine } from './files/listing-entry.ts';
 import { readSkill } from './files/skill.ts';
+import { claudeHistory } from './history.ts';
 import { claudeHost } from './host.ts';
 import { loadSkills } from './load-skills.ts';
 import { claudeFolder } from './places/agents.ts';
@@ -25,6 +26,7 @@ export const claude: Client = {
     ],
   },
   skills: { sources: skillSources, load: loadSkills },
+  history: claudeHistory,
 };
 
 export const claudeFiles: HostFiles = {

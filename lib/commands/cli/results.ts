@@ -25,4 +25,4 @@ export function blockedLines(blocked: Verdict[], terminal: Terminal): string[] {
     .flatMap((verdict) => wrap(`Blocked: ${verdict.agent.id}; ${blockReason(verdict)}`, 0, terminal).map(yellow));
 }
 
-export const NO_MATCH = "No agent matches. Try the words that an agent's description would use, in its language.";
+export const NO_MATCH = 'Nothing matches. Try the words that a description would use, in its language.';

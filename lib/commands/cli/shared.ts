@@ -1,4 +1,4 @@
-import { KIND_CHOICES } from '../../catalog/record.ts';
+import { KIND_CHOICES, type KindChoice } from '../../catalog/record.ts';
 import { STATUSES, TIER_NAMES, TIERS } from '../../catalog/tiers.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
@@ -15,6 +15,9 @@ export const KIND_OPTION = {
   },
 };
 
+/** For commands that cover both kinds unless told otherwise. */
+export const BOTH_KINDS_OPTION = { kind: { ...KIND_OPTION.kind, help: 'agent, skill or all (the default)' } };
+
 /** For commands that take both kinds. */
 export const EITHER_KIND_OPTION = {
   kind: { ...KIND_OPTION.kind, help: 'agent or skill, where one of each has the name' },
@@ -28,12 +31,12 @@ export const FILTER_OPTIONS = {
     help: `Only this tier: ${TIERS.join(', ')}`,
     parse: oneOf(TIERS, (tier) => [tier.toLowerCase(), tier.slice(1), TIER_NAMES[tier]]),
   },
-  capability: { value: 'NAME', help: 'Only agents with this capability' },
+  capability: { value: 'NAME', help: 'Only those with this capability' },
   status: { value: 'STATUS', help: `Only this status: ${STATUSES.join(', ')}`, parse: oneOf(STATUSES) },
 };
 
-export function filterFrom({ flags }: Invocation<typeof FILTER_OPTIONS>): Filter {
-  const { kind, domain, tier, capability, status } = flags;
+export function filterFrom({ flags }: Invocation<typeof FILTER_OPTIONS>, usualKind: KindChoice): Filter {
+  const { kind = usualKind, domain, tier, capability, status } = flags;
   return { kind, domain, tier, capability, status };
 }
 

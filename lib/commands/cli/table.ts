@@ -10,25 +10,26 @@ const row = (summary: string, load: () => { command: Command }): Row => ({ summa
 
 export const GROUPS: Record<string, Record<string, Row>> = {
   Everyday: {
-    init: row('Take your agents into the registry', () => require('../init.ts')),
-    search: row('Find agents by what they do', () => require('../search.ts')),
-    'search-paged': row('The same, a page at a time', () => require('../search-paged.ts')),
-    get: row('Print one agent in full', () => require('../get.ts')),
-    list: row('List the registered agents', () => require('../list.ts')),
-    rebuild: row('Bring store and index up to date with the files', () => require('../rebuild.ts')),
-  },
-  'Tune and check the set-up': {
-    stats: row('Show the context saved, and which agents are used', () => require('../stats.ts')),
-    doctor: row('Check the installation, and say how to mend it', () => require('../doctor.ts')),
-    config: row('Show or change settings', () => require('../config.ts')),
+    stats: row('Show what is saved, what is used, and what to drop', () => require('../stats.ts')),
+    search: row('Find agents and skills by what they do', () => require('../search.ts')),
+    why: row('Show whether one is described, and suggested for a prompt', () => require('../why.ts')),
+    pin: row('Keep agents or skills described, always', () => ({ command: require('../pin.ts').pin })),
+    unpin: row('Undo a pin', () => ({ command: require('../pin.ts').unpin })),
     disable: row('Turn agents or skills off', () => ({ command: require('../disable.ts').disable })),
     enable: row('Turn them on again', () => ({ command: require('../disable.ts').enable })),
-    pin: row("Keep agents or skills in Claude Code's own listing", () => ({ command: require('../pin.ts').pin })),
-    unpin: row('Make pinned ones lazy again', () => ({ command: require('../pin.ts').unpin })),
     tidy: row('Find duplicates and the unused, and choose what to keep', () => require('../tidy.ts')),
+  },
+  'Set up': {
+    init: row('Take your agents and skills into the registry', () => require('../init.ts')),
+    doctor: row('Check the installation, and say how to fix it', () => require('../doctor.ts')),
+    config: row('Show or change settings', () => require('../config.ts')),
     sources: row('Add, remove, list and sync folders and git repositories', () => require('../sources.ts')),
-    mcp: row('Serve search and get to any MCP client', () => require('../mcp.ts')),
-    why: row('Show where one agent or skill stands for a prompt, and how to change that', () => require('../why.ts')),
+    rebuild: row('Bring store and index up to date with the files', () => require('../rebuild.ts')),
+  },
+  'Look things up': {
+    get: row('Print one agent or skill in full', () => require('../get.ts')),
+    list: row('List the registered agents, or the skills', () => require('../list.ts')),
+    'search-paged': row('Search a page at a time', () => require('../search-paged.ts')),
     eval: row('Score the ranking on labelled prompts', () => require('../eval.ts')),
   },
   Undo: {

@@ -1,10 +1,12 @@
 import { type IndexedAgent, isOfKind, type KindChoice } from '../../catalog/record.ts';
+import { canJudgeUse, findUnused } from '../../governance/disuse.ts';
 import { type DuplicateSet, findDuplicates, isOnOffer } from '../../governance/duplicates.ts';
 import { assembleFleet } from '../../store/resolve/fleet.ts';
 import { settleListing } from '../../store/resolve/listing.ts';
 import { listingTokens } from '../../store/resolve/totals.ts';
-import { countUsage, readUsage } from '../../store/state/usage.ts';
 import type { Transaction } from '../../store/transaction.ts';
+import { useOfRecord } from '../../store/use/record.ts';
+import { updateUse } from '../../store/use/update.ts';
 
 export interface Findings {
   /** All that was looked at. */
@@ -12,7 +14,7 @@ export interface Findings {
   sets: DuplicateSet[];
   /** Costliest first. What is pinned is wanted, used or not. */
   unused: IndexedAgent[];
-  /** When the record of uses begins. Without one, "unused" says nothing. */
+  /** When the record of use begins, if it is long enough to call anything unused. */
   usageSince?: Date;
   uses(agent: IndexedAgent): number;
 }
@@ -22,21 +24,22 @@ export function spares(sets: DuplicateSet[]): IndexedAgent[] {
   return [...new Set(sets.flatMap(({ members }) => members.slice(1)))];
 }
 
-export function gatherFindings(transaction: Transaction, kind: KindChoice): Findings {
+export function gatherFindings(transaction: Transaction, kind: KindChoice, dryRun: boolean): Findings {
   const fleet = assembleFleet(transaction);
   settleListing(fleet);
   const ofKind = [...fleet.members, ...fleet.skills].filter(({ agent }) => isOfKind(agent, kind));
-  const counts = countUsage(transaction.context);
-  const uses = ({ internal }: IndexedAgent): number => counts.get(internal.uid)?.used ?? 0;
-  const firstUse = readUsage(transaction.context).find(({ event }) => event === 'started' || event === 'read');
+  const { context } = transaction;
+  const history = updateUse(context, { dryRun });
+  const uses = (agent: IndexedAgent): number => useOfRecord(history.use, agent).uses;
   const agents = ofKind.map(({ agent }) => agent).filter(isOnOffer);
-  // Claude is never offered a manual-only one, so there is nothing to gain by disabling it.
-  const unused = agents.filter((agent) => uses(agent) === 0 && !agent.pinned && !agent.manual_only);
+  // The model is never offered a manual-only one, so there is nothing to gain by disabling it.
+  const unused = findUnused(agents, history, context.now()).filter((agent) => !agent.pinned && !agent.manual_only);
+  const period = history.periods[kind === 'agent' ? kind : 'skill'];
   return {
     agents,
     sets: findDuplicates(ofKind, uses),
     unused: unused.sort((a, b) => listingTokens([b]) - listingTokens([a])),
-    usageSince: firstUse && new Date(firstUse.at),
+    usageSince: period && canJudgeUse(history, kind) ? new Date(period.first) : undefined,
     uses,
   };
 }

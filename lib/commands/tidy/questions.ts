@@ -1,5 +1,6 @@
 import * as clack from '@clack/prompts';
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { host } from '../../clients/host.ts';
 import { collectionOf, type DuplicateSet } from '../../governance/duplicates.ts';
 import { canRun, type TidyPlan } from '../../governance/tidy-plan.ts';
 import { clip, compareText, count, plainLine } from '../../platform/text.ts';
@@ -59,7 +60,7 @@ const askEachSet: Question = async (plan, { uses }, terminal) => {
             ? { value: agent, label: label(agent), hint: hint(agent) }
             : {
                 value: agent,
-                label: fit(`${agent.id}: Claude Code never runs it`, SELECT_FRAME, terminal),
+                label: fit(`${agent.id}: ${host.title} never runs it`, SELECT_FRAME, terminal),
                 disabled: true,
               },
         ),

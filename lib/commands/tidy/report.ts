@@ -1,4 +1,6 @@
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { host } from '../../clients/host.ts';
+import { HISTORY_WEEKS } from '../../governance/disuse.ts';
 import { bareName, collectionOf, type DuplicateSet, LIKENESSES, type Likeness } from '../../governance/duplicates.ts';
 import type { Step } from '../../governance/tidy-plan.ts';
 import { shellQuote } from '../../platform/shell.ts';
@@ -18,6 +20,8 @@ const LIKENESS_TITLES: Record<Likeness, string> = {
   same_name: 'Same name',
   similar: 'Similar descriptions',
 };
+
+export const SHORT_HISTORY = `the history of conversations covers less than ${HISTORY_WEEKS} weeks`;
 
 export const labelOf = ({ id, kind }: IndexedAgent): string => (kind === 'skill' ? `${id} (skill)` : id);
 
@@ -58,15 +62,13 @@ function sections({ sets, unused, usageSince }: Findings): { heading: string; ro
     const heading = `${LIKENESS_TITLES[likeness]}: ${count(alike.length, 'set')}, with ${countByKind(spares(alike))} to spare (${cost(spares(alike))})`;
     return alike.length > 0 ? { heading, rows: alike.map(rowOf) } : [];
   });
-  if (!usageSince)
-    return [...duplicates, { heading: 'Never used: not known, as no use has been recorded yet', rows: [] }];
+  if (!usageSince) return [...duplicates, { heading: `Unused: not known, as ${SHORT_HISTORY}`, rows: [] }];
   if (unused.length === 0) return duplicates;
   const heading = `Not used since ${usageSince.toISOString().slice(0, 10)}: ${countByKind(unused)} (${cost(unused)})`;
   return [...duplicates, { heading, rows: unused.map((agent) => `${labelOf(agent)} (${cost([agent])})`) }];
 }
 
-export const COST_NOTE =
-  'Tokens are estimates of what Claude Code would list with each request, without the registry. Of the files that share a name it lists one.';
+export const COST_NOTE = `Tokens are estimates of what ${host.title} would list with each request, without the registry. Of the files that share a name it lists one.`;
 
 export const headings = (findings: Findings): string[] => sections(findings).map(({ heading }) => heading);
 
@@ -111,12 +113,12 @@ export function stepLines(steps: Step[], dryRun: boolean): string[] {
     ...atMost(rows, ROWS),
     ...(example
       ? [
-          `Claude is offered what you kept under its full id, such as ${example.kept?.id}. A call to plain "${example.agent.id}" still runs the disabled one.`,
+          `The model is offered what you kept under its full id, such as ${example.kept?.id}. A call to plain "${example.agent.id}" still runs the disabled one.`,
         ]
       : []),
   ];
 }
 
 export function cannotRunNote({ path }: IndexedAgent): string {
-  return `Claude Code never runs the skill ${path}, as another has its name. Rename one of the two to use it.`;
+  return `${host.title} never runs the skill ${path}, as another has its name. Rename one of the two to use it.`;
 }

@@ -1,4 +1,5 @@
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { host } from '../../clients/host.ts';
 import type { Cause } from '../../conversation/explanation.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { usageTraits } from '../../search/query/query.ts';
@@ -77,8 +78,7 @@ export function remedyFor(cause: Cause, agent: IndexedAgent, ranking: Ranking): 
       };
     case 'denied':
       return {
-        advice:
-          'Take its rule out of permissions.deny, or its entry out of skillOverrides, in the settings of Claude Code.',
+        advice: `Take its rule out of permissions.deny, or its entry out of skillOverrides, in the settings of ${host.title}.`,
       };
     case 'deprecated':
       return { advice: 'Make it active again.', ...override(agent, 'status', 'active') };

@@ -52,7 +52,7 @@ const textAt = (path: string): string | undefined => readIfFile(path)?.toString(
 /** The pinned agents that Claude Code has no file for, by the name of the file that each should get. */
 function wantedPins(stored: StoredAgent[], settings: Partial<Settings>): Map<string, StoredAgent> {
   const exclusion = new Exclusion(agentsOf(stored), { skills: false });
-  const named = new Set(settings.pins?.flatMap((name) => exclusion.directory.exact(name)));
+  const named = new Set(settings.pins?.flatMap((name) => exclusion.pinnedBy(name)));
   const pinned = named.difference(exclusion.disabledBy(settings));
   const needsFile = ({ agent, entry }: StoredAgent): boolean =>
     pinned.has(agent) &&

@@ -43,15 +43,16 @@ export function applySettings(members: ResolvedAgent[], transaction: Transaction
   const exclusion = new Exclusion(
     members.map(({ agent }) => agent),
     settings,
+    context,
   );
   const { directory } = exclusion;
   for (const home of [homeSettings.user, homeSettings.project]) {
     for (const agent of exclusion.disabledBy(home?.values)) agent.excluded = true;
   }
   for (const name of settings.pins) {
-    const pinned = directory.exact(name);
+    const pinned = exclusion.pinnedBy(name);
     for (const agent of pinned) agent.pinned = !agent.excluded;
-    if (pinned.length === 0) strays.push(`the pin "${name}"`);
+    if (pinned.length === 0 && exclusion.withoutPlace(name) !== undefined) strays.push(`the pin "${name}"`);
   }
   for (const [id, team] of Object.entries(settings.teams)) {
     for (const agent of team.members.flatMap(({ name }) => directory.exact(name))) {

@@ -1,7 +1,13 @@
 import { Directory } from '../../catalog/directory.ts';
 import { qualifiedIds } from '../../catalog/ids.ts';
 import type { IndexedAgent } from '../../catalog/record.ts';
+import { host } from '../../clients/host.ts';
+import type { Context } from '../../platform/context.ts';
+import { toPortable } from '../../platform/paths.ts';
 import type { Settings } from '../settings/settings.ts';
+
+/** `deployer in ~/work/shop` is an entry that holds in that project alone. */
+const PLACED = /^(.+?) in ((?:~|\$CONFIG|[A-Za-z]:)?[\\/].*)$/;
 
 export function isGlob(text: string): boolean {
   return /^!|[*?[{\\]/.test(text);
@@ -22,40 +28,73 @@ function formerIds(agent: IndexedAgent): string[] {
   return agent.internal.aliases?.filter((alias) => alias.includes(':') && qualifiedIds(agent).includes(alias)) ?? [];
 }
 
-/** Tells which agents and skills the entries of the settings `exclude` and `include` mean. */
+/** The folders that stand for this project, nearest first. A worktree goes by its main checkout. */
+function placesOf(context: Context): string[] {
+  const { loaded, worktree } = host.projectFolders(context);
+  const inMain = loaded.map((folder) => (worktree ? folder.replace(worktree.root, () => worktree.main) : folder));
+  return [...inMain.map((folder) => toPortable(folder, context)), ...inMain];
+}
+
+/** Tells which agents and skills the entries of the settings `exclude`, `include` and `pins` mean. */
 export class Exclusion {
   readonly directory: Directory;
   private readonly includesSkills: boolean;
+  private readonly places: string[];
   private table?: Map<string, IndexedAgent[]>;
 
-  constructor(agents: IndexedAgent[], { skills }: Pick<Settings, 'skills'>) {
+  constructor(agents: IndexedAgent[], { skills }: Pick<Settings, 'skills'>, context?: Context) {
     this.directory = new Directory(agents);
     this.includesSkills = skills;
+    this.places = context ? placesOf(context) : [];
+  }
+
+  /** An entry that holds in this project alone. */
+  withPlace(entry: string): string {
+    return this.places[0] ? `${entry} in ${this.places[0]}` : entry;
+  }
+
+  /** The name or pattern of an entry, or undefined if the entry is for another project. */
+  withoutPlace(entry: string): string | undefined {
+    const [, name = entry, place] = PLACED.exec(entry) ?? [];
+    return place === undefined || this.places.includes(place) ? name : undefined;
+  }
+
+  /** Those that an entry means by name. */
+  named(entry: string): IndexedAgent[] {
+    const name = this.withoutPlace(entry);
+    return name === undefined ? [] : this.directory.exact(name);
   }
 
   /** All that one entry of `exclude` covers. */
   matches(entry: string): IndexedAgent[] {
-    const pattern = entry.toLowerCase();
-    const glob = isGlob(entry) && new Bun.Glob(pattern);
+    const pattern = this.withoutPlace(entry)?.toLowerCase();
+    if (pattern === undefined) return [];
+    const glob = isGlob(pattern) && new Bun.Glob(pattern);
     const texts = glob ? [...this.byText().keys()].filter((text) => glob.match(text)) : [];
     const found = [pattern, ...texts].flatMap((text) => this.byText().get(text) ?? []);
     // A qualified id or an address goes on meaning its agent after that has got another id.
-    return [...new Set([...found, ...(entry.includes(':') ? this.directory.exact(entry) : [])])];
+    return [...new Set([...found, ...(pattern.includes(':') ? this.named(entry) : [])])];
+  }
+
+  pinnedBy(entry: string): IndexedAgent[] {
+    const named = this.named(entry);
+    const isPattern = named.length === 0 && isGlob(this.withoutPlace(entry) ?? '');
+    return isPattern ? this.matches(entry).filter(({ mode }) => mode !== 'bundled') : named;
   }
 
   /** What one home's settings disable. Its exceptions do not reach the other home's patterns. */
   disabledBy({ exclude = [], include = [] }: Partial<Settings> = {}): Set<IndexedAgent> {
     const disabled = new Set(exclude.flatMap((entry) => this.disabledByEntry(entry)));
-    for (const agent of include.flatMap((name) => this.directory.exact(name))) disabled.delete(agent);
+    for (const agent of include.flatMap((entry) => this.named(entry))) disabled.delete(agent);
     return disabled;
   }
 
   /** Until the user includes skills, only an entry that names a skill and no agent can disable one. */
-  private disabledByEntry(entry: string): IndexedAgent[] {
+  disabledByEntry(entry: string): IndexedAgent[] {
     const found = this.matches(entry);
     if (this.includesSkills) return found;
     const agents = found.filter(({ kind }) => kind === 'agent');
-    return agents.length > 0 ? agents : found.filter((skill) => this.directory.exact(entry).includes(skill));
+    return agents.length > 0 ? agents : found.filter((skill) => this.named(entry).includes(skill));
   }
 
   private byText(): Map<string, IndexedAgent[]> {

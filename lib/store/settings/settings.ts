@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { flag, tierSchema } from '../../catalog/metadata.ts';
 import { confine, isWithin } from '../../platform/boundary.ts';
@@ -45,7 +45,7 @@ export const settingsSchema = z.object({
   skills: flag.default(false).describe('Unlist and suggest skills and slash commands too'),
   start_line: flag.default(true).describe('Show what is saved at the start of a conversation'),
   suggestion_note: flag.default(true).describe('Show a note when something is suggested'),
-  pins: names.default([]).describe("Agents and skills that stay in Claude Code's own listing"),
+  pins: names.default([]).describe('Agents and skills that are always described, by name or glob'),
   exclude: names.default([]).describe('Disabled agents and skills, by name or glob'),
   include: names.default([]).describe("Names that this file's exclude leaves enabled"),
   trusted_sources: names.default([]).describe('Sources that keep hooks, mcpServers and permissionMode'),
@@ -147,8 +147,8 @@ export function isTrusted(source: string, scope: string, settings: Settings): bo
 export function settingsPath(context: Context, scope: HomeScope): string {
   const path = join(homeDir(context, scope), 'settings.json');
   if (scope === 'user' || !context.project) return path;
-  const claude = realOrSelf(join(context.project, '.claude'));
-  return confine(path, isWithin(claude, context.project) ? context.project : claude);
+  const parent = realOrSelf(dirname(homeDir(context, scope)));
+  return confine(path, isWithin(parent, context.project) ? context.project : parent);
 }
 
 /** The settings in force here, without opening the homes. */

@@ -59,6 +59,7 @@ export function gitSource(
         : await commitOf(git, 'HEAD').catch(() => {
             throw new RegistryError('it is empty, or has no default branch; name a branch with URL#branch');
           });
+      upstream.paths = String(await git(['ls-tree', '-rz', '--name-only', upstream.commit])).split('\0');
       return await readTree(git, upstream.commit);
     } finally {
       fs.rmSync(clone, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 // Brings the record of use up to date, from the clients' histories and from what `recordUse` has left.
 import type { Database } from 'bun:sqlite';
 import fs from 'node:fs';
-import { claudeHistory } from '../../clients/claude/history.ts';
+import { CLIENTS } from '../../clients/clients.ts';
 import type { History } from '../../clients/history.ts';
 import type { Context } from '../../platform/context.ts';
 import { canWrite, writeIfChanged } from '../../platform/files.ts';
@@ -13,7 +13,7 @@ import { lookupIn, projectKey, type Report, summaryPath, USE_VERSION, type UseLo
 import { type Overview, overviewOf, type Run, runsIn, summarize } from './summary.ts';
 import { readTranscripts } from './transcripts.ts';
 
-const HISTORIES: History[] = [claudeHistory];
+const HISTORIES = CLIENTS.flatMap(({ history }) => history ?? []);
 const LONGEST_WAIT_MS = 120_000;
 /** A report that does not parse is still being written, or else damaged. */
 const WRITING_MS = 60_000;
