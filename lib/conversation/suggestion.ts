@@ -1,0 +1,94 @@
+// Suggests a few agents and skills for a prompt. The prompt hook uses this, so it does without node:fs.
+import type { IndexedAgent, Kind } from '../catalog/record.ts';
+import type { Context } from '../platform/context.ts';
+import { clip, plainLine } from '../platform/text.ts';
+import type { Verdict } from '../search/query/judgement.ts';
+import { type SuggestOptions, suggest } from '../search/suggest.ts';
+import { clientName, readUse, recordUse, type UseLookup, useOfRecord } from '../store/use/record.ts';
+import type { Wording } from './entry.ts';
+import type { Offer } from './offer.ts';
+import { conversationPath, readState, writeState } from './state.ts';
+
+export interface Turn {
+  prompt: string;
+  conversation?: string;
+  /** How many prompts came before it, if the client says. What came with a later one has been taken back. */
+  position?: number;
+  /** The earlier prompts and the files touched, oldest first. They are never stored. */
+  previous?: string[];
+  files?: string[];
+  /** Whether the conversation has loaded or run it. */
+  hasRun?(record: IndexedAgent): boolean;
+}
+
+/** One that the conversation needs no telling of: it was suggested there, or the user typed its command. */
+export interface Heard {
+  kind: Kind;
+  name: string;
+  position: number;
+  typed?: true;
+}
+
+type Suggested = Pick<Verdict, 'agent' | 'score'>;
+
+const MAX_CHARS = 899;
+const SLASH_COMMAND = /^\/([^\s/]{1,200})(?:\s|$)/;
+
+export function heardIn(context: Context, { conversation, position }: Omit<Turn, 'prompt'>): Heard[] {
+  const all = conversation === undefined ? [] : readState<Heard[]>(conversationPath(context, conversation, 'heard'));
+  return (all ?? []).filter((heard) => position === undefined || heard.position < position);
+}
+
+/** All that the ranker is told beside the prompt. */
+export function suggestOptions({ index, has }: Offer, context: Context, turn: Turn): SuggestOptions {
+  const { previous, files, hasRun } = turn;
+  let lookup: UseLookup | undefined;
+  const useOf = (record: IndexedAgent) => useOfRecord((lookup ??= readUse(context)), record);
+  const situation = { previous, files, isLoaded: hasRun, useOf };
+  return { ...index.header.settings, now: context.now(), canOffer: has, situation };
+}
+
+/** Those that fit and that this conversation has not heard of, which are noted. None, if it has heard of the best. */
+export async function suggestFor(offer: Offer, context: Context, turn: Turn): Promise<Verdict[]> {
+  const { prompt, conversation, position = 0 } = turn;
+  const chosen = suggest(offer.index.search, prompt, suggestOptions(offer, context, turn));
+  const command = SLASH_COMMAND.exec(prompt)?.[1];
+  if (conversation === undefined || (chosen.length === 0 && !command)) return chosen;
+  const path = conversationPath(context, conversation, 'heard');
+  const earlier = heardIn(context, turn);
+  if (command) {
+    await writeState(path, [...earlier, { kind: 'skill', name: command, position, typed: true }]);
+    return [];
+  }
+  const isHeard = ({ agent }: Verdict): boolean =>
+    earlier.some(({ kind, name }) => kind === agent.kind && [clientName(agent), agent.declared_name].includes(name));
+  const fresh = chosen.filter((verdict) => !isHeard(verdict));
+  if (fresh[0] !== chosen[0]) return [];
+  const names = fresh.map(({ agent }) => ({ kind: agent.kind, name: clientName(agent) }));
+  await Promise.all([
+    writeState(path, [...earlier, ...names.map((name) => ({ ...name, position }))]),
+    recordUse(
+      context,
+      names.map((name) => ({ ...name, event: 'suggested', conversation })),
+    ),
+  ]);
+  return fresh;
+}
+
+/** One line of a suggestion or of a search's results. */
+export function lineOf({ agent, score }: Suggested, wording: Wording, chars: number): string {
+  const suffix = wording.suffixOf?.(agent) ?? '';
+  const name = plainLine(wording.nameOf(agent)).replace(/[<>]/g, '');
+  return clip(`- ${name} (${score.toFixed(2)}): ${agent.summary}`, chars - suffix.length) + suffix;
+}
+
+/** `head` says how to run each. It should state facts, as a model may take orders in its context for an injection. */
+export function suggestionText(head: string, chosen: Suggested[], wording: Wording): string {
+  const share = Math.floor((MAX_CHARS - head.length) / chosen.length) - 1;
+  return [head, ...chosen.map((one) => lineOf(one, wording, share))].join('\n');
+}
+
+/** For the user: `reviewer, deploy (skill)`. */
+export function namesOf(items: { kind: Kind; name: string }[]): string {
+  return items.map(({ kind, name }) => plainLine(name) + (kind === 'skill' ? ' (skill)' : '')).join(', ');
+}
