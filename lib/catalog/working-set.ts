@@ -42,7 +42,7 @@ const HERE = 4;
 /** The number of uses that earns half of the weight. */
 const HALF_USES = 4;
 /** Claude launches an agent on its own far less often than it loads a skill. */
-const SITUATIONAL = { skill: { weight: 1, least: 0.15 }, agent: { weight: 0.5, least: 0.5 } };
+const SITUATIONAL = { skill: { weight: 1, least: 0.1 }, agent: { weight: 0.6, least: 0.5 } };
 /** A claim that more items than this share says less about each, and must not crowd out all the others. */
 const FEW = 12;
 const LEAST_SCORE = 0.02;

@@ -1,5 +1,6 @@
 // What the rest of the product knows of a coding client. clients.ts has one such row for each.
 import type { AgentDefinition, AgentFormat } from '../catalog/definition.ts';
+import type { Cost, Entry, PlanOptions } from '../catalog/entry.ts';
 import type { IndexedAgent, Internals } from '../catalog/record.ts';
 import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
@@ -88,6 +89,17 @@ export interface Host extends Pick<Client, 'id' | 'title'> {
   mainCheckout(folder: string, context: Context): string | undefined;
   /** Fills in the variables that the host fills in when it runs an agent's or a skill's text. */
   expand(text: string, record: IndexedAgent): string;
+}
+
+/** What the host's listings hold and cost, for the figures. */
+export interface HostListing {
+  options: PlanOptions;
+  /** Our own skill's entry. */
+  own: Cost;
+  /** All else in a conversation's first request. */
+  rest: Cost;
+  /** The entries that it should list for these records, until a conversation has shown the real ones. */
+  expected(records: IndexedAgent[], header: { unregistered: Cost }, skillRoom?: number): Entry[];
 }
 
 /** What takes the parsers, which a prompt must not wait for. */

@@ -1,14 +1,16 @@
 // Gathers what the working set is chosen from: use, the project, recent changes, and what each description says.
 import { statSync } from 'node:fs';
 import { briefDescription } from '../catalog/brief.ts';
+import { type Entry, wholeText } from '../catalog/entry.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
 import type { Candidate } from '../catalog/working-set.ts';
 import type { Context } from '../platform/context.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { homeDir } from '../platform/paths.ts';
+import { stackFit } from '../search/situation/stack.ts';
 import { saysWhenToAct } from '../search/situational/situational.ts';
-import { readUse, useOfRecord } from '../store/use/record.ts';
-import { type Entry, wholeText } from './entry.ts';
+import { type UseLookup, useOfRecord } from '../store/use/record.ts';
+import { projectStack } from './project-stack.ts';
 
 export interface Weighed extends Candidate {
   entry: Entry;
@@ -40,8 +42,8 @@ function describedText(entry: Entry): string {
   return record?.pinned || !description ? wholeText(entry) : before + briefDescription(description) + after;
 }
 
-export function weigh(entries: Entry[], context: Context): Weighed[] {
-  const lookup = readUse(context);
+export function weigh(entries: Entry[], context: Context, lookup: UseLookup): Weighed[] {
+  const stack = projectStack(context);
   const times = entries.map(({ record }) => (record ? changeTime(record) : 0));
   const since = newSince(times.filter(Boolean), context);
   return entries.map((entry, at): Weighed => {
@@ -57,6 +59,7 @@ export function weigh(entries: Entry[], context: Context): Weighed[] {
       pinned: record?.pinned,
       use: record ? useOfRecord(lookup, record) : lookup(kind, name),
       situational: record ? record.internal.situational : saysWhenToAct(name, description),
+      stackFit: stackFit(record ?? { declared_name: name, summary: description }, stack),
       modelOnly: record?.internal.modelOnly,
       // One that the index does not know was brought in for this conversation, or has only just come.
       isProjects: !record || record.scope === 'project',

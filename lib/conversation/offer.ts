@@ -11,6 +11,8 @@ export interface Offer {
   /** It also holds those that only the client knows, by their descriptions. */
   index: RegistryIndex;
   has(record: IndexedAgent): boolean;
+  /** The client's id, unless it is the host. */
+  client?: string;
 }
 
 /** The first text has the uids of all that was listed. The others are the records of `segment`'s documents. */

@@ -1,10 +1,21 @@
 // Decides what the model is told of each entry that a client lists.
+
+import {
+  costOf,
+  type Entry,
+  isStored,
+  lineCost,
+  nativeCost,
+  type PlanOptions,
+  type SearchTool,
+  wholeText,
+} from '../catalog/entry.ts';
 import type { Kind } from '../catalog/record.ts';
 import { type Claim, chooseWorkingSet, type Standing } from '../catalog/working-set.ts';
 import type { Context } from '../platform/context.ts';
 import type { IndexHeader } from '../store/index/registry-index.ts';
+import { readUse, type UseLookup } from '../store/use/record.ts';
 import { type Weighed, weigh } from './candidates.ts';
-import { costOf, type Entry, lineCost, nativeCost, type SearchTool, type Wording, wholeText } from './entry.ts';
 import { type Hints, inTurns, type Name, namesTexts } from './names.ts';
 
 export type Show = 'described' | 'named' | 'counted' | 'disabled';
@@ -27,10 +38,9 @@ export interface Plan {
   names: Record<Kind, string>;
 }
 
-export interface PlanOptions {
-  runs: Wording['runs'];
-  /** Absent if the model has no way to search. It then keeps every description. */
-  search?: SearchTool;
+export interface Planning extends PlanOptions {
+  /** In place of the saved record of use. */
+  use?: UseLookup;
 }
 
 /** A set-up of up to this many characters is left alone. Past it, each one more takes one from the descriptions. */
@@ -39,11 +49,8 @@ const NO_NAMES = { agent: '', skill: '' };
 
 const sum = <T>(items: T[], value: (item: T) => number): number => items.reduce((all, item) => all + value(item), 0);
 
-/** An agent that runs through a generated file has next to no description in the client's own listing. */
-const isGenerated = ({ record }: Entry): boolean => record?.internal.generated === true;
-
 /** The entry as it would be without us. A client may have dropped its description by itself. */
-function untouched(entry: Entry, reason: Reason, restores = isGenerated(entry)): Planned {
+function untouched(entry: Entry, reason: Reason, restores = isStored(entry)): Planned {
   const text = restores ? wholeText(entry) : entry.text;
   return text === wholeText(entry) && entry.description
     ? { entry, text, show: 'described', reason }
@@ -63,7 +70,7 @@ const nameOf = ({ kind, name, record }: Entry): Name => ({ kind, name, category:
 
 /** The most bytes that these entries may come to. */
 const roomOf = (entries: Entry[]): number =>
-  sum(entries, (entry) => Math.max(nativeCost(entry).bytes, isGenerated(entry) ? lineCost(entry.text).bytes : 0));
+  sum(entries, (entry) => Math.max(nativeCost(entry).bytes, isStored(entry) ? lineCost(entry.text).bytes : 0));
 
 /** Those without a description, in the order in which they get a name: the used and the fitting first. */
 function byImportance(standings: Standing<Weighed>[]): Entry[] {
@@ -93,11 +100,17 @@ function withNames(standings: Standing<Weighed>[], hints: Hints, budget: number)
 }
 
 /** The working set and the names, in no more bytes than the entries had. Undefined if that cannot be done. */
-function shortened(entries: Entry[], header: IndexHeader, context: Context, options: Required<PlanOptions>) {
+function shortened(
+  entries: Entry[],
+  header: IndexHeader,
+  context: Context,
+  options: Planning,
+  search: SearchTool,
+): Plan | undefined {
   const { description_budget: claims, catalog_budget: namesBudget } = header.settings;
-  const { runs, search } = options;
+  const { runs, use = readUse(context) } = options;
   const hints = { agent: `${runs.agent} ${search.name} finds one.`, skill: `${runs.skill} ${search.name} finds one.` };
-  const weighed = weigh(entries, context);
+  const weighed = weigh(entries, context, use);
   const room = roomOf(entries) - search.cost.bytes;
   let budget = { claims, room: 2 * SMALL_CHARS - sizeOf(entries) };
   // A client with a small window has dropped descriptions already, which leaves less to give back than the budget.
@@ -107,7 +120,10 @@ function shortened(entries: Entry[], header: IndexHeader, context: Context, opti
     const names = costOf(`\n\n${plan.names.agent}\n\n${plan.names.skill}`).bytes;
     const excess = sum(plan.items, ({ text }) => lineCost(text).bytes) + names - room;
     if (excess <= 0) return chosen.length > 0 || plan.items.some(({ text }) => !text) ? plan : undefined;
-    const most = Math.min(Math.max(budget.claims, budget.room), sum(chosen, ({ text }) => text.length + 1));
+    const most = Math.min(
+      Math.max(budget.claims, budget.room),
+      sum(chosen, ({ text }) => text.length + 1),
+    );
     if (most <= 0) return undefined;
     budget = { claims: Math.max(0, most - excess), room: Math.min(budget.room, most - excess) };
   }
@@ -121,17 +137,18 @@ const sizeOf = (entries: Entry[]): number =>
  * Every entry goes out described, named, or counted and findable, unless the user disabled it. The result is never
  * larger than what the client would have sent without us.
  */
-export function planListing(entries: Entry[], header: IndexHeader, context: Context, options: PlanOptions): Plan {
-  const unregistered = new Set(header.reserved);
+export function planListing(entries: Entry[], header: IndexHeader, context: Context, options: Planning): Plan {
+  // Until the client has listed them, one entry with no name stands for them all.
+  const unregistered = new Set(['', ...header.reserved]);
   const planned = new Map(entries.map((entry) => [entry, settled(entry, header, unregistered)]));
   const open = entries.filter((entry) => !planned.get(entry));
   const isSmall = sizeOf(open) <= Math.max(SMALL_CHARS, header.settings.description_budget);
-  const { runs, search } = options;
-  const plan = isSmall || !search ? undefined : shortened(open, header, context, { runs, search });
+  const { search } = options;
+  const plan = isSmall || !search ? undefined : shortened(open, header, context, options, search);
   for (const item of plan?.items ?? []) planned.set(item.entry, item);
   const reason = isSmall || search ? 'small' : 'no_search';
   // Thousands of imported agents, which the client would never have listed, cannot all be described.
-  const restores = (entry: Entry): boolean => isGenerated(entry) && (isSmall || nativeCost(entry).bytes > 0);
+  const restores = (entry: Entry): boolean => isStored(entry) && (isSmall || nativeCost(entry).bytes > 0);
   const items = entries.map((entry) => planned.get(entry) ?? untouched(entry, reason, restores(entry)));
   return { items, names: plan?.names ?? NO_NAMES };
 }

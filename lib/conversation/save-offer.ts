@@ -1,13 +1,14 @@
 import { splitDescription, summarize } from '../catalog/description.ts';
+import type { Entry } from '../catalog/entry.ts';
 import type { IndexedAgent, Kind } from '../catalog/record.ts';
+import { host } from '../clients/host.ts';
 import type { Context } from '../platform/context.ts';
-import { writeAtomic } from '../platform/files.ts';
 import { digest } from '../platform/paths.ts';
 import { packArrays, packTexts, textAt } from '../search/binary.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
-import type { Entry } from './entry.ts';
 import { type ListedFile, type Offer, openOffer, readListed } from './offer.ts';
 import { conversationPath } from './state.ts';
+import { writePrivately } from './upkeep.ts';
 
 export interface Listings {
   entries: Entry[];
@@ -15,6 +16,8 @@ export interface Listings {
   whole: Kind[];
   /** The names of the agents that the client has taken back. */
   gone?: string[];
+  /** Those that can be called though they are in no listing. */
+  unlisted?: IndexedAgent[];
 }
 
 /** A record of one that only the client knows. Its whole description is kept as its brief. */
@@ -23,7 +26,7 @@ function recordOf({ kind, name, description }: Entry): IndexedAgent {
   return {
     ...{ id: name, kind, name, declared_name: name, summary: summarize(splitDescription(description).purpose) },
     ...{ keywords: [], category: 'general', domain: 'general', status: 'active', scope: 'user', source: 'client' },
-    ...{ mode: 'in-place', format: 'claude', path: '', token_estimate: 0, listing_token_estimate: 0, content_hash: '' },
+    ...{ mode: 'in-place', format: host.id, path: '', token_estimate: 0, listing_token_estimate: 0, content_hash: '' },
     ...{ pinned: false, excluded: false, manual_only: false, runtime: false },
     internal: { uid, key: name, rank: 0, slug: name, listingBytes: 0, brief: description, listed: { name } },
   } as unknown as IndexedAgent;
@@ -65,10 +68,11 @@ export async function saveOffer(
   const records = [
     ...(earlier ? stillListed(index, earlier, listings) : []),
     ...listings.entries.filter(isOurs).map((entry) => entry.record ?? recordOf(entry)),
+    ...(listings.unlisted ?? []),
   ];
   const others = records.filter(({ path }) => !path);
   const uids = ` ${records.map(({ internal }) => internal.uid).join(' ')} `;
   const file = { segment: await segmentOf(others), ...packTexts([uids, ...others.map((one) => JSON.stringify(one))]) };
-  writeAtomic(conversationPath(context, conversation, 'listed'), packArrays<ListedFile>(file), { mode: 0o600 });
+  writePrivately(conversationPath(context, conversation, 'listed'), packArrays<ListedFile>(file));
   return openOffer(index, file);
 }

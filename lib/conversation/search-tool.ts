@@ -1,8 +1,8 @@
+import type { Wording } from '../catalog/entry.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
 import { checkQuery } from '../governance/discovery.ts';
 import { judge } from '../search/query/judgement.ts';
 import { Ranking } from '../search/query/rank.ts';
-import type { Wording } from './entry.ts';
 import type { Offer } from './offer.ts';
 import { lineOf } from './suggestion.ts';
 
@@ -34,5 +34,7 @@ export function searchText({ index, has }: Offer, query: string, wording: Wordin
     wording.headings[kind],
     ...group.map((one) => lineOf(one, wording, LINE_CHARS + (wording.suffixOf?.(one.agent).length ?? 0))),
   ]);
-  return lines.length > 0 ? [...lines, 'A score is a confidence; under 0.5, judge by the summary.'].join('\n') : NO_MATCH;
+  return lines.length > 0
+    ? [...lines, 'A score is a confidence; under 0.5, judge by the summary.'].join('\n')
+    : NO_MATCH;
 }

@@ -1,12 +1,15 @@
 // Suggests a few agents and skills for a prompt. The prompt hook uses this, so it does without node:fs.
+
+import type { Wording } from '../catalog/entry.ts';
+import { fitLine } from '../catalog/line.ts';
 import type { IndexedAgent, Kind } from '../catalog/record.ts';
 import type { Context } from '../platform/context.ts';
-import { clip, plainLine } from '../platform/text.ts';
+import { plainLine } from '../platform/text.ts';
 import type { Verdict } from '../search/query/judgement.ts';
 import { type SuggestOptions, suggest } from '../search/suggest.ts';
-import { clientName, readUse, recordUse, type UseLookup, useOfRecord } from '../store/use/record.ts';
-import type { Wording } from './entry.ts';
+import { clientName, readUse, recordUse, type Use, type UseLookup, useOfRecord } from '../store/use/record.ts';
 import type { Offer } from './offer.ts';
+import { projectStack } from './project-stack.ts';
 import { conversationPath, readState, writeState } from './state.ts';
 
 export interface Turn {
@@ -17,6 +20,8 @@ export interface Turn {
   /** The earlier prompts and the files touched, oldest first. They are never stored. */
   previous?: string[];
   files?: string[];
+  /** Where the model is working, which in a monorepo says which package. */
+  folder?: string;
   /** Whether the conversation has loaded or run it. */
   hasRun?(record: IndexedAgent): boolean;
 }
@@ -40,12 +45,15 @@ export function heardIn(context: Context, { conversation, position }: Omit<Turn,
 }
 
 /** All that the ranker is told beside the prompt. */
-export function suggestOptions({ index, has }: Offer, context: Context, turn: Turn): SuggestOptions {
+export function suggestOptions({ index, has, client }: Offer, context: Context, turn: Turn): SuggestOptions {
   const { previous, files, hasRun } = turn;
   let lookup: UseLookup | undefined;
-  const useOf = (record: IndexedAgent) => useOfRecord((lookup ??= readUse(context)), record);
-  const situation = { previous, files, isLoaded: hasRun, useOf };
-  return { ...index.header.settings, now: context.now(), canOffer: has, situation };
+  const useOf = (record: IndexedAgent): Use => {
+    lookup ??= readUse(context);
+    return useOfRecord(lookup, record);
+  };
+  const situation = { stack: projectStack(context, turn.folder), previous, files, isLoaded: hasRun, useOf };
+  return { ...index.header.settings, now: context.now(), client, canOffer: has, situation };
 }
 
 /** Those that fit and that this conversation has not heard of, which are noted. None, if it has heard of the best. */
@@ -78,14 +86,16 @@ export async function suggestFor(offer: Offer, context: Context, turn: Turn): Pr
 /** One line of a suggestion or of a search's results. */
 export function lineOf({ agent, score }: Suggested, wording: Wording, chars: number): string {
   const suffix = wording.suffixOf?.(agent) ?? '';
-  const name = plainLine(wording.nameOf(agent)).replace(/[<>]/g, '');
-  return clip(`- ${name} (${score.toFixed(2)}): ${agent.summary}`, chars - suffix.length) + suffix;
+  const id = wording.nameOf(agent).replace(/[<>]/g, '');
+  return fitLine({ id, summary: agent.summary }, score, chars - suffix.length) + suffix;
 }
 
 /** `head` says how to run each. It should state facts, as a model may take orders in its context for an injection. */
 export function suggestionText(head: string, chosen: Suggested[], wording: Wording): string {
-  const share = Math.floor((MAX_CHARS - head.length) / chosen.length) - 1;
-  return [head, ...chosen.map((one) => lineOf(one, wording, share))].join('\n');
+  const linesOf = (chars: number): string => [head, ...chosen.map((one) => lineOf(one, wording, chars))].join('\n');
+  // Cutting a line is slow, and seldom needed.
+  const whole = linesOf(MAX_CHARS);
+  return whole.length <= MAX_CHARS ? whole : linesOf(Math.floor((MAX_CHARS - head.length) / chosen.length) - 1);
 }
 
 /** For the user: `reviewer, deploy (skill)`. */

@@ -4,7 +4,7 @@ import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type Texts, textAt, unpackArrays } from '../../search/binary.ts';
-import { openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
+import { type IndexParts, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -79,6 +79,7 @@ export class RegistryIndex {
   readonly header: IndexHeader;
   private readonly records: IndexedAgent[] = [];
   private readonly file: IndexFile;
+  private readonly searched: IndexParts<IndexedAgent>;
   private readonly parts: (BaseFile | IndexFile)[];
 
   constructor(bytes: Uint8Array, sharedFile: (name: string) => Uint8Array) {
@@ -88,14 +89,29 @@ export class RegistryIndex {
     this.header = header;
     this.parts = [...bases.map((name) => unpackArrays<BaseFile>(sharedFile(name))), this.file];
     const { positions, deleted } = this.file;
-    this.search = openIndex({
+    this.searched = {
       model: sharedFile(model),
       segments: this.parts.map(({ segment }) => segment).filter(({ length }) => length > 0),
       order: positions,
       // Even an empty typed array takes the hook a moment to iterate.
       deleted: deleted.length > 0 ? deleted : undefined,
       record: (doc) => this.record(positions[doc] as number),
+    };
+    this.search = openIndex(this.searched);
+  }
+
+  /** The same index, whose search also finds the `count` documents of another segment. */
+  withMore(segment: Uint8Array, count: number, recordOf: (at: number) => IndexedAgent): RegistryIndex {
+    const { segments, record } = this.searched;
+    const { size } = this.search;
+    const order = Uint32Array.from({ length: size + count }, (_, doc) => this.file.positions[doc] ?? size + doc);
+    const search = openIndex({
+      ...this.searched,
+      segments: [...segments, segment],
+      order,
+      record: (doc) => (doc < size ? record(doc) : recordOf(doc - size)),
     });
+    return Object.assign(Object.create(this), { search });
   }
 
   /** The positions of a kind: the first, and the one after the last. */

@@ -4,11 +4,11 @@ import { removeFile, writeIfChanged } from '../../platform/files.ts';
 import { committableIn } from '../../platform/git-files.ts';
 import type { Home } from '../home/home.ts';
 import { emptyManifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
-import type { TeamHome } from './team-home.ts';
 import { SOURCES_FILE, serializeTeamSources, type TeamSource } from '../home/team-sources.ts';
 import { recordProject } from '../state/known-projects.ts';
 import type { SourceState } from '../sync/source-state.ts';
 import { teamEntry, writeAnchor, writeEntries } from '../sync/write-team-home.ts';
+import type { TeamHome } from './team-home.ts';
 
 /** Whether an update also makes the project's home, where the project has registered agents but no home. */
 export type Update = 'if-there' | 'or-create';

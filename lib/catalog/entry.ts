@@ -1,6 +1,7 @@
 // What a client lists, in a form that is the same for every client.
-import type { IndexedAgent, Kind } from '../catalog/record.ts';
+
 import { estimateTokens } from '../platform/text.ts';
+import type { IndexedAgent, Kind } from './record.ts';
 
 export interface Cost {
   bytes: number;
@@ -45,6 +46,12 @@ export interface SearchTool {
   cost: Cost;
 }
 
+export interface PlanOptions {
+  runs: Wording['runs'];
+  /** Absent if the model has no way to search. It then keeps every description. */
+  search?: SearchTool;
+}
+
 export const NO_COST: Cost = { bytes: 0, token_estimate: 0 };
 
 /** The size of a text inside a request, which is JSON. */
@@ -69,6 +76,10 @@ export const difference = (a: Cost, b: Cost): Cost => ({
 
 /** An entry takes a line end too. */
 export const lineCost = (text: string): Cost => (text ? costOf(`${text}\n`) : NO_COST);
+
+/** An agent that runs through a generated file, or through none, has no description in the client's own listing. */
+export const isStored = ({ record }: Pick<Entry, 'record'>): boolean =>
+  Boolean(record?.internal.generated || record?.internal.unserved);
 
 export const nativeCost = (entry: Entry): Cost => entry.native ?? lineCost(entry.text);
 
