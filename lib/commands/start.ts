@@ -7,6 +7,12 @@ const LOOKUPS = ['search', 'search-paged', 'get', 'list'];
 export async function start(argv: string[]): Promise<never> {
   const compiled = LOOKUPS.includes(argv[0] ?? '') ? await loadCompiled('lookup') : undefined;
   if (compiled) return compiled.main(argv);
+  const { prepare }: typeof import('../platform/prepare.ts') = require('../platform/prepare.ts');
+  const fault = prepare();
+  if (fault && !['--version', '-v', '--help', '-h'].includes(argv[0] ?? '')) {
+    await Bun.write(Bun.stderr, `${fault}\n`);
+    process.exit(1);
+  }
   const { main }: typeof import('./launch.ts') = require('./launch.ts');
   const writesNothing = argv.some((word) => ['--dry-run', '--help', '-h'].includes(word));
   return main(argv, writesNothing ? undefined : require('../platform/compiled/compile.ts').keepCompiled);

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
+import { SETUPS } from '../clients/setups.ts';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
 import { type UninstallReport, uninstall } from '../setup/install/uninstall.ts';
 import { confirmed, did, dryRunNote } from './cli/change.ts';
-import { DRY_RUN, defineCommand, isDryRun, YES } from './cli/command.ts';
+import { DRY_RUN, defineCommand, isDryRun, UsageError, YES } from './cli/command.ts';
 import { restoredLines } from './restore.ts';
 
 function describe(report: UninstallReport, home: string, dryRun: boolean): string[] {
   if (report.failed.length > 0)
     return [
       ...restoredLines(report, dryRun),
-      'The skill stays, as not every agent can be put back. Mend that, and run this again.',
+      'The skill stays, as not every agent can be put back. Fix that, and run this again.',
     ];
   return [
     ...restoredLines(report, dryRun),
@@ -23,7 +24,7 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
       ({ folder, agents }) =>
         `${count(agents, 'agent')} whose original was deleted ${agents === 1 ? 'is' : 'are'} only in ${folder}. ${dryRun ? 'To have them back, run "agent-registry restore --archived" first.' : 'Copy them from there to have them back.'}`,
     ),
-    ...report.plugins.map((id) => `The plugin is Claude Code's to remove: claude plugin uninstall ${id}`),
+    ...report.notes,
     ...report.other_installs.map((project) => `${project} has its own install, which stays; uninstall it from there.`),
     ...report.missing_projects.map(
       (project) =>
@@ -37,10 +38,20 @@ export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: "The registry's home is never deleted.",
-  options: { project: { short: 'p', help: "Only this project's install" }, ...YES, ...DRY_RUN },
+  options: {
+    project: { short: 'p', help: "Only this project's install, and what the team committed for it" },
+    client: { value: 'NAME', multiple: true, help: 'Only from this client; may be repeated' },
+    ...YES,
+    ...DRY_RUN,
+  },
   async run(invocation) {
     const { context, flags } = invocation;
-    const run = (dryRun: boolean): UninstallReport => uninstall(context, flags.project === true, dryRun);
+    const unknown = flags.client?.find((name) => !Object.hasOwn(SETUPS, name));
+    if (unknown !== undefined)
+      throw new UsageError(`There is no client "${unknown}". The clients are: ${Object.keys(SETUPS).join(', ')}.`);
+    if (flags.client && flags.project) throw new UsageError('Give --client or --project, not both.');
+    const run = (dryRun: boolean): UninstallReport =>
+      uninstall(context, { project: flags.project === true, clients: flags.client, dryRun });
     if (!(await confirmed(invocation, 'Uninstall?', () => describe(run(true), homeDir(context), true))))
       return { status: 1 };
     const report = run(isDryRun(invocation));

@@ -1,6 +1,17 @@
-// The mod imports this too, so it uses no Bun or Node API. lib/setup/find-bun.sh has the same rule for the shell.
+// The mod imports this too, so it uses no Bun or Node API. The launchers and find-bun.js have the same rule.
 
-/** Claude Code's configuration folder. It is relative if `CLAUDE_CONFIG_DIR` is. */
-export function configDir(env: { CLAUDE_CONFIG_DIR?: string; HOME?: string }): string {
-  return env.CLAUDE_CONFIG_DIR || `${env.HOME}/.claude`;
+interface Folders {
+  CLAUDE_CONFIG_DIR?: string;
+  HOME?: string;
+  USERPROFILE?: string;
+}
+
+/** Windows goes by USERPROFILE, whatever Git Bash makes of HOME. WSL may have both too, and goes by HOME. */
+export function userFolder({ HOME, USERPROFILE }: Folders): string | undefined {
+  return HOME?.startsWith('/') ? HOME : USERPROFILE || HOME;
+}
+
+/** The configuration folder. It is relative if `CLAUDE_CONFIG_DIR` is. */
+export function configDir(env: Folders): string {
+  return env.CLAUDE_CONFIG_DIR || `${userFolder(env)}/.claude`;
 }

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { configDir } from './config-dir.ts';
+import { configDir, userFolder } from './config-dir.ts';
 import { exists } from './without-fs.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -34,7 +34,7 @@ export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 
 
 /** Finds the config and the project for a folder. `real` resolves the links in a folder's path. */
 export function locate(env: Env, cwd: string, real = realOrSelf): Context {
-  const userDir = resolve(env.HOME || env.USERPROFILE || require('node:os').homedir());
+  const userDir = resolve(userFolder(env) || require('node:os').homedir());
   const config = resolve(cwd, configDir({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR, HOME: userDir }));
   const packageRoot = dirname(dirname(import.meta.dir));
   const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };

@@ -4,11 +4,9 @@ registry_home=$config/agent-registry
 
 # Sets $bun to the first one that starts, and $bun_version: a home that is synced may hold another kind of machine's.
 # Only absolute paths count, since a relative entry in PATH would let a project supply the program.
-# The last place is for an update from a marketplace install of 0.1.0, which brought its own Bun.
 find_bun() {
   for bun in "$registry_home/runtime/bun" "$(command -v bun)" "${BUN_INSTALL:-$HOME/.bun}/bin/bun" \
-    /opt/homebrew/bin/bun /usr/local/bin/bun "$root"/node_modules/@oven/bun-*/bin/bun "$root/node_modules/bun/bin/bun.exe" \
-    "$config"/plugins/cache/*/agent-registry/*/node_modules/@oven/bun-*/bin/bun; do
+    /opt/homebrew/bin/bun /usr/local/bin/bun "$root/node_modules/bun/bin/bun.exe"; do
     case $bun in /* | "$registry_home/runtime/bun") bun_starts && return ;; esac
   done
   return 1

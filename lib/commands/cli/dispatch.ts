@@ -1,5 +1,5 @@
 import { type Context, isSwitchedOn } from '../../platform/context.ts';
-import { describeError, errorCode } from '../../platform/errors.ts';
+import { describeError } from '../../platform/errors.ts';
 import { type Invocation, type Option, type Result, type Terminal, UsageError } from './command.ts';
 import { parseFlags, splitArguments } from './flags.ts';
 import { renderLines } from './style.ts';
@@ -8,14 +8,14 @@ import { findCommand } from './table.ts';
 const COMMON: Record<string, Option> = { json: { help: 'Print JSON' }, help: { short: 'h', help: 'Show this help' } };
 
 const help = (): typeof import('./help.ts') => require('./help.ts');
-const setup = (): typeof import('../../platform/package.ts') => require('../../platform/package.ts');
+const ourPackage = (): typeof import('../../platform/package.ts') => require('../../platform/package.ts');
 
 async function run(
   name: string,
   argv: string[],
   base: Omit<Invocation, 'args' | 'flags'>,
 ): Promise<Result & { asJson?: boolean }> {
-  if (name === '--version' || name === '-v') return { lines: () => [setup().VERSION] };
+  if (name === '--version' || name === '-v') return { lines: () => [ourPackage().VERSION] };
   if (name === 'help' && argv[0]) return run(argv[0], ['--help'], base);
   if (['', 'help', '--help', '-h'].includes(name)) return { lines: help().overview };
   const row = findCommand(name);
@@ -52,11 +52,7 @@ export async function dispatch([name = '', ...argv]: string[], context: Context,
     return result.status ?? 0;
   } catch (error) {
     if (context.env.AGENT_REGISTRY_DEBUG) terminal.err(`${(error as Error).stack}\n`);
-    const lacksPackages =
-      errorCode(error)?.endsWith('MODULE_NOT_FOUND') && !setup().hasDependencies(context.packageRoot);
-    complain(
-      lacksPackages ? setup().missingDependencies(context.packageRoot) : `agent-registry: ${describeError(error)}`,
-    );
+    complain(`agent-registry: ${describeError(error)}`);
     if (!(error instanceof UsageError)) return 1;
     complain(`See "agent-registry ${findCommand(name) ? `${name} ` : ''}--help".`);
     return 2;

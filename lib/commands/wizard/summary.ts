@@ -2,11 +2,11 @@ import { basename } from 'node:path';
 import { HANDFUL } from '../../clients/claude/listing/plan.ts';
 import { estimateSavings } from '../../clients/claude/listing/savings.ts';
 import { savingsLine } from '../../clients/claude/listing/status.ts';
-import { installRoots } from '../../clients/claude/setup/install-checks.ts';
+import { installedSkills } from '../../clients/installs.ts';
+import { hostSetup } from '../../clients/setups.ts';
 import type { Context } from '../../platform/context.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
 import { count, someOf } from '../../platform/text.ts';
-import { installedSkills } from '../../setup/install/locations.ts';
 import { savedIndex } from '../../store/index/registry-index.ts';
 import { did } from '../cli/change.ts';
 import { atMost, figure } from '../cli/style.ts';
@@ -25,7 +25,7 @@ export const withPath = ({ path, cause }: { path: string; cause: string }): stri
 
 /** Why Claude Code would not always reach a moved agent, which runs only where the registry loads. */
 export function reachWarning(context: Context): string | undefined {
-  const roots = installRoots(context);
+  const roots = hostSetup().roots(context);
   if (roots.length === 0)
     return 'The skill is not installed, so Claude Code cannot reach moved agents until you run ./install.sh';
   const own = installedSkills(context).find(({ scope }) => scope === 'project');

@@ -1,33 +1,22 @@
-import {
-  checkClient,
-  checkMod,
-  checkSkills,
-  checkUnregistered,
-} from '../../clients/claude/setup/conversation-checks.ts';
-import { checkHook } from '../../clients/claude/setup/hook-check.ts';
-import { checkBun, checkInstall, installRoots } from '../../clients/claude/setup/install-checks.ts';
 import type { Diagnosis } from '../../clients/client-setup.ts';
+import { clientSetups, hostSetup } from '../../clients/setups.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
+import { checkBun } from './bun-checks.ts';
 import { checkFiles, checkIndex } from './store-checks.ts';
 
-/** The hook comes after what it rests on, so that one run with `fix` shows it working again. */
-const CHECKS: ((context: Context) => Diagnosis[])[] = [
-  checkBun,
-  checkInstall,
-  checkIndex,
-  (context) =>
-    installRoots(context)
-      .slice(0, 1)
-      .map((root) => checkHook(context, root)),
-  checkClient,
-  checkMod,
-  checkUnregistered,
-  checkSkills,
-  checkFiles,
-];
+/** The clients come after what they rest on, so that one run with `fix` shows them working again. */
+function* findings(context: Context): Generator<Diagnosis> {
+  yield* checkBun(context);
+  yield* checkIndex(context);
+  const served = clientSetups()
+    .map(({ setup }) => setup)
+    .filter((setup) => setup.isInstalled(context));
+  for (const setup of served.length > 0 ? served : [hostSetup()]) yield* setup.check(context);
+  yield* checkFiles(context);
+}
 
-function mend(diagnosis: Diagnosis): Diagnosis {
+function applyFix(diagnosis: Diagnosis): Diagnosis {
   if (!diagnosis.fix) return diagnosis;
   try {
     diagnosis.fix();
@@ -38,5 +27,5 @@ function mend(diagnosis: Diagnosis): Diagnosis {
 }
 
 export function diagnose(context: Context, fix: boolean): Diagnosis[] {
-  return CHECKS.flatMap((check) => check(context).map((diagnosis) => (fix ? mend(diagnosis) : diagnosis)));
+  return Array.from(findings(context), (diagnosis) => (fix ? applyFix(diagnosis) : diagnosis));
 }

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, posix, relative } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
 import { stemOf } from '../../catalog/ids.ts';
 import { walk } from '../../catalog/walk.ts';
+import { asShipped, filesBelow, type Install, RECEIPT } from '../../clients/installs.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile } from '../../platform/files.ts';
@@ -12,8 +13,6 @@ import { contentHash, digest, homeDir } from '../../platform/paths.ts';
 import { LOCAL_SOURCE } from '../../store/home/manifest.ts';
 import { isParsed, parseFile } from '../../store/home/parse-file.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import { type Install, RECEIPT } from './locations.ts';
-import { filesBelow } from './stage.ts';
 
 export interface Adoption {
   agents: string[];
@@ -38,10 +37,10 @@ function olderNames(skill: string): Map<string, string> {
 function shippedTest(skill: string, packageRoot: string): (file: string) => boolean {
   const receipt = asObject(readObject(join(skill, RECEIPT)).files);
   const canCompare = fs.realpathSync(skill) !== fs.realpathSync(packageRoot);
-  return (file) => {
-    if (file === RECEIPT || file.startsWith('.claude-plugin/types/')) return true;
-    const bytes = fs.lstatSync(join(skill, file)).isFile() ? readIfFile(join(skill, file)) : undefined;
-    if (!bytes) return false;
+  return (found) => {
+    if (found === RECEIPT || found.startsWith('.claude-plugin/types/')) return true;
+    if (!fs.lstatSync(join(skill, found)).isFile()) return false;
+    const { file, bytes } = asShipped(found, fs.readFileSync(join(skill, found)));
     if (receipt[file] === contentHash(bytes)) return true;
     if (file.startsWith('agents/') && !file.startsWith('agents/starter/')) return false;
     if (!canCompare) return Object.keys(receipt).length === 0 && file.startsWith('agents/starter/');

@@ -1,24 +1,19 @@
 import fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import manifest from '../../../package.json';
+import type { Say } from '../../clients/client-setup.ts';
 import type { Env } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
-import { DEPENDENCIES, hasDependencies } from '../../platform/package.ts';
-
-export type Say = (line: string) => void;
-
-function findPackage(name: string, from: string): string | undefined {
-  const candidate = join(from, 'node_modules', name);
-  if (fs.existsSync(join(candidate, 'package.json'))) return fs.realpathSync(candidate);
-  return from === dirname(from) ? undefined : findPackage(name, dirname(from));
-}
+import { DEPENDENCIES, findPackage, hasDependencies } from '../../platform/package.ts';
+import { npmInstall } from './npm.js';
 
 /** Copies the packages that the source already has, which needs no network. False if that will not do. */
 function copyInstalled(source: string, target: string): boolean {
   const found = new Map<string, string>();
   const queue = DEPENDENCIES.map((name) => ({ name, from: source }));
   for (const { name, from } of queue) {
-    const path = findPackage(name, from);
+    const link = findPackage(name, from);
+    const path = link && fs.realpathSync(link);
     if (!path || (found.get(name) ?? path) !== path) return false;
     if (found.has(name)) continue;
     found.set(name, path);
@@ -30,15 +25,12 @@ function copyInstalled(source: string, target: string): boolean {
   return true;
 }
 
-const NPM_INSTALL = [
-  'install',
-  '--ignore-scripts',
-  '--no-audit',
-  '--no-fund',
-  '--no-update-notifier',
-  '--loglevel=error',
-];
-const BUN_INSTALL = ['install', '--ignore-scripts', '--no-save', '--backend=copyfile'];
+function bunInstall(work: string, env: Env): string | undefined {
+  fs.writeFileSync(join(work, 'package.json'), JSON.stringify({ dependencies: manifest.dependencies }));
+  const flags = ['--ignore-scripts', '--no-save', '--backend=copyfile', `--cache-dir=${join(work, 'cache')}`];
+  const { success, stderr } = Bun.spawnSync([process.execPath, 'install', ...flags], { cwd: work, env });
+  return success ? undefined : stderr.toString().trim().slice(0, 600);
+}
 
 /** Works in a folder whose package.json names only what the product runs on. The lock file, if any, gives the versions. */
 function download(target: string, env: Env): void {
@@ -46,18 +38,11 @@ function download(target: string, env: Env): void {
   fs.rmSync(work, { recursive: true, force: true });
   fs.mkdirSync(work);
   try {
-    fs.writeFileSync(join(work, 'package.json'), JSON.stringify({ dependencies: manifest.dependencies }));
     const lock = join(target, 'package-lock.json');
-    const npm = Bun.which('npm', { PATH: env.PATH });
-    if (npm && fs.existsSync(lock)) fs.copyFileSync(lock, join(work, 'package-lock.json'));
-    const command = npm
-      ? [npm, ...NPM_INSTALL, '--cache=cache']
-      : [process.execPath, ...BUN_INSTALL, `--cache-dir=${work}/cache`];
-    const { success, stderr } = Bun.spawnSync(command, { cwd: work, env });
-    if (!success)
-      throw new RegistryError(
-        `The dependencies could not be installed in ${target}: ${stderr.toString().trim().slice(0, 600)}`,
-      );
+    const hasNpm = Bun.which('npm', { PATH: env.PATH }) !== null;
+    if (hasNpm && fs.existsSync(lock)) fs.copyFileSync(lock, join(work, 'package-lock.json'));
+    const fault = hasNpm ? npmInstall(work, manifest.dependencies, env) : bunInstall(work, env);
+    if (fault !== undefined) throw new RegistryError(`The dependencies could not be installed in ${target}: ${fault}`);
     fs.cpSync(join(work, 'node_modules'), join(target, 'node_modules'), {
       recursive: true,
       filter: (path) => !['.bin', '.package-lock.json'].includes(basename(path)),

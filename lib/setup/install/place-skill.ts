@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Say } from '../../clients/client-setup.ts';
+import { type Install, makeExecutable } from '../../clients/installs.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
+import { VERSION } from '../../platform/package.ts';
 import { count } from '../../platform/text.ts';
-import { installDependencies, type Say } from './dependencies.ts';
-import { type Install, isCommitted } from './locations.ts';
-import { makeExecutable, stageCode } from './stage.ts';
+import { installDependencies } from './dependencies.ts';
+import { stageCode } from './stage.ts';
 
-/** Names the folder in `skills/` where a new copy is made. The copy is one level further down, so that Claude Code never loads a half-made copy as a skill. */
+/** Names the folder where a new copy is made. The copy is one level further down, so that no client loads it half made. */
 const WORK_PREFIX = '.agent-registry-install-';
 
 function isRunning(pid: number): boolean {
@@ -36,6 +38,20 @@ function replaceFolder(staged: string, target: string): void {
   }
 }
 
+/** Has `fill` make a folder beside the target, and puts that in its place only when all has gone well. */
+export async function replaceWithCopy(target: string, fill: (staged: string) => Promise<void>): Promise<void> {
+  const work = join(dirname(target), `${WORK_PREFIX}${process.pid}`);
+  const staged = join(work, 'skill');
+  fs.mkdirSync(staged, { recursive: true });
+  try {
+    clearAbandonedWork(dirname(target));
+    await fill(staged);
+    replaceFolder(staged, target);
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
+}
+
 /** Saves the user's files from the skill that is to be replaced, and their agents from the folder that is being installed. */
 async function rescue(
   code: string,
@@ -61,7 +77,7 @@ async function rescue(
   if (value.kept_in) say(`The old skill's other files are kept in ${value.kept_in}`);
 }
 
-/** Installs the running package at the target, replacing what is there only when all else is done. */
+/** Installs the running package at the target, or completes it if it is there already. */
 export async function placeSkill(context: Context, target: Install, say: Say): Promise<void> {
   if (realOrSelf(target.path) === realOrSelf(context.packageRoot)) {
     installDependencies(context.packageRoot, context.packageRoot, context.env, say);
@@ -70,17 +86,27 @@ export async function placeSkill(context: Context, target: Install, say: Say): P
     await rescue(context.packageRoot, context, target.scope, undefined, say);
     return;
   }
-  const skills = dirname(target.path);
-  const work = join(skills, `${WORK_PREFIX}${process.pid}`);
-  const staged = join(work, 'skill');
-  fs.mkdirSync(staged, { recursive: true });
-  try {
-    clearAbandonedWork(skills);
-    stageCode(context.packageRoot, staged, target.scope === 'project' && !isCommitted(target, context));
+  await replaceWithCopy(target.path, async (staged) => {
+    stageCode(context.packageRoot, staged, target.scope === 'project');
     installDependencies(context.packageRoot, staged, context.env, say);
     await rescue(staged, context, target.scope, target, say);
-    replaceFolder(staged, target.path);
-  } finally {
-    fs.rmSync(work, { recursive: true, force: true });
+  });
+}
+
+/** The release of ours that a folder holds, if any. */
+export function versionIn(folder: string): string | undefined {
+  try {
+    const { name, version } = JSON.parse(fs.readFileSync(join(folder, 'package.json'), 'utf8'));
+    return name === 'agent-registry' && /^\d+\.\d+\.\d+\S*$/.test(version) ? version : undefined;
+  } catch {
+    return undefined;
   }
+}
+
+/** What installing does to a folder that held the version `before`. */
+export function placedLine(path: string, before: string | undefined, dryRun: boolean): string {
+  const order = before ? Bun.semver.order(VERSION, before) : 0;
+  if (order === 0) return `${dryRun ? 'Would install' : 'Installed'} the skill in ${path} (version ${VERSION})`;
+  const [will, did] = order > 0 ? ['upgrade', 'Upgraded'] : ['downgrade', 'Downgraded'];
+  return `${dryRun ? `Would ${will}` : did} the skill in ${path} from ${before} to ${VERSION}`;
 }

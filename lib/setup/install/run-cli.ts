@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import type { Context } from '../../platform/context.ts';
+import { bunArguments } from '../../platform/find-bun.js';
 
 /** The installer may have no dependencies of its own, so it leaves the registry to the CLI of a copy that has. */
 function spawnCli(root: string, args: string[], context: Context, stdout: 'inherit' | 'pipe') {
-  const bun = [process.execPath, `--cwd=${root}`, '--no-install', '--no-env-file'];
-  return Bun.spawnSync([...bun, join(root, 'bin/cli.js'), ...args], {
+  return Bun.spawnSync([process.execPath, ...bunArguments(root, 'bin/cli.js'), ...args], {
     env: { ...context.env, AGENT_REGISTRY_CWD: context.cwd },
     stdio: ['inherit', stdout, 'inherit'],
   });

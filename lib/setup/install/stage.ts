@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import manifest from '../../../package.json';
+import { asShipped, filesBelow, makeExecutable, RECEIPT } from '../../clients/installs.ts';
 import { contentHash } from '../../platform/paths.ts';
-import { RECEIPT } from './locations.ts';
 
 /** The skill runs from source, so it has no use for the built library. */
 const SHIPPED = [
@@ -12,32 +12,28 @@ const SHIPPED = [
   'README.md',
   'LICENSE',
 ];
-export const EXECUTABLES = ['install.sh', 'bin/agent-registry'];
 
-/** The files below a folder that are not dependencies, relative to it. Links count as files. */
-export function filesBelow(root: string, folder = ''): string[] {
-  return fs.readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    return entry.isDirectory() ? (entry.name === 'node_modules' ? [] : filesBelow(root, path)) : path;
+function shippedFiles(source: string): string[] {
+  // An installed copy may have its manifest under another name.
+  return SHIPPED.flatMap((path) => [path, `${path}.off`]).flatMap((path) => {
+    const stats = fs.statSync(join(source, path), { throwIfNoEntry: false });
+    return stats?.isDirectory() ? filesBelow(source, path) : stats ? path : [];
   });
-}
-
-/** Skill managers and archives often drop the executable bit. */
-export function makeExecutable(root: string): void {
-  for (const file of EXECUTABLES) fs.chmodSync(join(root, file), 0o755);
 }
 
 /** Copies the product, and nothing else of the checkout, to a new folder. Git ignores its packages, or all of it. */
 export function stageCode(source: string, target: string, isIgnored: boolean): void {
-  for (const path of SHIPPED.filter((item) => fs.existsSync(join(source, item)))) {
-    fs.cpSync(join(source, path), join(target, path), { recursive: true, dereference: true });
+  const copies = [
+    ...shippedFiles(source).map((file) => asShipped(file, fs.readFileSync(join(source, file)))),
+    { file: '.gitignore', bytes: isIgnored ? '*\n' : 'node_modules/\n' },
+    // A config folder may be kept in git, which must not change the scripts' line ends.
+    { file: '.gitattributes', bytes: '* -text\n' },
+  ];
+  for (const { file, bytes } of copies) {
+    fs.mkdirSync(dirname(join(target, file)), { recursive: true });
+    fs.writeFileSync(join(target, file), bytes);
   }
-  fs.writeFileSync(join(target, '.gitignore'), isIgnored ? '*\n' : 'node_modules/\n');
   makeExecutable(target);
-  const files = Object.fromEntries(
-    filesBelow(target)
-      .sort()
-      .map((file) => [file, contentHash(fs.readFileSync(join(target, file)))]),
-  );
+  const files = Object.fromEntries(copies.map(({ file, bytes }) => [file, contentHash(bytes)]).sort());
   fs.writeFileSync(join(target, RECEIPT), `${JSON.stringify({ version: 1, files }, null, 2)}\n`);
 }

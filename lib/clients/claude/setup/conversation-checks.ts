@@ -6,6 +6,7 @@ import { canRewriteListings, lastHiding } from '../hooks/conversation.ts';
 import { HANDFUL } from '../listing/plan.ts';
 import { skillListingCost } from '../listing/savings.ts';
 import { HIDING_NOTES, unregisteredNote } from '../listing/status.ts';
+import { checkManaged } from './managed.ts';
 
 const FIRST_WITH_MODS = '2.1.287';
 const CLIENT_TIMEOUT_MS = 10_000;
@@ -57,6 +58,8 @@ export function checkMod(context: Context): Diagnosis[] {
     { check: 'mod', status: 'ok', message: `The mod loaded in the latest conversation. ${HIDING_NOTES[hiding]}` },
   ];
 }
+
+export const checkPolicy = (context: Context): Diagnosis[] => checkManaged(context, lastHiding(context) === 'policy');
 
 export function checkUnregistered(context: Context): Diagnosis[] {
   const index = savedIndex(context);

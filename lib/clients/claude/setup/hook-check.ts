@@ -3,7 +3,7 @@ import { isSuggestible } from '../../../catalog/record.ts';
 import type { Context } from '../../../platform/context.ts';
 import { causeOf } from '../../../platform/errors.ts';
 import { readJson } from '../../../platform/json.ts';
-import { completeSetup } from '../../../platform/package.ts';
+import { installCommand } from '../../../platform/shell.ts';
 import { suggest } from '../../../search/suggest.ts';
 import { savedIndex } from '../../../store/index/registry-index.ts';
 import type { Diagnosis } from '../../client-setup.ts';
@@ -12,7 +12,6 @@ interface Registration {
   hooks?: { UserPromptSubmit?: { hooks: { command: string; args?: string[] }[] }[] };
 }
 
-const SHORT_PATH = '/usr/bin:/bin';
 const TIMEOUT_MS = 10_000;
 
 /** A prompt that should get a suggestion, and the id that it should get. */
@@ -29,13 +28,13 @@ function sample(context: Context): { prompt: string; id: string } | undefined {
   return undefined;
 }
 
-/** Runs the prompt hook as hooks.json registers it, on a short PATH. With no conversation id, it records nothing. */
+/** Runs the prompt hook as hooks.json registers it. With no conversation id, it records nothing. */
 export function checkHook(context: Context, root: string): Diagnosis {
   const failed = (why: string): Diagnosis => ({
     check: 'hook',
     status: 'error',
     message: `The prompt hook ${why}`,
-    remedy: `Run "agent-registry doctor --fix", or: ${completeSetup(root)}`,
+    remedy: `Run "agent-registry doctor --fix", or: ${installCommand(root)} --here`,
   });
   const expected = sample(context);
   if (!expected) {
@@ -55,7 +54,10 @@ export function checkHook(context: Context, root: string): Diagnosis {
     );
     const { stdout, stderr } = Bun.spawnSync(command, {
       cwd: context.cwd,
-      env: { PATH: SHORT_PATH, HOME: context.userDir, CLAUDE_CONFIG_DIR: context.config, AGENT_REGISTRY_DEBUG: '1' },
+      env: {
+        ...{ PATH: context.env.PATH, SystemRoot: context.env.SystemRoot, AGENT_REGISTRY_DEBUG: '1' },
+        ...{ HOME: context.userDir, USERPROFILE: context.userDir, CLAUDE_CONFIG_DIR: context.config },
+      },
       stdin: Buffer.from(
         JSON.stringify({ hook_event_name: 'UserPromptSubmit', cwd: context.cwd, prompt: expected.prompt }),
       ),
@@ -71,7 +73,7 @@ export function checkHook(context: Context, root: string): Diagnosis {
     return failed(
       stderr.length > 0
         ? `failed: ${stderr.toString().slice(0, 300)}`
-        : 'said nothing to a prompt that it should answer; it may not find Bun',
+        : 'said nothing to a prompt that it should answer',
     );
   } catch (error) {
     return failed(`could not be run: ${causeOf(error)}`);

@@ -1,123 +1,77 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Context, isSwitchedOn } from '../../../platform/context.ts';
-import { statOrMissing } from '../../../platform/fingerprint.ts';
-import { trackedIn } from '../../../platform/git-files.ts';
+import { isRecent, versionOf } from '../../../platform/find-bun.js';
 import { asObject, readObject } from '../../../platform/json.ts';
-import { completeSetup, hasDependencies } from '../../../platform/package.ts';
-import { recordRuntime } from '../../../platform/runtime.ts';
-import { shellQuote } from '../../../platform/shell.ts';
-import { installedSkills, isCommitted, runtimePath, teamSetupDir } from '../../../setup/install/locations.ts';
-import { EXECUTABLES, makeExecutable } from '../../../setup/install/stage.ts';
+import { cachedPackages, hasDependencies } from '../../../platform/package.ts';
+import { installCommand } from '../../../platform/shell.ts';
 import type { Diagnosis } from '../../client-setup.ts';
-import { activePlugins } from '../places/plugins.ts';
+import { EXECUTABLES, HOOKS, installedSkills, MANIFEST, makeExecutable, switchPlugin } from '../../installs.ts';
 import { claudeSettingsFiles } from '../places/settings.ts';
+import { hookProgram, useHomeBun } from './hooks-file.ts';
+import { installRoots, ourPlugins } from './roots.ts';
 
-const ourPlugins = (context: Context) => activePlugins(context).filter(({ id }) => id.startsWith('agent-registry@'));
+const FIX = 'Run "agent-registry doctor --fix".';
 
-/** The folders from which Claude Code could load us. A project's comes last, as it gives way to the user's own. */
-export function installRoots(context: Context): string[] {
-  const { user = [], project = [] } = Object.groupBy(installedSkills(context), ({ scope }) => scope);
-  return [...user, ...ourPlugins(context), ...project].map(({ path }) => path);
-}
-
-/** The project's install, if it is in git and so not this user's to remove. */
-function teamInstall(context: Context): string | undefined {
-  const install = installedSkills(context).find(({ scope }) => scope === 'project');
-  const isShared =
-    install && (isCommitted(install, context) || trackedIn(teamSetupDir(install.path), context.env).has('install.sh'));
-  return isShared ? install.path : undefined;
-}
-
-function versionOfBun(path: string): string | undefined {
-  try {
-    const { success, stdout } = Bun.spawnSync([path, '--version'], { env: {} });
-    return success ? String(stdout).trim() : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function checkBun(context: Context): Diagnosis[] {
-  const path = runtimePath(context);
-  const version = versionOfBun(path);
-  if (version) return [{ check: 'bun', status: 'ok', message: `Bun ${version}; the hooks start ${path}` }];
-  const fault = statOrMissing(path) ? 'does not run on this machine' : 'is missing';
-  return [
-    {
-      check: 'bun',
-      status: 'warning',
-      message: `${path} ${fault}, so the hooks find Bun only if it is on their PATH, which is often short`,
-      remedy: 'Run "agent-registry doctor --fix".',
-      fix: () => recordRuntime(context, process.execPath),
-    },
-  ];
-}
-
-function checkRoot(root: string): Diagnosis {
-  const problem = (message: string, remedy: string, fix?: () => void): Diagnosis => ({
+const finding =
+  (status: Diagnosis['status']) =>
+  (message: string, remedy?: string, fix?: () => void): Diagnosis => ({
     check: 'install',
-    status: 'error',
+    status,
     message,
     remedy,
     fix,
   });
-  if (
-    !['hooks/hooks.json', '.claude-plugin/plugin.json', ...EXECUTABLES].every((file) => fs.existsSync(join(root, file)))
-  ) {
-    return problem(
+const [ok, warning, error] = [finding('ok'), finding('warning'), finding('error')];
+
+function checkRoot(root: string, context: Context): Diagnosis {
+  if (![HOOKS, MANIFEST, ...EXECUTABLES].every((file) => fs.existsSync(join(root, file))))
+    return error(
       `${root} is an older or incomplete skill, whose hooks do not load`,
-      'Run ./install.sh again; it keeps your agents.',
+      'Install again; that keeps your agents.',
     );
-  }
-  if (!hasDependencies(root)) return problem(`${root} has no dependencies installed`, `Run: ${completeSetup(root)}`);
-  if (EXECUTABLES.some((file) => !(fs.statSync(join(root, file)).mode & 0o100))) {
-    return problem(`${root}/bin/agent-registry is not executable`, 'Run "agent-registry doctor --fix".', () =>
-      makeExecutable(root),
+  if (!hasDependencies(root) && !cachedPackages(context.config, context.env))
+    return error(`${root} has no dependencies installed`, `Run: ${installCommand(root)} --here`);
+  if (process.platform !== 'win32' && EXECUTABLES.some((file) => !(fs.statSync(join(root, file)).mode & 0o100)))
+    return error(`${root}/bin/agent-registry is not executable`, FIX, () => makeExecutable(root));
+  const { name, file } = hookProgram(root, context);
+  if (name && !(file && isRecent(versionOf(file))))
+    return error(`${join(root, HOOKS)} starts "${name}", which is no recent Bun here`, FIX, () =>
+      useHomeBun(root, context),
     );
-  }
-  return { check: 'install', status: 'ok', message: `Installed in ${root}` };
+  return ok(`Installed in ${root}`);
 }
 
-export function checkInstall(context: Context): Diagnosis[] {
-  const all = installRoots(context);
-  const unused = all.length > 1 ? teamInstall(context) : undefined;
-  const roots = all.filter((root) => root !== unused);
-  const found = roots.map(checkRoot);
-  if (unused)
-    found.push({
-      check: 'install',
-      status: 'ok',
-      message: `Your own install loads instead of the team's in ${unused}`,
-    });
-  const warn = (message: string, remedy: string): number =>
-    found.push({ check: 'install', status: 'warning', message, remedy });
-  if (roots.length === 0) {
-    const remedy = `Run: bash ${shellQuote(join(context.packageRoot, 'install.sh'))}`;
-    found.push({ check: 'install', status: 'error', message: 'The skill is not installed, so no hook runs', remedy });
-  }
-  if (roots.length > 1) {
-    const [plugin] = ourPlugins(context);
-    warn(
-      `It is installed twice, and only one copy loads: ${roots.join(' and ')}`,
-      plugin
-        ? `Keep one: run "claude plugin uninstall ${plugin.id}".`
-        : `Commit ${teamSetupDir(roots[1] ?? '')} if the second is for your team. If not, run "agent-registry uninstall --project".`,
+/** Claude Code loads one plugin of a name, and shows an error in /plugin for each other. */
+function checkSpare(root: string, loaded: string, context: Context): Diagnosis {
+  const message = `It is installed twice, so /plugin shows an error: ${loaded} loads, and ${root} does not`;
+  const isSkill = installedSkills(context).some(({ path }) => path === root);
+  return isSkill
+    ? warning(message, `${FIX} That makes the second no plugin, and leaves its CLI.`, () => switchPlugin(root, false))
+    : warning(message, `Keep one: run "claude plugin uninstall ${ourPlugins(context).at(-1)?.id}".`);
+}
+
+function* checkSettings(path: string): Generator<Diagnosis> {
+  const settings = readObject(path);
+  if (JSON.stringify(settings.hooks ?? {}).includes('user_prompt_search'))
+    yield warning(
+      `${path} registers the prompt hook too, so it runs twice`,
+      'Remove that entry; the skill registers its own hooks.',
     );
-  }
-  for (const path of claudeSettingsFiles(context)) {
-    const settings = readObject(path);
-    if (JSON.stringify(settings.hooks ?? {}).includes('user_prompt_search'))
-      warn(
-        `${path} registers the prompt hook too, so it runs twice`,
-        'Remove that entry; the skill registers its own hooks.',
-      );
-    if (settings.disableAllHooks === true || settings.allowManagedHooksOnly === true)
-      warn(`${path} switches hooks off`, 'Remove that setting, or run "agent-registry restore --all".');
-    if (asObject(settings.enabledPlugins)['agent-registry@skills-dir'] === false)
-      warn(`${path} disables the skill`, 'Run "claude plugin enable agent-registry@skills-dir".');
-  }
+  if (settings.disableAllHooks === true) yield warning(`${path} switches hooks off`, 'Remove that setting.');
+  if (settings.allowManagedHooksOnly === true && !settings.appendPlugins)
+    yield warning(`${path} allows only the organisation's hooks`, "Ask for the administrator's install.");
+  if (asObject(settings.enabledPlugins)['agent-registry@skills-dir'] === false)
+    yield warning(`${path} disables the skill`, 'Run "claude plugin enable agent-registry@skills-dir".');
+}
+
+export function* checkInstall(context: Context): Generator<Diagnosis> {
+  const [loaded, ...spares] = installRoots(context);
+  if (loaded) {
+    yield checkRoot(loaded, context);
+    for (const root of spares) yield checkSpare(root, loaded, context);
+  } else yield error('The skill is not installed, so no hook runs', `Run: ${installCommand(context.packageRoot)}`);
+  for (const path of claudeSettingsFiles(context)) yield* checkSettings(path);
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE))
-    warn('AGENT_REGISTRY_DISABLE is set, so nothing is suggested or hidden', 'Unset it.');
-  return found;
+    yield warning('AGENT_REGISTRY_DISABLE is set, so nothing is suggested or hidden', 'Unset it.');
 }

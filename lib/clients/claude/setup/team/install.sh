@@ -1,10 +1,11 @@
-#!/usr/bin/env bash
-# Installs the release of Agent Registry that this project has committed, in a folder beside this one that git ignores.
+#!/bin/sh
+# Installs the release of Agent Registry that this project has committed. It changes no file that git tracks.
 set -eu
 
 setup=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-tar -xzf - -C "$work" <"$(ls "$setup"/agent-registry-*.tgz | tail -n 1)"
+for archive in "$setup"/agent-registry-*.tgz; do :; done
+tar -xzf - -C "$work" <"$archive"
 cd "$setup/../../.."
-bash "$work/install.sh" --join ${1+"$@"}
+sh "$work/package/install.sh" --join "$@"
