@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { slugify } from '../catalog/ids.ts';
+import { slugInAnyScript, slugify } from '../catalog/ids.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
 import { editAgent, renderAgent } from '../catalog/render.ts';
 import type { Upstream } from '../catalog/upstream.ts';
@@ -8,7 +8,7 @@ import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } f
 import { parseAgent } from '../clients/parse.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';
-import { decode } from '../platform/decode.ts';
+import { decode, encodingFault } from '../platform/decode.ts';
 import { causeOf, RegistryError } from '../platform/errors.ts';
 import { digest } from '../platform/paths.ts';
 import type { AgentInput } from './agent-source.ts';
@@ -76,7 +76,7 @@ function workspaceText({ description, prompt, tools, model, name }: Partial<Agen
 }
 
 export function planCreate(upstream: Upstream, { prompt, ...fields }: AgentInput): Write {
-  const stem = slugify(fields.name) ?? `agent-${digest(fields.name).slice(0, 6)}`;
+  const stem = slugify(fields.name) ?? slugInAnyScript(fields.name) ?? `agent-${digest(fields.name).slice(0, 6)}`;
   if (upstream.kind === 'workspace') {
     const text = workspaceText({ ...fields, name: undefined, prompt });
     return checked({ agentKey: `workspace-${stem}.md`, fileKey: `workspace-${stem}/SOUL.md`, text }, 'workspace');
@@ -89,6 +89,8 @@ export function planCreate(upstream: Upstream, { prompt, ...fields }: AgentInput
 }
 
 export function planUpdate(upstream: Upstream, agent: IndexedAgent, changes: Partial<AgentInput>): Write {
+  const garbled = agent.format !== 'workspace' && encodingFault(fs.readFileSync(agent.path));
+  if (garbled) throw new RegistryError(`${agent.path} was not changed: ${garbled}`);
   const [soul, ...others] = agent.format === 'workspace' ? splitWorkspace(readAgentFile(upstream, agent)) : [];
   // Only in a workspace like those that `createAgent` makes is it clear which text is the prompt.
   if (soul?.name === 'SOUL.md' && others.length === 0) {

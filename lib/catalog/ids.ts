@@ -12,6 +12,16 @@ export function slugify(text: string): string | undefined {
   return words?.join('-').slice(0, 64).replace(/-$/, '');
 }
 
+/** Text as an id in its own script, for a name that `slugify` cannot spell. Undefined where it has no letter or digit. */
+export function slugInAnyScript(text: string): string | undefined {
+  const words = text
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu);
+  // Even at four bytes a character, it then fits in a file's name.
+  return words ? [...words.join('-')].slice(0, 56).join('').replace(/-$/, '') : undefined;
+}
+
 export function stemOf(key: string): string {
   return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent)?\.[A-Za-z]+$/i, '');
 }

@@ -29,8 +29,8 @@ function toTier(value: unknown): unknown {
 }
 
 function toFlag(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  return /^(true|yes|on)$/i.test(value) ? true : /^(false|no|off)$/i.test(value) ? false : value;
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  return /^(true|yes|on|1)$/i.test(text) ? true : /^(false|no|off|0)$/i.test(text) ? false : value;
 }
 
 /** A bare list names commands, and environment variables in capitals. */

@@ -83,6 +83,8 @@ export interface ProjectFolders {
 export interface Host extends Pick<Client, 'id' | 'title'> {
   /** The agent types that it ships. Only a file that it loads takes one of these names from it. */
   builtInAgents: string[];
+  /** The variables of the environment that move what it loads. An index is good for one set of their values. */
+  placeVariables: string[];
   agentsFolder(context: Context, scope: 'user' | 'project'): string;
   projectFolders(context: Context): ProjectFolders;
   /** The main checkout, if the folder is the root of a git worktree. */

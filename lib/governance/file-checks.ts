@@ -5,7 +5,7 @@ import { whyDropped, whySkillMisread } from '../clients/claude/files/faults.ts';
 import { readAsClient } from '../clients/claude/files/header.ts';
 import { findSlips } from '../clients/claude/files/lint.ts';
 import { isUnreadRestriction } from '../clients/shared/tool-grants.ts';
-import { decode } from '../platform/decode.ts';
+import { decode, encodingFault } from '../platform/decode.ts';
 import type { ParsedFile, SkippedFile } from '../store/home/parse-file.ts';
 import type { Fleet } from '../store/resolve/fleet.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
@@ -36,7 +36,8 @@ function checkAgent({ file, bytes, format, definition }: ParsedFile, isLoadedByC
   const { path } = file;
   if (format !== 'claude') {
     const unread = definition.warnings.filter(isUnreadRestriction);
-    return { errors: [], warnings: unread.map((warning) => at(path, 'unread-restriction', warning)) };
+    const garbled = [encodingFault(bytes) ?? []].flat().map((fault) => at(path, 'unreadable', fault));
+    return { errors: [], warnings: [...garbled, ...unread.map((warning) => at(path, 'unread-restriction', warning))] };
   }
   const text = decode(bytes);
   // A file with a `call_sign` in place of a name is written for the registry, which runs it.

@@ -130,6 +130,61 @@ test("what a marketplace's entry declares is found under the client's names", as
   ).toBe('loose:a loose:c loose:s loose:usual shared:one single:root');
 });
 
+test('a marketplace that is a folder is read there, with the list of plugins wherever the variable puts it', async () => {
+  const w = world();
+  const elsewhere = { CLAUDE_CODE_PLUGIN_CACHE_DIR: w.at('../plugins') };
+  const plugins = [
+    { name: 'kit', source: './kit' },
+    { name: 'short', source: 'short' },
+  ];
+  const market = { name: 'market', owner: { name: 'Test' }, metadata: { pluginRoot: './all' }, plugins };
+  w.write('../market/.claude-plugin/marketplace.json', market);
+  files(w, { '../market/kit/skills/old/SKILL.md': '', '../market/all/short/skills/one/SKILL.md': '' });
+  await w.json('init --all --yes');
+  Object.assign(w.env, elsewhere);
+  await claude(w, 'plugin', 'marketplace', 'add', w.at('../market'));
+  for (const { name } of plugins) await claude(w, 'plugin', 'install', `${name}@market`);
+  const ids = async () => (await compare(w, 'skill')).listed.map(({ id }) => id);
+  expect(await ids()).toEqual(['kit:old', 'short:one']);
+
+  w.delete('../market/kit/skills/old');
+  files(w, { '../market/kit/skills/new/SKILL.md': '' });
+  expect(await ids()).toEqual(['kit:new', 'short:one']);
+  delete w.env.CLAUDE_CODE_PLUGIN_CACHE_DIR;
+  w.write(`${U}/settings.json`, { ...JSON.parse(w.read(`${U}/settings.json`)), env: elsewhere });
+  expect(await ids()).toEqual(['kit:new', 'short:one']);
+  // With no list of installed plugins, the settings alone enable these.
+  w.write(`${U}/settings.json`, { ...JSON.parse(w.read(`${U}/settings.json`)), env: {} });
+  expect(await ids()).toEqual(['kit:new', 'short:one']);
+});
+
+test('a switch is read in every spelling that the client takes, and so is a deny rule', async () => {
+  const w = world();
+  const values = ['1', '"1"', '1.0', '" true "', 'TRUE', 'on', '0', '2', 'y', '[true]'];
+  for (const [at, value] of values.entries())
+    files(w, { [`${U}/skills/switch-${at}/SKILL.md`]: `disable-model-invocation: ${value}` });
+  const rules = {
+    exact: 'exact',
+    spaced: ' spaced',
+    slash: '/slash',
+    'wild-card': '*-card',
+    second: 'alias',
+    free: 'free:*',
+  };
+  const names = Object.keys(rules);
+  for (const name of names) files(w, { [`${U}/skills/${name}/SKILL.md`]: name === 'second' ? 'name: alias' : '' });
+  const deny = Object.values(rules).map((rule) => `Skill(skill:${rule})`);
+  w.write(`${U}/settings.json`, { permissions: { allow: ['Skill'], deny } });
+
+  const { index, listed, last } = await compare(w, 'skill', {
+    main: [names.map((skill) => useTool('Skill', { skill }))],
+  });
+  expect(listed.filter(({ id }) => id.startsWith('switch'))).toHaveLength(4);
+  const refused = last.results.map((result) => result.startsWith('ERROR'));
+  expect(refused).toEqual([true, true, true, true, true, false]);
+  expect(names.map((id) => index.byId(id, 'skill').internal.denied === true)).toEqual(refused);
+});
+
 test("a plugin's agents get the client's own names, however they are declared", async () => {
   const w = world();
   const custom = pluginAmongSkills(w, 'custom', { agents: ['./custom/agents/x.md'] });

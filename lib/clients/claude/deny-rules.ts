@@ -1,22 +1,21 @@
-// Claude Code's permission rules, as far as they deny an agent or a skill. The mod imports this, so it is pure.
+// Claude Code's permission rules, as far as they deny an agent or a skill.
+
 import type { Kind } from '../../catalog/record.ts';
+import { fitsWildcard } from '../../platform/wildcard.ts';
 
 const RULE = /^(Agent|Task|Skill)(?:\((.*)\))?$/s;
-const BY_ARGUMENT = 'subagent_type:';
-
-function matchesPattern(pattern: string, name: string): boolean {
-  const parts = pattern.split('*').map((part) => part.replace(/[^\w]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.*')}$`, 's').test(name);
-}
 
 /** `Agent(name)` is exact, even with a `*` in it. Only `Agent(subagent_type:pattern)` takes wildcards. */
 function meansAgent(subject: string, name: string): boolean {
-  return subject.startsWith(BY_ARGUMENT) ? matchesPattern(subject.slice(BY_ARGUMENT.length), name) : subject === name;
+  const pattern = /^subagent_type:(.*)/s.exec(subject)?.[1];
+  return pattern === undefined ? subject === name : fitsWildcard(pattern, name);
 }
 
-/** `Skill(name)` is exact. `Skill(start:*)` and `Skill(start *)` match by the start of the name. */
+/** `Skill(name)` is exact, `Skill(start:*)` and `Skill(start *)` match the start, and `Skill(skill:pattern)` takes wildcards. */
 function meansSkill(subject: string, name: string): boolean {
   const text = subject.replace(/^\//, '');
+  const pattern = /^skill:\s*\/?(.*)/s.exec(subject)?.[1];
+  if (pattern !== undefined && fitsWildcard(pattern.trim(), name)) return true;
   return text === name || (/[: ]\*$/.test(text) && name.startsWith(text.slice(0, -2)));
 }
 

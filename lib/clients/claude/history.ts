@@ -1,10 +1,12 @@
 // Claude Code's transcripts, `<config>/projects/<folder>/<conversation>.jsonl`, and its own count of skills' uses.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Kind } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
-import { asObject, readObject } from '../../platform/json.ts';
+import { asObject } from '../../platform/json.ts';
 import type { ClientTotal, History, HistoryEntry, Transcript } from '../history.ts';
+import { claudeState } from './places/settings.ts';
 
 type Row = Record<string, unknown>;
 
@@ -88,8 +90,8 @@ function entriesIn(row: Row, transcript: Transcript): HistoryEntry[] {
   return isRequest ? [{ event: 'request', id: String(id), ...moment }, ...calls] : calls;
 }
 
-function totals({ env, config, userDir }: Context): ClientTotal[] {
-  const { skillUsage } = readObject(join(env.CLAUDE_CONFIG_DIR ? config : userDir, '.claude.json'));
+function totals(context: Context): ClientTotal[] {
+  const { skillUsage } = claudeState(context);
   return Object.entries(asObject(skillUsage)).flatMap(([name, usage]) => {
     const [uses, lastUsed] = [Number(asObject(usage).usageCount), Number(asObject(usage).lastUsedAt) || undefined];
     return uses > 0 ? { kind: 'skill', name, uses, lastUsed } : [];

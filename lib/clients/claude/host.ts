@@ -7,6 +7,7 @@ export const claudeHost: Host = {
   id: 'claude',
   title: 'Claude Code',
   builtInAgents: BUILT_IN_AGENTS,
+  placeVariables: ['CLAUDE_CODE_PLUGIN_CACHE_DIR'],
   agentsFolder: ({ project, config }, scope) =>
     scope === 'project' && project ? join(project, '.claude/agents') : join(config, 'agents'),
   projectFolders,

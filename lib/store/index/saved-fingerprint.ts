@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { host } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
 import { digest } from '../../platform/paths.ts';
@@ -46,8 +47,8 @@ function isUnchanged(group: PathGroup, context: Context): boolean {
 }
 
 /** An index holds whole paths, so one that came along with a copied or moved home is of no use. */
-export function placeOf({ config, userDir }: Context): string {
-  return `${config}\n${userDir}`;
+export function placeOf({ config, userDir, env }: Context): string {
+  return [config, userDir, ...host.placeVariables.flatMap((name) => env[name] || [])].join('\n');
 }
 
 export function readFingerprint(path: string): SavedFingerprint | undefined {

@@ -1,6 +1,6 @@
 import { briefDescription } from '../../catalog/brief.ts';
 import type { AgentDefinition } from '../../catalog/definition.ts';
-import { slugify, stemOf } from '../../catalog/ids.ts';
+import { slugInAnyScript, slugify, stemOf } from '../../catalog/ids.ts';
 import type { IndexedAgent, Listed, Mode, Scope } from '../../catalog/record.ts';
 import type { Upstream } from '../../catalog/upstream.ts';
 import { hostFiles } from '../../clients/clients.ts';
@@ -85,7 +85,10 @@ function measure(definition: AgentDefinition, content: Content, listed: Listed |
 
 /** An agent's record, before names are shared out and settings applied. */
 export function describe({ entry, definition, content, scope, folder, uid, upstream }: RecordParts): IndexedAgent {
-  const slug = slugify(definition.name) ?? slugify(stemOf(entry.key)) ?? `agent-${digest(definition.name).slice(0, 6)}`;
+  const inLatin = slugify(definition.name) ?? slugify(stemOf(entry.key));
+  // Settings may hold this id, which every such agent once had.
+  const hashed = inLatin ? undefined : `agent-${digest(definition.name).slice(0, 6)}`;
+  const slug = inLatin ?? slugInAnyScript(definition.name) ?? (hashed as string);
   const category = categoryOf(entry.key, defaultCategory(upstream));
   const listed = upstream && listedAs(upstream, entry.key, definition);
   const isDropped = listed && isDroppedFrom(upstream, definition);
@@ -126,7 +129,7 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
       key: entry.key,
       rank: rankOf(scope, entry.source),
       slug,
-      aliases: [...(entry.aliases ?? []), ...(definition.label ? [definition.label] : [])],
+      aliases: [entry.aliases ?? [], definition.label ?? [], hashed ?? []].flat(),
       brief,
       situational,
       listingBytes: listed && !isDropped ? lineBytes : 0,

@@ -72,8 +72,8 @@ export class Exclusion {
     const glob = isGlob(pattern) && new Bun.Glob(pattern);
     const texts = glob ? [...this.byText().keys()].filter((text) => glob.match(text)) : [];
     const found = [pattern, ...texts].flatMap((text) => this.byText().get(text) ?? []);
-    // A qualified id or an address goes on meaning its agent after that has got another id.
-    return [...new Set([...found, ...(pattern.includes(':') ? this.named(entry) : [])])];
+    // A qualified or hashed id, or an address, goes on meaning its agent after that has got another id.
+    return [...new Set([...found, ...(/:|^agent-[0-9a-f]{6}$/.test(pattern) ? this.named(entry) : [])])];
   }
 
   pinnedBy(entry: string): IndexedAgent[] {

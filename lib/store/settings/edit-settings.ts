@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { applyEdits, modify } from 'jsonc-parser';
 import { destinationOf } from '../../platform/boundary.ts';
+import { encodingFault } from '../../platform/decode.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { writeAtomic } from '../../platform/files.ts';
 import { asObject, parseJson, readJson, readJsonText } from '../../platform/json.ts';
@@ -19,6 +20,8 @@ export function editSetting(transaction: Transaction, scope: HomeScope, keys: st
   const current = keys.reduce<unknown>((parent, key) => asObject(parent)[key], before);
   if (value === undefined && current === undefined) return path;
 
+  const garbled = before !== undefined && encodingFault(fs.readFileSync(path));
+  if (garbled) throw new RegistryError(`${path} was not changed: ${garbled}`);
   let text = before === undefined ? '{}\n' : (readJsonText(path) ?? '');
   const set = (at: string[], to: unknown): void => {
     text = applyEdits(text, modify(text, at, to, FORMAT));

@@ -4,7 +4,9 @@ import { z } from 'zod';
 import { flag, tierSchema } from '../../catalog/metadata.ts';
 import { confine, isWithin } from '../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../platform/context.ts';
+import { encodingFault } from '../../platform/decode.ts';
 import { causeOf } from '../../platform/errors.ts';
+import { readIfFile } from '../../platform/files.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJson } from '../../platform/json.ts';
 import { type HomeScope, homeDir } from '../../platform/paths.ts';
@@ -95,7 +97,8 @@ export function loadSettings(path: string, scope: HomeScope, fingerprint?: Finge
     return { values: {}, faults: [`${path}: it is not a JSON object`] };
 
   const values: Record<string, unknown> = {};
-  const faults: string[] = [];
+  const garbled = encodingFault(readIfFile(path) ?? new Uint8Array());
+  const faults = garbled ? [`${path}: ${garbled}`] : [];
   for (const [name, value] of Object.entries(data as object)) {
     if (name === 'version' || name === '$schema') continue;
     const fault = settingFault(name, value, scope);

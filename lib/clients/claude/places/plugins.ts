@@ -1,15 +1,17 @@
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Upstream } from '../../../catalog/upstream.ts';
 import { isWithin } from '../../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../../platform/json.ts';
+import { folderFromEnv } from '../../shared/places.ts';
 import { namesIn } from '../../shared/skill-files.ts';
 import { agentFolders, type PluginLayout, pluginAgents } from './plugin-files.ts';
 import { enabledPlugins } from './settings.ts';
 
-/** The name of our own plugin and skill, which are never indexed. */
-export const OWN_NAME = 'agent-registry';
+/** Our own plugin is never indexed. */
+const OWN_NAME = 'agent-registry';
+const PLUGINS_VARIABLE = 'CLAUDE_CODE_PLUGIN_CACHE_DIR';
 const MANIFEST = '.claude-plugin/plugin.json';
 
 export interface Plugin extends PluginLayout {
@@ -23,29 +25,56 @@ export interface Plugin extends PluginLayout {
 
 const nameIn = (id: string): string => id.replace(/@[^@]*$/, '');
 
-/** Older clients keep no copy of a plugin's marketplace entry with its install. */
-function marketplaceEntry(id: string, context: Context, fingerprint?: Fingerprint): unknown {
-  const known = readObject(join(context.config, 'plugins/known_marketplaces.json'), fingerprint);
-  const { installLocation } = asObject(known[id.slice(id.lastIndexOf('@') + 1)]);
-  if (typeof installLocation !== 'string') return undefined;
-  const file = installLocation.endsWith('.json') ? '' : '.claude-plugin/marketplace.json';
-  const entries = [readObject(join(installLocation, file), fingerprint).plugins].flat();
-  return entries.find((entry) => asObject(entry).name === nameIn(id));
+/** The variable can also come from the `env` of the user's settings, which a terminal does not have. */
+function pluginsFolder(context: Context, fingerprint?: Fingerprint): string {
+  const ofSettings = asObject(readObject(join(context.config, 'settings.json'), fingerprint).env)[PLUGINS_VARIABLE];
+  const env = typeof ofSettings === 'string' ? { [PLUGINS_VARIABLE]: ofSettings } : context.env;
+  return env[PLUGINS_VARIABLE]
+    ? folderFromEnv({ ...context, env }, PLUGINS_VARIABLE, '')
+    : join(context.config, 'plugins');
+}
+
+interface Offer {
+  entry?: Record<string, unknown>;
+  /** Set for a marketplace that is a folder on this machine. The client reads its plugins there, installed or not. */
+  path?: string;
+}
+
+/** What a plugin's marketplace says of it now. */
+function offerOf(id: string, known: Record<string, unknown>, fingerprint?: Fingerprint): Offer {
+  const { installLocation: location, source } = asObject(known[id.slice(id.lastIndexOf('@') + 1)]);
+  if (typeof location !== 'string') return {};
+  const file = location.endsWith('.json') ? location : join(location, '.claude-plugin/marketplace.json');
+  const { plugins, metadata } = readObject(file, fingerprint);
+  const entry = [plugins]
+    .flat()
+    .map(asObject)
+    .find(({ name }) => name === nameIn(id));
+  const isLocal = ['directory', 'file'].includes(String(asObject(source).source));
+  if (!isLocal || typeof entry?.source !== 'string') return { entry };
+  const below = entry.source.startsWith('.') ? '' : String(asObject(metadata).pluginRoot ?? '');
+  return { entry, path: resolve(dirname(dirname(file)), below, entry.source) };
 }
 
 /** The installed version of each plugin that is enabled here. Older versions linger in the cache, so none is guessed. */
 export function activePlugins(context: Context, fingerprint?: Fingerprint): Plugin[] {
-  const enabled = enabledPlugins(context, fingerprint);
-  const installed = asObject(readObject(join(context.config, 'plugins/installed_plugins.json'), fingerprint).plugins);
-  return Object.entries(installed).flatMap(([id, list]) => {
-    const installs = [list].flat().map(asObject);
+  const [enabled, folder] = [enabledPlugins(context, fingerprint), pluginsFolder(context, fingerprint)];
+  const installed = asObject(readObject(join(folder, 'installed_plugins.json'), fingerprint).plugins);
+  const known = readObject(join(folder, 'known_marketplaces.json'), fingerprint);
+  return Object.keys(enabled).flatMap((id) => {
+    if (!enabled[id]) return [];
+    const installs = [installed[id]].flat().map(asObject);
     const here = installs.find(
       (item) => typeof item.projectPath === 'string' && realOrSelf(item.projectPath) === context.project,
     );
-    const { installPath: path, entryDeclarations } = here ?? installs.find((item) => !item.projectPath) ?? {};
-    if (!enabled[id] || typeof path !== 'string') return [];
+    // A worktree or a second clone that enables a plugin gets the one that was installed for the first.
+    const { installPath, entryDeclarations } = here ?? installs.find((item) => !item.projectPath) ?? installs[0] ?? {};
+    const offer = offerOf(id, known, fingerprint);
+    const path = offer.path ?? installPath;
+    if (typeof path !== 'string') return [];
     const manifest = readObject(join(path, MANIFEST), fingerprint);
-    const entry = asObject(entryDeclarations ?? marketplaceEntry(id, context, fingerprint));
+    // Older clients keep no copy of the entry with an install.
+    const entry = asObject(offer.path ? offer.entry : (entryDeclarations ?? offer.entry));
     const name = typeof manifest.name === 'string' ? manifest.name : nameIn(id);
     return { id, name, path, manifest, entry, project: here && context.project };
   });

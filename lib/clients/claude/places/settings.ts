@@ -55,3 +55,8 @@ export function enabledPlugins(context: Context, fingerprint?: Fingerprint): Rec
 export function skillOverrides(context: Context, fingerprint?: Fingerprint): Record<string, unknown> {
   return mergedMap('skillOverrides', context, fingerprint);
 }
+
+/** The client's own state: the account, MCP servers and counts of use. It is rewritten in every conversation. */
+export function claudeState({ env, config, userDir }: Context): Record<string, unknown> {
+  return readObject(join(env.CLAUDE_CONFIG_DIR ? config : userDir, '.claude.json'));
+}

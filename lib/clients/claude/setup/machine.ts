@@ -5,6 +5,7 @@ import { confine } from '../../../platform/boundary.ts';
 import type { Context } from '../../../platform/context.ts';
 import { asObject, readObject } from '../../../platform/json.ts';
 import { activePlugins } from '../places/plugins.ts';
+import { claudeState } from '../places/settings.ts';
 
 /** A name from an agent file is only ever looked up. It cannot be a path, an option or a pattern. */
 const PLAIN_NAME = /^\w[\w.@+:-]*$/;
@@ -19,7 +20,7 @@ function inProject(context: Context, path: string): string[] {
 }
 
 function mcpServers(context: Context): string[] {
-  const own = readObject(join(context.env.CLAUDE_CONFIG_DIR ? context.config : context.userDir, '.claude.json'));
+  const own = claudeState(context);
   const files = [
     ...inProject(context, '.mcp.json'),
     ...activePlugins(context).map(({ path }) => join(path, '.mcp.json')),
