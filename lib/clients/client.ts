@@ -104,6 +104,13 @@ export interface HostListing {
   expected(records: IndexedAgent[], header: { unregistered: Cost }, skillRoom?: number): Entry[];
 }
 
+/** Something wrong in a file. `code` is stable, for scripts. */
+export interface FileFault {
+  code: string;
+  message: string;
+  isError?: boolean;
+}
+
 /** What takes the parsers, which a prompt must not wait for. */
 export interface HostFiles {
   /** A generated file that makes the host run this agent. Without `trusted` it gets no hooks, servers or permissions. */
@@ -112,6 +119,11 @@ export interface HostFiles {
   listingLine(name: string, definition: AgentDefinition, text?: string): string;
   /** `name` comes from the path, and `description` is one that a plugin gives in place of the file's own. */
   readSkill(bytes: Uint8Array, name: string, description?: string): SkillDefinition;
+  /** Pass the definition of a file that lies where the host reads it, to learn too whether the host drops or misreads it. */
+  checkAgent(bytes: Uint8Array, definition?: AgentDefinition): FileFault[];
+  /** For a file in the host's agents folder that we refused for `cause`, or with no cause took for notes. */
+  checkUnread(bytes: Uint8Array, key: string, cause?: string): FileFault | undefined;
+  checkSkill(bytes: Uint8Array): FileFault[];
   /** Tells whether the user's permission rules deny an agent. */
   deniedAgents(context: Context, fingerprint: Fingerprint): (agent: IndexedAgent) => boolean;
 }

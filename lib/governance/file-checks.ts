@@ -1,17 +1,23 @@
 import { statSync } from 'node:fs';
-import type { Kind } from '../catalog/record.ts';
+import type { IndexedAgent } from '../catalog/record.ts';
 import { readBounded } from '../catalog/walk.ts';
-import { whyDropped, whySkillMisread } from '../clients/claude/files/faults.ts';
-import { readAsClient } from '../clients/claude/files/header.ts';
-import { findSlips } from '../clients/claude/files/lint.ts';
+import type { FileFault } from '../clients/client.ts';
+import { hostFiles } from '../clients/clients.ts';
+import { host } from '../clients/host.ts';
 import { isUnreadRestriction } from '../clients/shared/tool-grants.ts';
-import { decode, encodingFault } from '../platform/decode.ts';
+import { encodingFault } from '../platform/decode.ts';
 import type { ParsedFile, SkippedFile } from '../store/home/parse-file.ts';
 import type { Fleet } from '../store/resolve/fleet.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
 import type { CheckReport, Finding } from './finding.ts';
 
-const at = (path: string, code: string, message: string): Finding => ({ code, path, message: `${path}: ${message}` });
+function report(path: string, faults: FileFault[]): CheckReport {
+  const findings = (wanted: boolean): Finding[] =>
+    faults
+      .filter(({ isError = false }) => isError === wanted)
+      .map(({ code, message }) => ({ code, path, message: `${path}: ${message}` }));
+  return { errors: findings(true), warnings: findings(false) };
+}
 
 /** Undefined for a file that is too large, or is no regular file. */
 function bytesAt(path: string): Uint8Array | undefined {
@@ -23,56 +29,32 @@ function bytesAt(path: string): Uint8Array | undefined {
   }
 }
 
-/** Warnings for a header's slips, but not for the key that the file's error already names. */
-function slipsIn(path: string, text: string, kind: Kind, error = ''): Finding[] {
-  const slips = findSlips(readAsClient(text).fields, kind);
-  const named = /its key ("[^"]+")/.exec(error)?.[1];
-  return slips
-    .filter(({ message }) => !named || !message.includes(named))
-    .map((slip) => at(path, slip.code, slip.message));
+function encodingFaults(bytes: Uint8Array): FileFault[] {
+  const message = encodingFault(bytes);
+  return message ? [{ code: 'unreadable', message }] : [];
 }
 
-function checkAgent({ file, bytes, format, definition }: ParsedFile, isLoadedByClient: boolean): CheckReport {
-  const { path } = file;
-  if (format !== 'claude') {
-    const unread = definition.warnings.filter(isUnreadRestriction);
-    const garbled = [encodingFault(bytes) ?? []].flat().map((fault) => at(path, 'unreadable', fault));
-    return { errors: [], warnings: [...garbled, ...unread.map((warning) => at(path, 'unread-restriction', warning))] };
-  }
-  const text = decode(bytes);
-  // A file with a `call_sign` in place of a name is written for the registry, which runs it.
-  const { name, call_sign } = readAsClient(text).fields;
-  const fault = isLoadedByClient && (name || !call_sign) ? definition.clientFault : undefined;
-  const verb = definition.clientDrops ? 'drops' : 'misreads';
-  return {
-    errors: fault ? [at(path, `client-${verb}`, `Claude Code ${verb} it: ${fault}`)] : [],
-    warnings: slipsIn(path, text, 'agent', fault),
-  };
+function checkAgent({ file, bytes, format, definition }: ParsedFile, isLoadedByHost: boolean): CheckReport {
+  if (format === host.id && isLoadedByHost) return report(file.path, hostFiles.checkAgent(bytes, definition));
+  const unread = definition.warnings.filter(isUnreadRestriction);
+  const faults =
+    format === host.id
+      ? hostFiles.checkAgent(bytes)
+      : unread.map((message) => ({ code: 'unread-restriction', message }));
+  return report(file.path, [...encodingFaults(bytes), ...faults]);
 }
 
-/** A file that we could not read as an agent. In an agents folder it is an error if the client drops it too. */
-function checkSkipped(
-  { key, path, cause, bystander, switchedOff }: SkippedFile,
-  isLoadedByClient: boolean,
-): CheckReport {
-  const bytes = isLoadedByClient ? bytesAt(path) : undefined;
-  const header = bytes && readAsClient(new TextDecoder().decode(bytes));
-  const dropped = header && whyDropped(key, header);
-  // Notes among the agents are no fault, but a header whose every key is misspelt makes an agent look like notes.
-  const isMeant = bystander ? header && findSlips(header.fields, 'agent').length > 0 : !switchedOff;
-  if (!isMeant) return { errors: [], warnings: [] };
-  if (!dropped) return { errors: [], warnings: [at(path, 'unreadable', cause)] };
-  return { errors: [at(path, 'client-drops', `Claude Code drops it: ${bystander ? dropped : cause}`)], warnings: [] };
+/** A file that we could not read as an agent. In the host's agents folder it is an error if the host drops it too. */
+function checkSkipped({ key, path, cause, bystander, switchedOff }: SkippedFile, isLoadedByHost: boolean): CheckReport {
+  const bytes = isLoadedByHost && !switchedOff ? bytesAt(path) : undefined;
+  const dropped = bytes && hostFiles.checkUnread(bytes, key, bystander ? undefined : cause);
+  return report(path, dropped ? [dropped] : bystander || switchedOff ? [] : [{ code: 'unreadable', message: cause }]);
 }
 
-function checkSkill(path: string): CheckReport {
+function checkSkill({ path, clients = [] }: IndexedAgent): CheckReport {
   const bytes = bytesAt(path);
-  if (!bytes) return { errors: [], warnings: [] };
-  const fault = whySkillMisread(bytes);
-  return {
-    errors: fault ? [at(path, 'client-misreads', `Claude Code misreads it: ${fault}`)] : [],
-    warnings: slipsIn(path, decode(bytes), 'skill'),
-  };
+  const isOthers = clients.length > 0 && !clients.includes(host.id);
+  return report(path, bytes ? (isOthers ? encodingFaults : hostFiles.checkSkill)(bytes) : []);
 }
 
 /** What is wrong in the files of agents, registered or not, and of skills. A plugin's files are its author's to mend. */
@@ -85,14 +67,12 @@ export function checkFiles(sources: SourceState[], fleet: Fleet, projectOnly: bo
       ...passed.map((file) => checkSkipped(file, isAgentsFolder)),
     ]);
   const onlyInStore = fleet.stored
-    .filter(({ agent, entry }) => isChecked(agent.scope) && entry.mode !== 'copy' && agent.format === 'claude')
-    .flatMap(({ agent: { path } }) => slipsIn(path, decode(bytesAt(path) ?? new Uint8Array()), 'agent'));
-  const ofSkills = fleet.skills
-    .filter(({ agent }) => isChecked(agent.scope))
-    .map(({ agent }) => checkSkill(agent.path));
-  const reports = [...ofSources, ...ofSkills];
+    .filter(({ agent, entry }) => isChecked(agent.scope) && entry.mode !== 'copy' && agent.format === host.id)
+    .map(({ agent: { path } }) => report(path, hostFiles.checkAgent(bytesAt(path) ?? new Uint8Array())));
+  const ofSkills = fleet.skills.filter(({ agent }) => isChecked(agent.scope)).map(({ agent }) => checkSkill(agent));
+  const reports = [...ofSources, ...ofSkills, ...onlyInStore];
   return {
     errors: reports.flatMap(({ errors }) => errors),
-    warnings: [...reports.flatMap(({ warnings }) => warnings), ...onlyInStore],
+    warnings: reports.flatMap(({ warnings }) => warnings),
   };
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'bun:test';
 import fc from 'fast-check';
+import { readHeader } from '../../lib/catalog/header.ts';
 import { detectFormat } from '../../lib/clients/detect.ts';
 import { LIMITS } from '../../lib/platform/limits.ts';
 import { markdown, parse, read, withHeader } from './read.ts';
@@ -42,8 +43,9 @@ describe('nothing is expanded or run', () => {
   });
 
   test('a function tag in YAML', () => {
-    withHeader('domain: {toString: !!js/function "function () { globalThis.headerRan = 1 }"}');
-    expect(globalThis.headerRan).toBeUndefined();
+    // An unsafe loader would give these fields values that no data has.
+    const fields = readHeader('run: !!js/function "function () {}"\nmatch: !!js/regexp /a/');
+    expect([...fields.values()].map((value) => typeof value)).toEqual(['string', 'string']);
   });
 });
 

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test } from 'bun:test';
 import { join } from 'node:path';
+import { until } from '../support/until.ts';
 import { ROOT, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
@@ -25,7 +26,7 @@ const on = () => ({ AGENT_REGISTRY_TELEMETRY: '1', AGENT_REGISTRY_TELEMETRY_URL:
 const run = (w, args, env) => w.spawn([join(ROOT, 'bin/agent-registry'), ...args], { env });
 
 async function firstEvent() {
-  while (received.length === 0) await Bun.sleep(10);
+  await until('the event arrives', () => received.length > 0);
   return received[0];
 }
 

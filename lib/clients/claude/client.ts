@@ -3,6 +3,7 @@ import { renderAgent } from '../../catalog/render.ts';
 import type { Client, HostFiles } from '../client.ts';
 import { denyingRule } from './deny-rules.ts';
 import { readClaude } from './files/agent.ts';
+import { checkAgent, checkSkill, checkUnread } from './files/check.ts';
 import { listingLine } from './files/listing-entry.ts';
 import { readSkill } from './files/skill.ts';
 import { claudeHistory } from './history.ts';
@@ -34,6 +35,9 @@ export const claudeFiles: HostFiles = {
     renderAgent({ ...head, ...run, ...(trusted && privileged) }, body),
   listingLine,
   readSkill,
+  checkAgent,
+  checkUnread,
+  checkSkill,
   deniedAgents(context, fingerprint) {
     const rules = denyRules(context, fingerprint);
     return (agent) => rules.length > 0 && denyingRule(rules, 'agent', ruleNames(agent)) !== undefined;

@@ -3,6 +3,7 @@ import { isRebuilding } from '../../../lib/store/index/background.ts';
 import { indexWithoutWaiting } from '../../../lib/store/index/current.ts';
 import { savedIndex } from '../../../lib/store/index/registry-index.ts';
 import { addSpecialists } from '../../support/fleet.ts';
+import { until } from '../../support/until.ts';
 import { ROOT, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
@@ -16,7 +17,7 @@ async function registered() {
 }
 
 async function untilRebuilt(w, count) {
-  while (savedIndex(w.context())?.count() !== count || isRebuilding(w.context())) await Bun.sleep(100);
+  await until('the index is rebuilt', () => savedIndex(w.context())?.count() === count && !isRebuilding(w.context()));
 }
 
 test('a small change is applied at once', async () => {
