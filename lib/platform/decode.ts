@@ -16,7 +16,9 @@ export function encodingFault(bytes: Uint8Array): string | undefined {
 export function decode(bytes: Uint8Array): string {
   const text = legacyHookDecode(bytes, 'utf-8');
   if (text.slice(0, 1024).includes('\0'))
-    throw new RegistryError('it is a binary file, or UTF-16 with no byte order mark; save it as UTF-8');
+    throw new RegistryError(
+      'it holds a NUL, like a binary file or UTF-16 with no byte order mark; save it as UTF-8 text',
+    );
   // DOS tools end a file with Ctrl-Z.
   const bare = (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\ufeff+/, '');
   return bare.replace(/\r\r\n|\r\n?/g, '\n');
