@@ -5,7 +5,6 @@ import type { IndexedAgent, Internals } from '../catalog/record.ts';
 import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import type { Fingerprint } from '../platform/fingerprint.ts';
-import type { History } from './history.ts';
 import type { FormatReader } from './shared/reader.ts';
 import type { SkillFile } from './shared/skill-files.ts';
 
@@ -16,7 +15,6 @@ export interface Client {
   title: string;
   agents?: AgentSupport;
   skills?: SkillSupport;
-  history?: History;
 }
 
 export interface AgentSupport {
@@ -131,6 +129,8 @@ export interface HostFiles {
 /** What users must do with the host's own commands, since we never edit its settings. */
 export interface HostAdvice {
   disablePlugin(id: string, isProjects: boolean): string;
+  /** Whether the plugin in this folder has hooks or servers, whose use no history shows. */
+  hasOtherParts(root: string): boolean;
   /** How to install the skills of a folder or repository, which has files at these paths. */
   installSkills(location: string, paths: string[], context: Context): string;
 }

@@ -1,4 +1,5 @@
-import { canRewriteListings } from '../clients/claude/hooks/conversation.ts';
+import { host } from '../clients/host.ts';
+import { lastHiding } from '../conversation/figures.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { registerListed } from '../store/move/register-listed.ts';
 import * as settings from '../store/settings/disable.ts';
@@ -7,8 +8,7 @@ import { did, dryRunNote } from './cli/change.ts';
 import { CHOICE_OPTIONS, changeSettings, choose, idsOf, labelsOf, NAME_HELP } from './cli/choice.ts';
 import { ANY, defineCommand, isDryRun } from './cli/command.ts';
 
-const SKILLS_STAY_LISTED =
-  'The listing of skills cannot be rewritten here, so a disabled skill is no longer suggested but stays listed. "skillOverrides" in the settings of Claude Code can unlist it.';
+const SKILLS_STAY_LISTED = `The listing of skills cannot be rewritten here, so a disabled skill is no longer suggested but stays listed. "skillOverrides" in the settings of ${host.title} can unlist it.`;
 
 export const disable = defineCommand({
   usage: 'NAME…',
@@ -31,7 +31,7 @@ export const disable = defineCommand({
         earlier,
       };
     });
-    if (changed.some(({ kind }) => kind === 'skill') && !canRewriteListings(invocation.context))
+    if (changed.some(({ kind }) => kind === 'skill') && (lastHiding(invocation.context) ?? 'listing') !== 'listing')
       invocation.warn(SKILLS_STAY_LISTED);
     // `enable` would also bring back those that were disabled before.
     const words = unchanged.length > 0 ? ['config', 'set', 'exclude', JSON.stringify(earlier)] : ['enable', ...args];

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { savingsLine } from '../conversation/figures.ts';
 import { asProject } from '../setup/install/locations.ts';
 import { type SurveyScope, survey } from '../store/move/survey.ts';
 import { nameMatcher } from '../store/resolve/exclusion.ts';
@@ -7,26 +8,17 @@ import { change, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, UsageError } from './cli/command.ts';
 import { type Answers, projectUpdate } from './wizard/answers.ts';
 import { applyAnswers, type Registration, savedSkillsAnswer } from './wizard/apply-answers.ts';
-import {
-  changeLines,
-  MOVE_COST,
-  MOVE_GAIN,
-  noteLines,
-  reachWarning,
-  savingLines,
-  skillsLine,
-  warningLines,
-} from './wizard/summary.ts';
+import { changeLines, firstLook, noteLines, skillsLine, warningLines } from './wizard/summary.ts';
 
 const OPTIONS = {
   all: { help: 'Every agent, and from now on every new one; skills too, unless you have declined' },
   select: { value: 'GLOB', multiple: true, help: 'Agents whose name, category or path matches; may be repeated' },
   yes: { short: 'y', help: 'Ask nothing: all, by copy, unless other options say otherwise' },
   copy: { help: 'Leave the originals in place (the default)' },
-  move: { help: 'Remove each original once its copy is verified' },
+  move: { help: 'Take the originals into the registry, which saves even where mods are blocked' },
   force: { help: 'With --move: also files that git tracks, or in a linked folder' },
-  skills: { help: 'Unlist skills and slash commands too' },
-  'no-skills': { help: 'Leave skills listed, and do not ask again' },
+  skills: { help: 'Shorten and suggest skills and slash commands too' },
+  'no-skills': { help: 'Leave skills as they are, and do not ask again' },
   project: { short: 'p', help: "Only this project's agents; with --from, import into the project" },
   from: { value: 'DIR', help: 'Import this folder once, instead' },
   ...DRY_RUN,
@@ -85,8 +77,6 @@ export const command = defineCommand({
         `There is no terminal to ask on. ${answers.select ? 'Add --yes to confirm the move.' : 'Give --all --yes, or --select GLOB --yes.'}`,
       );
     }
-    const outOfReach = answers.move && reachWarning(context);
-    if (outOfReach) invocation.warn(outOfReach);
     const work = (transaction: Transaction): Registration =>
       applyAnswers(transaction, {
         ...answers,
@@ -97,15 +87,17 @@ export const command = defineCommand({
     const { report } = change(invocation, work, { updateProject: projectUpdate(answers) });
     for (const warning of warningLines(report)) invocation.warn(warning);
     const dryRun = isDryRun(invocation);
+    const figures = dryRun ? undefined : firstLook(context)?.overview.figures;
+    const saving = figures && savingsLine(figures);
     return {
       json: report,
       count: report.added.length,
       status: report.failed.length > 0 ? 1 : 0,
       lines: () => [
         ...(isAboutSkills ? [skillsLine(report.skills, dryRun)] : changeLines(report, context, dryRun, dryRun)),
-        ...(report.moved.length > 0 ? [`A move ${MOVE_GAIN}. But ${MOVE_COST}.`] : []),
         ...noteLines(report),
-        ...(dryRun ? dryRunNote(invocation) : savingLines(context)),
+        ...(saving ? [`In all: ${saving} "agent-registry stats" has the details.`] : []),
+        ...dryRunNote(invocation),
       ],
     };
   },

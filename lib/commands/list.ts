@@ -5,6 +5,7 @@ import { byCategory, totalsOf } from '../store/resolve/totals.ts';
 import { defineCommand, type Terminal, UsageError } from './cli/command.ts';
 import { FILTER_OPTIONS, filterFrom, openRegistryIndex } from './cli/shared.ts';
 import { bold, cyan, dim, figure, fit, pad, widest, widthOf, wrap } from './cli/style.ts';
+import type { Standing } from './why/standing.ts';
 
 const MAX_ID_COLUMN = 36;
 
@@ -30,10 +31,11 @@ function brief(agents: Agent[], terminal: Terminal): string[] {
   });
 }
 
-function detailed(agents: Agent[], terminal: Terminal): string[] {
+function detailed(agents: (Agent & { listing?: Standing })[], terminal: Terminal): string[] {
   return agents.flatMap((agent) => {
     const facts = {
       name: agent.declared_name !== agent.id && agent.declared_name,
+      listing: agent.listing?.text,
       keywords: agent.keywords.join(', '),
       tools: agent.tools && (agent.tools.join(', ') || 'none'),
       model: agent.model,
@@ -54,7 +56,7 @@ export const command = defineCommand({
   arity: [0, 0],
   options: {
     simple: { short: 's', help: 'Only the names, one a line' },
-    detailed: { short: 'd', help: 'With keywords, tools, token estimates and paths' },
+    detailed: { short: 'd', help: 'With why each is described or not, keywords and paths' },
     ...FILTER_OPTIONS,
   },
   async run(invocation) {
@@ -62,10 +64,11 @@ export const command = defineCommand({
     if (flags.simple && flags.detailed) throw new UsageError('Give --simple or --detailed, not both.');
     const filter = filterFrom(invocation, 'agent');
     const index = await openRegistryIndex(invocation);
+    const standingOf = flags.detailed && (await import('./why/standing.ts')).standingsIn(index, invocation.context);
     const agents = index
       .agents(filter.kind)
       .filter((agent) => matchesFilter(agent, filter))
-      .map(publicAgent);
+      .map((agent) => ({ ...publicAgent(agent), ...(standingOf && { listing: standingOf(agent) }) }));
     const { kind = 'agent' } = filter;
     for (const skipped of kind === 'agent' ? [] : index.header.skippedSkills) invocation.warn(`skipped ${skipped}`);
     const counts = (kind === 'all' ? ['agent', 'skill'] : [kind]).map((noun) =>

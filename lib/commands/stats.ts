@@ -1,115 +1,63 @@
-import type { IndexedAgent } from '../catalog/record.ts';
-import { type Cost, estimateSavings, type Savings } from '../clients/claude/listing/savings.ts';
-import { HIDING_NOTES, warningNote } from '../clients/claude/listing/status.ts';
-import { count } from '../platform/text.ts';
-import type { RegistryIndex } from '../store/index/registry-index.ts';
-import { countUsage, type Usage } from '../store/state/usage.ts';
-import { defineCommand, type Terminal } from './cli/command.ts';
+import { sum } from '../store/resolve/totals.ts';
+import { updateUse } from '../store/use/update.ts';
+import { defineCommand } from './cli/command.ts';
 import { openRegistryIndex } from './cli/shared.ts';
-import { bars, bold, dim, figure, wrap } from './cli/style.ts';
+import { actionsFor } from './stats/actions.ts';
+import { type Group, type Overview, overviewOf, totalsOf } from './stats/overview.ts';
+import { screenOf } from './stats/screen.ts';
 
-const ROWS = 8;
+const COSTLIEST = 8;
 
-const costRow = (label: string, { bytes, token_estimate }: Cost) => ({
-  label,
-  value: bytes,
-  note: `${figure(token_estimate).padStart(7)} tokens ${figure(bytes).padStart(9)} bytes`,
-});
-
-function costliestOf(agents: IndexedAgent[]): (Cost & { id: string })[] {
-  return agents
-    .map(({ id, internal, listing_token_estimate }) => ({
-      id,
-      bytes: internal.listingBytes,
-      token_estimate: listing_token_estimate,
-    }))
-    .filter(({ bytes }) => bytes > 0)
-    .sort((a, b) => b.bytes - a.bytes)
-    .slice(0, ROWS);
-}
-
-function usageOf(agents: IndexedAgent[], counts: Map<string, Usage>): (Usage & { id: string })[] {
-  return agents
-    .flatMap(({ id, internal }) => {
-      const usage = counts.get(internal.uid);
-      return usage ? { id, ...usage } : [];
-    })
-    .sort((a, b) => b.used - a.used || b.suggested - a.suggested);
-}
-
-function notesOn(savings: Savings, index: RegistryIndex): string[] {
-  const never = index.agents().filter(({ internal }) => internal.listingBytes === 0).length;
-  const { mod, hiding, by_kind: kinds } = savings;
-  return [
-    mod === 'unknown'
-      ? 'No conversation has run yet, so this assumes that the mod will load.'
-      : `${HIDING_NOTES[hiding]}.`,
-    mod === 'absent' && 'See "agent-registry doctor".',
-    warningNote(index, savings),
-    `A suggestion adds about ${figure(savings.per_suggestion.token_estimate)} tokens for the rest of its conversation.`,
-    never > 0 &&
-      `${count(never, 'agent')} would not be in Claude Code's listing anyway, so no saving is counted for ${never === 1 ? 'it' : 'them'}.`,
-    index.header.unregistered.bytes > 0 &&
-      'Agents that are not registered stay listed. "agent-registry init" takes them in.',
-    kinds.skill.listing.bytes > 0 &&
-      !index.header.settings.skills &&
-      'Skills stay listed. "agent-registry config set skills true" unlists them.',
-  ].filter((note) => typeof note === 'string');
-}
-
-function savingsLines(savings: Savings, index: RegistryIndex, terminal: Terminal): string[] {
-  const { agent, skill } = savings.by_kind;
-  const hasSkills = index.count('skill') > 0;
-  const rows = [
-    ...(hasSkills
-      ? [costRow('Agents without us', agent.listing), costRow('Skills without us', skill.listing)]
-      : [costRow('Listing without us', savings.listing)]),
-    costRow('Still listed', savings.still_listed),
-    costRow('Our skill and tool', savings.skill),
-    costRow('Our list of names', savings.catalog),
-    costRow('Net saving', savings.net_saving),
-  ];
-  return [
-    bold(
-      `Estimates for each request, with ${count(index.count(), 'agent')}${hasSkills ? ` and ${count(index.count('skill'), 'skill')}` : ''}`,
+function jsonOf({ figures, history, items, groups, clients }: Overview): object {
+  const rows = (wanted: Group[]) => wanted.map((group) => ({ id: group.id, ...totalsOf(group.items) }));
+  const usage = (wanted: string) =>
+    items
+      .filter(({ kind, use }) => kind === wanted && use.uses + use.suggested > 0)
+      .map(({ id, use }) => ({ id, suggested: use.suggested, used: use.uses }))
+      .sort((a, b) => b.used - a.used || b.suggested - a.suggested);
+  const { agents, skills } = totalsOf(items);
+  return {
+    agents,
+    skills,
+    hiding: figures.hiding ?? 'listing',
+    measured: figures.isMeasured,
+    request: figures.request,
+    ...figures.savings,
+    per_suggestion: figures.suggestion,
+    plugins: rows(groups.filter(({ isPlugin }) => isPlugin)),
+    collections: rows(groups.filter(({ isPlugin }) => !isPlugin)),
+    described: items.flatMap(({ id, kind, figures }) =>
+      id && figures?.show === 'described' ? { id, kind, reason: figures.reason } : [],
     ),
-    ...bars(rows, terminal),
-    ...notesOn(savings, index).flatMap((note) => wrap(note, 2, terminal).map(dim)),
-  ];
+    costliest: items
+      .flatMap(({ id, kind, figures }) =>
+        id && kind === 'agent' && figures?.native.bytes ? { id, ...figures.native } : [],
+      )
+      .sort((a, b) => b.bytes - a.bytes)
+      .slice(0, COSTLIEST),
+    usage: usage('agent'),
+    skill_usage: usage('skill'),
+    suggestions: { made: sum(items, ({ use }) => use.suggested), taken: sum(items, ({ use }) => use.taken) },
+    saved_so_far: history.saved,
+    clients: clients.map(({ id, savings }) => ({ id, ...savings })),
+  };
 }
 
 export const command = defineCommand({
   usage: '',
   arity: [0, 0],
-  details: 'The counts stay on this machine, and hold no prompt text.',
+  details:
+    "Tokens are estimated from the text. Uses come from the clients' own history; the record of them stays on this machine, and holds no prompt text.",
   options: {},
   async run(invocation) {
     const { context, terminal } = invocation;
     const index = await openRegistryIndex(invocation);
-    const savings = estimateSavings(index, context);
-    const counts = countUsage(context);
-    const costliest = costliestOf(index.agents());
-    const [usage, skill_usage] = [usageOf(index.agents(), counts), usageOf(index.agents('skill'), counts)];
-    const usageRows = [
-      ...usage.slice(0, ROWS),
-      ...skill_usage.slice(0, ROWS).map((row) => ({ ...row, id: `${row.id} (skill)` })),
-    ].map(({ id, used, suggested }) => ({
-      label: id,
-      value: used + suggested,
-      note: `suggested ${suggested}, used ${used}`,
-    }));
-    const lines = (): string[] => [
-      ...savingsLines(savings, index, terminal),
-      ...(costliest.length > 0 ? ['', bold('Costliest to list (estimates)')] : []),
-      ...bars(
-        costliest.map((agent) => costRow(agent.id, agent)),
-        terminal,
-      ),
-      '',
-      bold('Suggested and used'),
-      ...(usageRows.length > 0 ? bars(usageRows, terminal) : ['  None yet.']),
-    ];
-    const json = { agents: index.count(), skills: index.count('skill'), ...savings, costliest, usage, skill_usage };
-    return { json, count: index.count(), lines };
+    const overview = overviewOf(index, context, updateUse(context));
+    const actions = actionsFor(overview, index, context.now());
+    return {
+      json: { ...jsonOf(overview), actions },
+      count: index.count(),
+      lines: () => screenOf(overview, actions, terminal),
+    };
   },
 });

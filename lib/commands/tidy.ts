@@ -10,7 +10,7 @@ import { inspect } from '../store/transact.ts';
 import { confirmed, dryRunNote } from './cli/change.ts';
 import { changeSettings } from './cli/choice.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, YES } from './cli/command.ts';
-import { BOTH_KINDS_OPTION } from './cli/shared.ts';
+import { BOTH_KINDS_OPTION, openRegistryIndex } from './cli/shared.ts';
 import { type Findings, gatherFindings } from './tidy/findings.ts';
 import * as report from './tidy/report.ts';
 
@@ -98,8 +98,9 @@ export const command = defineCommand({
   async run(given) {
     const invocation = given.flags.project ? { ...given, context: asProject(given.context) } : given;
     const { flags, terminal, context } = invocation;
+    const index = await openRegistryIndex(invocation);
     const transaction = inspect(context);
-    const findings = gatherFindings(transaction, flags.kind ?? 'all', isDryRun(invocation));
+    const findings = gatherFindings(transaction, index, flags.kind ?? 'all', isDryRun(invocation));
     const unseen = transaction.sources.flatMap(({ upstream, unregistered }) =>
       upstream.isAgentsFolder ? unregistered : [],
     );

@@ -1,6 +1,7 @@
 import { Directory } from '../catalog/directory.ts';
 import { HookDecision } from '../conversation/explanation.ts';
 import { checkQuery, roundScore } from '../governance/discovery.ts';
+import { shellQuote } from '../platform/shell.ts';
 import { count } from '../platform/text.ts';
 import { explain, wordsAgainst } from '../search/query/explain.ts';
 import { ANY, defineCommand } from './cli/command.ts';
@@ -8,25 +9,35 @@ import { EITHER_KIND_OPTION, openRegistryIndex, queryFrom } from './cli/shared.t
 import { bold, dim, green, wrap, yellow } from './cli/style.ts';
 import { matchLines } from './why/match-lines.ts';
 import { remedyFor } from './why/remedy.ts';
+import { standingsIn } from './why/standing.ts';
 
 const RIVALS_SHOWN = 3;
 const RIVAL_WORDS = 4;
 
 export const command = defineCommand({
-  usage: 'NAME PROMPT',
-  arity: [2, ANY],
+  usage: 'NAME [PROMPT]',
+  arity: [1, ANY],
   details:
-    'NAME is an agent or a skill. Rank and score are among all that the hook may offer, for the first prompt of a conversation.',
+    'NAME is an agent or a skill. It says whether the listing describes it, and why. With a prompt, rank and score are among all that the hook may offer, for the first prompt of a conversation.',
   options: EITHER_KIND_OPTION,
   async run(invocation) {
     const { args, flags, context, terminal } = invocation;
-    const prompt = queryFrom({ ...invocation, args: args.slice(1) });
+    const prompt = args.length > 1 ? queryFrom({ ...invocation, args: args.slice(1) }) : '';
     checkQuery(prompt);
     const index = await openRegistryIndex(invocation);
     const { kind = 'all' } = flags;
     const agent = new Directory(index.agents(kind), kind).one(args[0] ?? '');
-    const doc = index.docOf(agent);
+    const listing = standingsIn(index, context)(agent);
+    const about = { id: agent.id, kind: agent.kind, described: listing.show === 'described', listing };
+    const title = `${bold(agent.id)} ${dim(`(${agent.kind})`)}`;
+    const canPin = listing.show === 'named' || listing.show === 'counted';
+    const listingLines = [
+      ...wrap(`It is ${listing.text}.`, 0, terminal),
+      ...(canPin ? [`To describe it always: agent-registry pin ${shellQuote(agent.id)}`] : []),
+    ];
+    if (!prompt) return { json: about, count: 1, lines: () => [title, ...listingLines] };
 
+    const doc = index.docOf(agent);
     const decision = new HookDecision(index, prompt, context.now());
     const { ranking, ranked } = decision;
     const at = ranked.findIndex((verdict) => verdict.doc === doc);
@@ -51,9 +62,11 @@ export const command = defineCommand({
         ? 'not ranked'
         : `rank ${at + 1} of ${count(ranked.length, 'match', 'matches')}, score ${score.toFixed(2)}`;
     const lines = (): string[] => [
-      `${bold(agent.id)} ${dim(`(${agent.kind})`)}: ${standing}`,
+      `${title}: ${standing}`,
       ...wrap(`It is ${hook.reason}.`, 0, terminal).map(hook.suggests ? green : yellow),
       ...wrap(decision.summary, 0, terminal),
+      '',
+      ...listingLines,
       ...section('What matched', matchLines(terms)),
       ...section('What counted against it', against.length > 0 ? [against.join(', ')] : []),
       ...section(
@@ -64,8 +77,7 @@ export const command = defineCommand({
       ...(remedy?.command ? [`  ${remedy.trigger ? 'Or, leaving its file as it is: ' : ''}${remedy.command}`] : []),
     ];
     const json = {
-      id: agent.id,
-      kind: agent.kind,
+      ...about,
       rank: at < 0 ? null : at + 1,
       matches: ranked.length,
       score: score === undefined ? null : roundScore(score),

@@ -25,7 +25,7 @@ function wasUsed(record: IndexedAgent, { use }: Updated): boolean {
   return useOfRecord(use, record).uses > 0 || (record.scope === 'user' && !record.internal.listed && uses > usesHere);
 }
 
-/** Those that have had weeks in which to be used, and were not. */
+/** Those that have had weeks in which to be used, and were not. A pin is wanted, and a manual-only one costs nothing. */
 export function findUnused(records: IndexedAgent[], history: Updated, now: Date): IndexedAgent[] {
   const times = new Map(records.map((record) => [record, statOrMissing(record.path)?.mtimeMs ?? now.getTime()]));
   // Copying a home to another machine gives all its files one time, which says nothing of when each was added.
@@ -36,6 +36,13 @@ export function findUnused(records: IndexedAgent[], history: Updated, now: Date)
     const isSeen = record.kind === 'agent' || record.internal.listed !== undefined;
     const hadTime =
       (times.get(record) ?? 0) < newSince && (!belongsToProject(record) || isLongEnough(history.periods.here));
-    return isSeen && hadTime && canJudgeUse(history, record.kind) && !wasUsed(record, history);
+    return (
+      !record.pinned &&
+      !record.manual_only &&
+      isSeen &&
+      hadTime &&
+      canJudgeUse(history, record.kind) &&
+      !wasUsed(record, history)
+    );
   });
 }

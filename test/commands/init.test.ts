@@ -1,4 +1,6 @@
 import { expect, test } from 'bun:test';
+import { readUse } from '../../lib/store/use/record.ts';
+import { transcript } from '../support/history.ts';
 import { agentFile, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
@@ -34,7 +36,7 @@ test('a "no" outlasts --all, until --skills', async () => {
   expect((await w.json('init --no-skills')).added).toEqual([]);
   await w.json('init --all --yes');
   expect(saved(w)).toBe(false);
-  expect((await w.cli('init --skills')).out).toContain('Turned on suggestions for 1 skill');
+  expect((await w.cli('init --skills')).out).toContain('Included 1 skill');
   expect(saved(w)).toBe(true);
   expect((await w.cli('init --skills --no-skills')).status).toBe(2);
 });
@@ -42,7 +44,7 @@ test('a "no" outlasts --all, until --skills', async () => {
 test('a dry run tells of skills, and saves nothing', async () => {
   const w = withSkill();
   const before = tree(w.root);
-  expect((await w.cli('init --all --dry-run')).out).toContain('Would turn on suggestions for 1 skill');
+  expect((await w.cli('init --all --dry-run')).out).toContain('Would include 1 skill');
   expect(tree(w.root)).toEqual(before);
 });
 
@@ -81,17 +83,13 @@ test("the skills' cost stops at the client's budget, and init ends on the saving
   const { by_kind, net_saving } = await w.json('stats');
   expect(skills.listing_tokens).toBe(by_kind.skill.listing.token_estimate);
   expect(skills.listing_tokens).toBeLessThan(40 * 200);
-  expect(out).toContain('Unlisted 40 skills');
+  expect(out).toContain('Included 40 skills');
   expect(out).toContain(`saving about ${net_saving.token_estimate.toLocaleString('en')} tokens`);
 });
 
-test('a move says what it costs, and warns where only the project has the skill', async () => {
+test("init reads the client's history, so that the first conversation has it", async () => {
   const w = withSkill();
-  w.write('.claude/skills/agent-registry/SKILL.md', '');
-  const { out, err } = await w.cli('init --all --move --dry-run');
-  expect(out).toContain('"claude --agent"');
-  expect(err).toContain('subfolder');
-  expect((await w.cli('init --all --dry-run')).err).toBe('');
-  w.write('~/.claude/skills/agent-registry/SKILL.md', '');
-  expect((await w.cli('init --all --move --dry-run')).err).toBe('');
+  transcript(w, { daysAgo: 2 }).skill('ship');
+  await w.json('init --all --yes');
+  expect(readUse(w.context())('skill', 'ship').usesHere).toBe(1);
 });

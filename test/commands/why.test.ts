@@ -87,9 +87,9 @@ test('it takes a skill', async () => {
   });
 });
 
-test('it exits 1 for an unknown name, and 2 without a prompt', async () => {
+test('it exits 1 for an unknown name, and 2 for an empty prompt', async () => {
   const w = await withAgents();
   expect((await w.cli(['why', 'nobody', 'anything'])).status).toBe(1);
-  expect((await w.cli(['why', 'terraform-engineer'])).status).toBe(2);
+  expect((await w.cli(['why', 'terraform-engineer', ' '])).status).toBe(2);
   expect((await w.cli(['why', 'terraform-engineer', ' '])).status).toBe(2);
 });

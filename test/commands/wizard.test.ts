@@ -1,11 +1,12 @@
 import { expect, test } from 'bun:test';
 import { join } from 'node:path';
 import { addSpecialists } from '../support/fleet.ts';
+import { transcript } from '../support/history.ts';
 import { CTRL_C, cli, DOWN, ENTER, onTerminal, TAB } from '../support/terminal.ts';
 import { ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
-const QUESTIONS = ['Which agents', 'Copy or move?', 'Go ahead?'];
+const QUESTIONS = ['Which agents', 'Go ahead?'];
 
 test('install.sh goes on into the wizard, whose defaults copy everything', async () => {
   const w = world();
@@ -28,10 +29,9 @@ test('typing filters the agents, and only the picked one moves', async () => {
     ['Which agents', DOWN + DOWN + ENTER],
     ['Pick agents', 'helm'],
     ['1 match', TAB + ENTER],
-    ['Copy or move?', DOWN + ENTER],
     ['Go ahead?', ENTER],
   ];
-  expect((await onTerminal(w, cli('init'), steps)).text).toContain('Moved 1 agent');
+  expect((await onTerminal(w, cli('init', '--move'), steps)).text).toContain('Moved 1 agent');
   expect(await w.ids()).toEqual(['kubernetes-operator']);
   expect(w.exists('~/.claude/agents/infra/kubernetes-operator.md')).toBe(false);
 });
@@ -48,7 +48,7 @@ test('a category is picked as a whole', async () => {
   expect(await w.ids()).toEqual(['kubernetes-operator', 'terraform-engineer']);
 });
 
-test.each([0, 1, 2])('Ctrl-C at question %i changes nothing', async (at) => {
+test.each([0, 1])('Ctrl-C at question %i changes nothing', async (at) => {
   const w = world();
   addSpecialists(w);
   const before = tree(w.root);
@@ -77,9 +77,9 @@ test('the table adds up to the figure of stats, and duplicates and skipped files
   const { text } = await onTerminal(w, cli('init'), steps);
   const tokens = (await w.json('stats')).listing.token_estimate;
   expect(text).toMatch(new RegExp(`a +1 +0 .*\\s.*b +1 +${tokens} .*\\s.*All +2 +${tokens} `, 's'));
-  expect(text).toContain(`an estimated ${tokens} tokens`);
+  expect(text).toMatch(new RegExp(`Without us[\\s\\S]*All +2 +0 +${tokens} `));
   expect(text).toMatch(/open\.md: its front matter has no closing/);
-  expect(text).toContain('"claude --agent"');
+  expect(text).not.toMatch(/move/i);
   expect(text).toContain('1 set of duplicates');
 });
 
@@ -89,17 +89,22 @@ test.each([
 ])('skills are asked about once, even with no new agent (%j)', async (key, saved) => {
   const w = world();
   w.write('~/.claude/skills/ship/SKILL.md', SKILL);
-  const { text } = await onTerminal(w, cli('init'), [['Unlist skills too?', key]]);
+  const { text } = await onTerminal(w, cli('init'), [['Include skills?', key]]);
   expect(text).toMatch(/1 skill or slash command costs an estimated \d+ tokens/);
   expect(JSON.parse(w.read('~/.claude/agent-registry/settings.json')).skills).toBe(saved);
-  expect((await onTerminal(w, cli('init'), [])).text).not.toContain('Unlist skills');
+  expect((await onTerminal(w, cli('init'), [])).text).not.toContain('Include skills');
 });
 
-test('with a project install, the warning comes before anything moves', async () => {
+test('"All" takes in skills with no further question, and the last screen has the history', async () => {
   const w = world();
   w.agent('rev');
-  w.write('.claude/skills/agent-registry/SKILL.md', SKILL);
-  const { text } = await onTerminal(w, cli('init', '--all', '--move'), [['Go ahead?', 'n']]);
-  expect(text).toContain('installed for this project only');
-  expect(w.exists('~/.claude/agents/rev.md')).toBe(true);
+  w.write('~/.claude/skills/ship/SKILL.md', SKILL);
+  transcript(w).agent('rev').skill('ship');
+  const { text } = await onTerminal(w, cli('init'), [
+    ['All 1, and 1 skill', ENTER],
+    ['Go ahead?', ENTER],
+  ]);
+  expect(await w.json('config get skills')).toBe(true);
+  expect(text.replaceAll('\r', '')).toEndWith((await w.cli('stats')).out);
+  expect(text).toMatch(/user +1 +1 +\d+ +2 +\d{4}-/);
 });

@@ -6,7 +6,6 @@ import { readClaude } from './files/agent.ts';
 import { checkAgent, checkSkill, checkUnread } from './files/check.ts';
 import { listingLine } from './files/listing-entry.ts';
 import { readSkill } from './files/skill.ts';
-import { claudeHistory } from './history.ts';
 import { claudeHost } from './host.ts';
 import { loadSkills } from './load-skills.ts';
 import { claudeFolder } from './places/agents.ts';
@@ -27,7 +26,6 @@ export const claude: Client = {
     ],
   },
   skills: { sources: skillSources, load: loadSkills },
-  history: claudeHistory,
 };
 
 export const claudeFiles: HostFiles = {

@@ -6,7 +6,6 @@ import type { Terminal } from './command.ts';
 const CODES = ['0', '1', '2', '31', '32', '33', '36'];
 const FIRST_MARK = 0xfdd0;
 const MARKS = /[\ufdd0-\ufdd6]/g;
-const PIPE_COLUMNS = 100;
 
 const styled =
   (code: string) =>
@@ -37,6 +36,7 @@ export const widthOf = (text: string): number => Bun.stringWidth(text.replace(MA
 export const pad = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - widthOf(text)));
 export const widest = (texts: string[]): number => texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
 export const figure = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ',');
+export const day = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** Cuts plain text to what is left of a terminal's line. A pipe gets all of it. */
 export function fit(text: string, used: number, { columns }: Pick<Terminal, 'columns'>): string {
@@ -53,17 +53,19 @@ export function wrap(text: string, indent: number, { columns }: Pick<Terminal, '
   return lines.map((line) => ' '.repeat(indent) + line);
 }
 
-/** Rows of a label, a bar in proportion to the value, and a note. */
-export function bars(rows: { label: string; value: number; note: string }[], terminal: Terminal): string[] {
-  const columns = terminal.columns ?? PIPE_COLUMNS;
-  const notes = widest(rows.map(({ note }) => note));
-  const labels = Math.min(widest(rows.map(({ label }) => label)), Math.max(8, columns - notes - 12));
-  const room = Math.max(4, Math.min(30, columns - labels - notes - 7));
-  const most = Math.max(1, ...rows.map(({ value }) => value));
-  return rows.map(({ label, value, note }) => {
-    const bar = '█'.repeat(Math.ceil((Math.max(0, value) / most) * room));
-    return `  ${pad(fit(label, 0, { columns: labels }), labels)}  ${pad(cyan(bar), room)}  ${note}`;
-  });
+/** Rows of a name and its figures. Names are cut to what the figures leave of the line. */
+export function table(rows: string[][], { columns = 80 }: Pick<Terminal, 'columns'>): string[] {
+  const [names = 0, ...widths] = (rows[0] ?? []).map((_, at) => widest(rows.map((row) => row[at] ?? '')));
+  const room = Math.max(
+    8,
+    Math.min(
+      names,
+      widths.reduce((left, width) => left - width - 2, columns),
+    ),
+  );
+  return rows.map(([name = '', ...cells]) =>
+    [pad(fit(name, 0, { columns: room }), room), ...cells.map((cell, at) => cell.padStart(widths[at] ?? 0))].join('  '),
+  );
 }
 
 /** The first few lines of a long list, and how many more there are. */

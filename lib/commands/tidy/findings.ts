@@ -1,9 +1,10 @@
 import { type IndexedAgent, isOfKind, type KindChoice } from '../../catalog/record.ts';
+import { currentFigures } from '../../conversation/figures.ts';
 import { canJudgeUse, findUnused } from '../../governance/disuse.ts';
 import { type DuplicateSet, findDuplicates, isOnOffer } from '../../governance/duplicates.ts';
+import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { assembleFleet } from '../../store/resolve/fleet.ts';
-import { settleListing } from '../../store/resolve/listing.ts';
-import { listingTokens } from '../../store/resolve/totals.ts';
+import { sum } from '../../store/resolve/totals.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { useOfRecord } from '../../store/use/record.ts';
 import { updateUse } from '../../store/use/update.ts';
@@ -17,6 +18,8 @@ export interface Findings {
   /** When the record of use begins, if it is long enough to call anything unused. */
   usageSince?: Date;
   uses(agent: IndexedAgent): number;
+  /** What their entries take of each request without us. */
+  tokens(agents: IndexedAgent[]): number;
 }
 
 /** What would go if each set kept only its first. */
@@ -24,22 +27,34 @@ export function spares(sets: DuplicateSet[]): IndexedAgent[] {
   return [...new Set(sets.flatMap(({ members }) => members.slice(1)))];
 }
 
-export function gatherFindings(transaction: Transaction, kind: KindChoice, dryRun: boolean): Findings {
-  const fleet = assembleFleet(transaction);
-  settleListing(fleet);
-  const ofKind = [...fleet.members, ...fleet.skills].filter(({ agent }) => isOfKind(agent, kind));
+export function gatherFindings(
+  transaction: Transaction,
+  index: RegistryIndex,
+  kind: KindChoice,
+  dryRun: boolean,
+): Findings {
   const { context } = transaction;
   const history = updateUse(context, { dryRun });
   const uses = (agent: IndexedAgent): number => useOfRecord(history.use, agent).uses;
-  const agents = ofKind.map(({ agent }) => agent).filter(isOnOffer);
-  // The model is never offered a manual-only one, so there is nothing to gain by disabling it.
-  const unused = findUnused(agents, history, context.now()).filter((agent) => !agent.pinned && !agent.manual_only);
+  const listed = new Map(
+    currentFigures(index, context, { use: history.use }).items.map((item) => [item.record, item.native]),
+  );
+  const tokens = (agents: IndexedAgent[]): number => sum(agents, (agent) => listed.get(agent)?.token_estimate ?? 0);
+  // The index has the records as `stats` sees them, and only the fleet has the texts to compare.
+  const records = new Map(index.agents(kind).map((agent) => [agent.internal.uid, agent]));
+  const { members, skills } = assembleFleet(transaction);
+  const compared = [...members, ...skills].flatMap((member) => {
+    const agent = records.get(member.agent.internal.uid);
+    return agent ? { ...member, agent } : [];
+  });
+  const unused = findUnused(index.agents('all').filter(isOnOffer), history, context.now());
   const period = history.periods[kind === 'agent' ? kind : 'skill'];
   return {
-    agents,
-    sets: findDuplicates(ofKind, uses),
-    unused: unused.sort((a, b) => listingTokens([b]) - listingTokens([a])),
+    agents: index.agents(kind).filter(isOnOffer),
+    sets: findDuplicates(compared, uses),
+    unused: unused.filter((agent) => isOfKind(agent, kind)).sort((a, b) => tokens([b]) - tokens([a])),
     usageSince: period && canJudgeUse(history, kind) ? new Date(period.first) : undefined,
     uses,
+    tokens,
   };
 }

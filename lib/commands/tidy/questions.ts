@@ -4,7 +4,7 @@ import { host } from '../../clients/host.ts';
 import { collectionOf, type DuplicateSet } from '../../governance/duplicates.ts';
 import { canRun, type TidyPlan } from '../../governance/tidy-plan.ts';
 import { clip, compareText, count, plainLine } from '../../platform/text.ts';
-import { countByKind, listingTokens } from '../../store/resolve/totals.ts';
+import { countByKind } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
 import { figure, fit } from '../cli/style.ts';
 import { FRAME, pickMany, SELECT_FRAME, VISIBLE_ROWS } from '../wizard/screen.ts';
@@ -76,11 +76,11 @@ const askEachSet: Question = async (plan, { uses }, terminal) => {
   return true;
 };
 
-const askUnused: Question = async (plan, _, terminal) => {
+const askUnused: Question = async (plan, { tokens }, terminal) => {
   const groups = [...Map.groupBy(plan.openUnused(), collectionOf)];
   const option = (agents: IndexedAgent[], name: string, text: string) => ({
     value: agents,
-    label: fit(`${name} (${figure(listingTokens(agents))} tokens)`, FRAME, terminal),
+    label: fit(`${name} (${figure(tokens(agents))} tokens)`, FRAME, terminal),
     text,
   });
   const picked = await pickMany(

@@ -5,10 +5,10 @@ import { bareName, collectionOf, type DuplicateSet, LIKENESSES, type Likeness } 
 import type { Step } from '../../governance/tidy-plan.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { count, someOf } from '../../platform/text.ts';
-import { countByKind, listingTokens } from '../../store/resolve/totals.ts';
+import { countByKind } from '../../store/resolve/totals.ts';
 import { did } from '../cli/change.ts';
 import type { Terminal } from '../cli/command.ts';
-import { atMost, bold, dim, figure, fit, wrap } from '../cli/style.ts';
+import { atMost, bold, day, dim, figure, fit, wrap } from '../cli/style.ts';
 import { type Findings, spares } from './findings.ts';
 
 const ROWS = 12;
@@ -30,13 +30,13 @@ export function setTitle({ likeness, members: [first] }: DuplicateSet): string {
   return first && likeness === 'same_name' ? `${title}: ${labelOf({ ...first, id: bareName(first) })}` : title;
 }
 
-export function findingsJson({ sets, unused, usageSince, uses }: Findings): object {
+export function findingsJson({ sets, unused, usageSince, uses, tokens }: Findings): object {
   const item = (agent: IndexedAgent) => ({
     id: agent.id,
     kind: agent.kind,
     collection: collectionOf(agent),
     path: agent.path,
-    listing_token_estimate: listingTokens([agent]),
+    listing_token_estimate: tokens([agent]),
     used: uses(agent),
   });
   const setsOf = (wanted: DuplicateSet[]) =>
@@ -55,8 +55,8 @@ function rowOf({ members }: DuplicateSet): string {
 }
 
 /** A heading with its cost, and a row for each finding below it. */
-function sections({ sets, unused, usageSince }: Findings): { heading: string; rows: string[] }[] {
-  const cost = (agents: IndexedAgent[]): string => `${figure(listingTokens(agents))} tokens`;
+function sections({ sets, unused, usageSince, tokens }: Findings): { heading: string; rows: string[] }[] {
+  const cost = (agents: IndexedAgent[]): string => `${figure(tokens(agents))} tokens`;
   const duplicates = LIKENESSES.flatMap((likeness) => {
     const alike = sets.filter((set) => set.likeness === likeness);
     const heading = `${LIKENESS_TITLES[likeness]}: ${count(alike.length, 'set')}, with ${countByKind(spares(alike))} to spare (${cost(spares(alike))})`;
@@ -64,7 +64,7 @@ function sections({ sets, unused, usageSince }: Findings): { heading: string; ro
   });
   if (!usageSince) return [...duplicates, { heading: `Unused: not known, as ${SHORT_HISTORY}`, rows: [] }];
   if (unused.length === 0) return duplicates;
-  const heading = `Not used since ${usageSince.toISOString().slice(0, 10)}: ${countByKind(unused)} (${cost(unused)})`;
+  const heading = `Not used since ${day(usageSince.getTime())}: ${countByKind(unused)} (${cost(unused)})`;
   return [...duplicates, { heading, rows: unused.map((agent) => `${labelOf(agent)} (${cost([agent])})`) }];
 }
 

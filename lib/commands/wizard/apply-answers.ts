@@ -1,4 +1,6 @@
-import { skillListingCost } from '../../clients/claude/listing/savings.ts';
+import { NO_COST, nativeCost, totalOf } from '../../catalog/entry.ts';
+import { hostListing } from '../../clients/host.ts';
+import { readLatest } from '../../conversation/measured.ts';
 import { findRepeats } from '../../governance/duplicates.ts';
 import { describeError } from '../../platform/errors.ts';
 import { type TakeReport, type TakeRequest, takeAgents } from '../../store/move/take.ts';
@@ -40,8 +42,9 @@ export const savedSkillsAnswer = ({ homeSettings }: Transaction): boolean | unde
   homeSettings.user?.values.skills;
 
 export function skillCost(transaction: Transaction): SkillCost {
-  const listed = agentsOf(resolveSkills(transaction).skills).filter(({ internal }) => internal.listingBytes > 0);
-  return { count: listed.length, listing_tokens: skillListingCost(listed).token_estimate };
+  const skills = agentsOf(resolveSkills(transaction).skills);
+  const listed = hostListing.expected(skills, { unregistered: NO_COST }, readLatest(transaction.context)?.skillRoom);
+  return { count: listed.length, listing_tokens: totalOf(listed.map(nativeCost)).token_estimate };
 }
 
 /** Whether the setting changed. Settings that cannot be edited must not fail the agents' registration. */

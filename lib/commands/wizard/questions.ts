@@ -1,15 +1,13 @@
 import * as clack from '@clack/prompts';
-import { HANDFUL } from '../../clients/claude/listing/plan.ts';
 import { count } from '../../platform/text.ts';
 import type { SurveyedFile } from '../../store/move/survey.ts';
 import type { TakeRequest } from '../../store/move/take.ts';
 import { estimateFileTokens } from '../../store/resolve/describe.ts';
 import { byCategory, sum } from '../../store/resolve/totals.ts';
 import type { Invocation, Terminal } from '../cli/command.ts';
-import { figure, fit, pad, widest } from '../cli/style.ts';
+import { figure, fit, table } from '../cli/style.ts';
 import type { SkillCost } from './apply-answers.ts';
 import { FRAME, pickMany, screenText, VISIBLE_ROWS } from './screen.ts';
-import { MOVE_COST, MOVE_GAIN } from './summary.ts';
 
 type Selection = TakeRequest['selection'];
 
@@ -43,25 +41,25 @@ export function overviewTable(
     ['Category', 'Agents', 'Listing', 'Files'],
     ...[...groups, ['All', candidates] as const].map(([name, group]) => [name, ...cells(group)]),
   ];
-  const columns = Math.min(widest(rows.map(([name = '']) => name)), (terminal.columns ?? 80) - 30 - FRAME);
-  const table = rows.map(
-    ([name = '', ...numbers]) =>
-      pad(fit(name, 0, { columns }), columns) + numbers.map((text) => text.padStart(10)).join(''),
-  );
-  return [...table, '', 'Estimated tokens. The listing goes with every request.'].join('\n');
+  const lines = table(rows, { columns: (terminal.columns ?? 80) - FRAME });
+  return [...lines, '', 'Estimated tokens. The listing goes with every request.'].join('\n');
 }
 
 /** Undefined when the user cancels. */
 export async function askSelection(
   candidates: SurveyedFile[],
-  isImport: boolean,
+  { isImport, skills }: { isImport: boolean; skills: number },
   terminal: Terminal,
 ): Promise<Selection | undefined> {
   const all = candidates.filter(({ removed }) => !removed).length;
   const way = await clack.select({
     message: 'Which agents go into the registry?',
     options: [
-      { value: 'all', label: `All ${figure(all)}`, hint: isImport ? undefined : 'and new ones from now on' },
+      {
+        value: 'all',
+        label: `All ${figure(all)}${skills > 0 ? `, and ${count(skills, 'skill')}` : ''}`,
+        hint: isImport ? undefined : 'and new ones from now on',
+      },
       { value: 'category', label: 'By category' },
       { value: 'name', label: 'By name', hint: 'type to filter' },
     ],
@@ -85,34 +83,13 @@ export async function askSelection(
   return picked && new Set(picked.flat().map(({ ref }) => ref));
 }
 
-export function explainMove(invocation: Invocation): void {
-  const lines = [
-    'Copy: your files stay, and all works as before. A mod keeps them out of the listing (Claude Code 2.1.287 or later).',
-    `Move: each original goes once its copy is verified. That ${MOVE_GAIN}. But ${MOVE_COST}. An agent that would lose more stays a copy.`,
-  ];
-  clack.log.message(screenText(lines, invocation));
-}
-
-/** Whether to move. Undefined when the user cancels. */
-export async function askMove(): Promise<boolean | undefined> {
-  const answer = await clack.select({
-    message: 'Copy or move?',
-    options: [
-      { value: false, label: 'Copy', hint: 'recommended' },
-      { value: true, label: 'Move' },
-    ],
-  });
-  return clack.isCancel(answer) ? undefined : answer;
-}
-
-/** Whether to unlist skills and slash commands. Undefined when the user cancels. */
+/** Undefined when the user cancels. */
 export async function askSkills(cost: SkillCost, invocation: Invocation): Promise<boolean | undefined> {
   const lines = [
     `Listing your ${count(cost.count, 'skill or slash command', 'skills and slash commands')} costs an estimated ${figure(cost.listing_tokens)} tokens a request.`,
-    'Unlisted, they are suggested when they fit. Their files are not touched, and /name works as before.',
-    ...(cost.count <= HANDFUL ? [`They stay listed as well until you have more than ${HANDFUL}.`] : []),
+    'Included, they are suggested when they fit, and in a large set-up only those that matter stay described. Their files are not touched, and /name works as before.',
   ];
   clack.log.message(screenText(lines, invocation));
-  const answer = await clack.confirm({ message: 'Unlist skills too?' });
+  const answer = await clack.confirm({ message: 'Include skills?' });
   return clack.isCancel(answer) ? undefined : answer;
 }

@@ -5,11 +5,13 @@ import { inspect } from '../../store/transact.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { change } from '../cli/change.ts';
 import { type Invocation, isDryRun, type Result, type Terminal } from '../cli/command.ts';
+import { actionsFor } from '../stats/actions.ts';
+import { screenOf } from '../stats/screen.ts';
 import { type Answers, projectUpdate } from './answers.ts';
 import { applyAnswers, type InitRequest, savedSkillsAnswer, skillCost } from './apply-answers.ts';
-import { askMove, askSelection, askSkills, explainMove, overviewTable } from './questions.ts';
+import { askSelection, askSkills, overviewTable } from './questions.ts';
 import { cancelled, screenText } from './screen.ts';
-import { changeLines, noteLines, reachWarning, savingLines, warningLines, withPath } from './summary.ts';
+import { changeLines, firstLook, noteLines, warningLines, withPath } from './summary.ts';
 
 const BAR_WIDTH = 30;
 
@@ -44,26 +46,24 @@ async function askRequest(
   transaction: Transaction,
   open: SurveyedFile[],
 ): Promise<InitRequest | undefined> {
-  const hasNew = open.length > 0;
-  if (hasNew) showOverview(open, answers, invocation);
-  const selection =
-    answers.select?.(transaction) ??
-    (hasNew ? await askSelection(open, answers.from !== undefined, invocation.terminal) : new Set<string>());
-  if (!selection) return undefined;
-
-  if (hasNew && answers.move !== false) explainMove(invocation);
-  const move = answers.move ?? (hasNew && (await askMove()));
-  if (move === undefined) return undefined;
-  const warning = move && reachWarning(invocation.context);
-  if (warning) clack.log.warn(screenText([warning], invocation));
-
   const saved = savedSkillsAnswer(transaction);
   const cost = skillCost(transaction);
-  const request = { ...answers, selection, move, skills: answers.skills(saved) };
+  const given = answers.skills(saved);
   const isAboutEverything = !answers.project && answers.from === undefined;
-  if ((request.skills ?? saved) !== undefined || cost.count === 0 || !isAboutEverything) return request;
-  const skills = await askSkills(cost, invocation);
-  return skills === undefined ? undefined : { ...request, skills };
+  const skills = (given ?? saved) === undefined && isAboutEverything ? cost.count : 0;
+  if (open.length > 0) showOverview(open, answers, invocation);
+  const offer = { isImport: answers.from !== undefined, skills };
+  const selection =
+    answers.select?.(transaction) ??
+    (open.length > 0 ? await askSelection(open, offer, invocation.terminal) : new Set<string>());
+  if (!selection) return undefined;
+
+  const request = { ...answers, selection, move: answers.move ?? false, skills: given };
+  // "All" means what --all does, which takes in skills that are installed later too.
+  if (selection === 'all' && isAboutEverything) return { ...request, skills: given ?? saved ?? true };
+  if (skills === 0) return request;
+  const answer = await askSkills(cost, invocation);
+  return answer === undefined ? undefined : { ...request, skills: answer };
 }
 
 /** Asks what the flags left open. Nothing is written before the last answer, so Ctrl-C changes nothing. */
@@ -102,7 +102,11 @@ export async function runWizard(invocation: Invocation, answers: Answers): Promi
   const known = candidates.filter(({ entry }) => entry).length;
   // The plan has shown why files were skipped or only copied.
   const shown = { ...report, skipped: [], ...(steps > 0 ? { kept: [] } : { already_registered: known }) };
-  clack.log.success(text([...changeLines(shown, context, false), ...noteLines(shown), ...savingLines(context)]));
+  clack.log.success(text([...changeLines(shown, context, false), ...noteLines(shown)]));
+  const look = firstLook(context);
   clack.outro(candidates.length > 0 ? 'Done.' : 'The starter agents stand in until you have your own.');
-  return { status: report.failed.length > 0 ? 1 : 0, count: report.added.length };
+  // Outside Clack's frame, so that its commands can be copied whole.
+  const lines = (): string[] =>
+    look ? screenOf(look.overview, actionsFor(look.overview, look.index, context.now()), terminal) : [];
+  return { status: report.failed.length > 0 ? 1 : 0, count: report.added.length, lines };
 }

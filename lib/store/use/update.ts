@@ -1,9 +1,10 @@
 // Brings the record of use up to date, from the clients' histories and from what `recordUse` has left.
 import type { Database } from 'bun:sqlite';
 import fs from 'node:fs';
-import { CLIENTS } from '../../clients/clients.ts';
+import { HISTORIES } from '../../clients/histories.ts';
 import type { History } from '../../clients/history.ts';
 import type { Context } from '../../platform/context.ts';
+import { errorCode } from '../../platform/errors.ts';
 import { canWrite, writeIfChanged } from '../../platform/files.ts';
 import { readObject } from '../../platform/json.ts';
 import { LockBusy, withLockAt } from '../../platform/lock.ts';
@@ -13,7 +14,6 @@ import { lookupIn, projectKey, type Report, summaryPath, USE_VERSION, type UseLo
 import { type Overview, overviewOf, type Run, runsIn, summarize } from './summary.ts';
 import { readTranscripts } from './transcripts.ts';
 
-const HISTORIES = CLIENTS.flatMap(({ history }) => history ?? []);
 const LONGEST_WAIT_MS = 120_000;
 /** A report that does not parse is still being written, or else damaged. */
 const WRITING_MS = 60_000;
@@ -83,18 +83,18 @@ function update(database: Database, context: Context, deadline: number, isSaved:
   return { use, isComplete, ...overviewOf(database, project) };
 }
 
-/** Catches up, and returns the record. Where it cannot be saved now, as in a sandbox, the work is done in memory. */
+/** Catches up, and returns the record. Where it cannot be saved now, as on a full disk, the work is done in memory. */
 export function updateUse(context: Context, { withinMs = Infinity, dryRun }: UpdateOptions = {}): Updated {
   const deadline = performance.now() + withinMs;
   const inMemory = (): Updated => withCopyOfRecord(context, (copy) => update(copy, context, deadline, false));
   if (dryRun || !canWrite(usePath(context))) return inMemory();
-  fs.mkdirSync(usePath(context), { recursive: true, mode: 0o700 });
   try {
+    fs.mkdirSync(usePath(context), { recursive: true, mode: 0o700 });
     return withLockAt(usePath(context, 'lock'), Math.min(withinMs, LONGEST_WAIT_MS), () =>
       withRecord(context, (database) => update(database, context, deadline, true)),
     );
   } catch (error) {
-    if (error instanceof LockBusy) return inMemory();
+    if (error instanceof LockBusy || errorCode(error)) return inMemory();
     throw error;
   }
 }
