@@ -2,7 +2,7 @@
 
 export { openRegistry, type Registry, type RegistryOptions, type SearchOptions } from './api/registry.ts';
 export type { Agent } from './catalog/record.ts';
-export { AGENT_FILE_NAMES } from './clients/openclaw/workspace.ts';
+export { AGENT_FILE_NAMES } from './catalog/workspace.ts';
 export * from './core.ts';
 export type { SearchResult } from './governance/discovery.ts';
 export type { Route, RouteEntry } from './governance/route.ts';

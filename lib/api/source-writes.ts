@@ -4,7 +4,7 @@ import { slugInAnyScript, slugify } from '../catalog/ids.ts';
 import type { IndexedAgent } from '../catalog/record.ts';
 import { editAgent, renderAgent } from '../catalog/render.ts';
 import type { Upstream } from '../catalog/upstream.ts';
-import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../clients/openclaw/workspace.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../catalog/workspace.ts';
 import { parseAgent } from '../clients/parse.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';

@@ -1,4 +1,8 @@
+// Our homes lie in Claude Code's folders whichever client is in use, which is why this file names a client.
 // The mod imports this too, so it uses no Bun or Node API. The launchers and find-bun.js have the same rule.
+
+/** The folder that holds our home, in the user's folder and in a project. */
+export const CONFIG_FOLDER = '.claude';
 
 interface Folders {
   CLAUDE_CONFIG_DIR?: string;
@@ -12,6 +16,6 @@ export function userFolder({ HOME, USERPROFILE }: Folders): string | undefined {
 }
 
 /** The configuration folder. It is relative if `CLAUDE_CONFIG_DIR` is. */
-export function configDir(env: Folders): string {
-  return env.CLAUDE_CONFIG_DIR || `${userFolder(env)}/.claude`;
+export function configDir(env: Folders, userDir = userFolder(env)): string {
+  return env.CLAUDE_CONFIG_DIR || `${userDir}/${CONFIG_FOLDER}`;
 }

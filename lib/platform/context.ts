@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { configDir, userFolder } from './config-dir.ts';
+import { CONFIG_FOLDER, configDir, userFolder } from './config-dir.ts';
 import { exists } from './without-fs.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -29,20 +29,23 @@ export function realOrSelf(path: string): string {
 
 /** The user's home folder is no project, though it holds a `.claude`; nor is any other that holds the config. */
 export function canBeProject(folder: string, context: Pick<Context, 'userDir' | 'config'>, real = realOrSelf): boolean {
-  return real(folder) !== real(context.userDir) && real(join(folder, '.claude')) !== real(context.config);
+  return real(folder) !== real(context.userDir) && real(join(folder, CONFIG_FOLDER)) !== real(context.config);
 }
 
 /** Finds the config and the project for a folder. `real` resolves the links in a folder's path. */
 export function locate(env: Env, cwd: string, real = realOrSelf): Context {
   const userDir = resolve(userFolder(env) || require('node:os').homedir());
-  const config = resolve(cwd, configDir({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR, HOME: userDir }));
+  const config = resolve(cwd, configDir(env, userDir));
   const packageRoot = dirname(dirname(import.meta.dir));
   const context: Context = { env, cwd, userDir, config, packageRoot, now: () => new Date() };
-  for (let folder = real(cwd); ; folder = dirname(folder)) {
-    const marked = ['.claude', '.git', '.agents'].some((mark) => exists(join(folder, mark)));
-    if (marked && canBeProject(folder, context, real)) return { ...context, project: folder };
-    if (folder === dirname(folder)) return context;
-  }
+  const folders = [real(cwd)];
+  for (let folder = folders[0] as string; folder !== dirname(folder); folder = dirname(folder))
+    folders.push(dirname(folder));
+  const nearestWith = (...marks: string[]): string | undefined =>
+    folders.find((folder) => marks.some((mark) => exists(join(folder, mark))) && canBeProject(folder, context, real));
+  // Shared skills alone make a project too, but never one that would hide the settings of a project around it.
+  const project = nearestWith(CONFIG_FOLDER, '.git') ?? nearestWith('.agents');
+  return project ? { ...context, project } : context;
 }
 
 export function isSwitchedOn(value: string | undefined): boolean {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { CONFIG_FOLDER } from './config-dir.ts';
 import { type Context, realOrSelf } from './context.ts';
 
 export type HomeScope = 'user' | 'project';
@@ -9,7 +10,7 @@ const STATE = 'state/v1';
 
 export function homeDir(context: Context, scope: HomeScope = 'user'): string {
   return join(
-    scope === 'project' && context.project ? join(context.project, '.claude') : context.config,
+    scope === 'project' && context.project ? join(context.project, CONFIG_FOLDER) : context.config,
     'agent-registry',
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import fc from 'fast-check';
-import { AGENT_FILE_NAMES, joinWorkspace, splitWorkspace } from '../../lib/clients/openclaw/workspace.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, splitWorkspace } from '../../lib/catalog/workspace.ts';
 import { markdown, read } from './read.ts';
 
 function workspace(files, key = 'crew/harbour.v2.md') {

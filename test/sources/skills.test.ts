@@ -79,14 +79,15 @@ test("Codex is not offered what its settings or a skill's policy hide", async ()
   expect((await skillsOf(w)).filter(({ clients }) => clients.length > 0).map(({ id }) => id)).toEqual(['plain']);
 });
 
-test("a project's skills are found from a folder below, and once they appear", async () => {
+test("a project's skills are found once they appear, from a folder below, and with no repository", async () => {
   const w = world();
-  w.write('app/.agents/notes.txt', '');
   expect(await skillsOf(w)).toEqual([]);
   plant(w, '.agents/skills/at-root');
-  plant(w, 'app/.agents/skills/in-app');
+  w.write('app/.claude/settings.json', {});
   expect(Object.keys(await clientsById(w))).toEqual(['at-root']);
-  expect(Object.keys(await clientsById(w, { cwd: w.at('app') })).sort()).toEqual(['at-root', 'in-app']);
+  expect(Object.keys(await clientsById(w, { cwd: w.at('app') }))).toEqual(['at-root']);
+  plant(w, '../loose/.agents/skills/loose');
+  expect(Object.keys(await clientsById(w, { cwd: w.at('../loose') }))).toEqual(['loose']);
 });
 
 test('skills synced from claude.ai are those of the account that is signed in', async () => {

@@ -1,12 +1,12 @@
 import { textField } from '../../catalog/assemble.ts';
 import { firstParagraph } from '../../catalog/description.ts';
 import { type FrontMatter, splitFrontMatter } from '../../catalog/front-matter.ts';
+import { splitWorkspace } from '../../catalog/workspace.ts';
 import { plainLine } from '../../platform/text.ts';
 import { foreignAgent } from '../shared/foreign.ts';
 import type { FormatReader } from '../shared/reader.ts';
 import { CLAUDE_TOOLS } from '../shared/tool-grants.ts';
 import { policyRules } from './policy.ts';
-import { splitWorkspace } from './workspace.ts';
 
 /** `- **Creature:** an owl`. The template puts the value on an indented line below. */
 const IDENTITY_LINE = /^[-*_ \t]*([A-Za-z]+)[*_]*:(.*)(?:\n[ \t]+([^-\s].*))?/gm;

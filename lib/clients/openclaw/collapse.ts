@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
+import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from '../../catalog/workspace.ts';
 import { decode } from '../../platform/decode.ts';
-import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES } from './workspace.ts';
 
 export const SHARED_FILE_NAMES: string[] = AGENT_FILE_NAMES.filter((name) => !PRIVATE_FILE_NAMES.includes(name));
 
