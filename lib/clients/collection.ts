@@ -40,10 +40,10 @@ function joinOpenCodeConfig(listing: FileList, read: ReadRelated, config: Upstre
 /** In a folder or repository of mixed files, joins those that make one agent of Kiro, Codex or OpenCode. */
 function joinToolFiles(whole: FileList, root: string): FileList {
   const read = relatedAmong(whole);
-  let listing = joinKiroFiles(whole, read, ({ path }) => /^.*\/\.kiro(?=\/)/.exec(path)?.[0] ?? root);
+  let listing = joinKiroFiles(whole, read, ({ path }) => /^.*[\\/]\.kiro(?=[\\/])/.exec(path)?.[0] ?? root);
   for (const file of whole.files) {
     if (/(^|\/)opencode\.jsonc?$/.test(file.key)) listing = joinOpenCodeConfig(listing, read, file);
-    if (posix.basename(file.key) !== 'config.toml' || !dirname(file.path).endsWith('/.codex')) continue;
+    if (posix.basename(file.key) !== 'config.toml' || basename(dirname(file.path)) !== '.codex') continue;
     const agents = posix.join(posix.dirname(file.key), 'agents');
     listing = joinCodexRoles(listing, read, file.path, (name) => `${agents}/${name}.toml`);
   }

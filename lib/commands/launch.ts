@@ -1,4 +1,5 @@
 import { fstatSync } from 'node:fs';
+import { isWithin } from '../platform/boundary.ts';
 import { type Context, isSwitchedOn, locate } from '../platform/context.ts';
 import { writeAll } from '../platform/write-all.ts';
 import type { Terminal } from './cli/command.ts';
@@ -25,7 +26,7 @@ const FINDING = ['search', 'search-paged', 'get', 'list', 'route', 'why'];
 function folderFor(command: string): string {
   // bin/agent-registry starts Bun in our own folder, and passes the caller's along.
   const { AGENT_REGISTRY_CWD: cwd = process.cwd(), AGENT_REGISTRY_PROJECT: start } = process.env;
-  return start && FINDING.includes(command) && cwd.startsWith(`${start}/`) ? start : cwd;
+  return start && FINDING.includes(command) && isWithin(cwd, start) ? start : cwd;
 }
 
 /** Runs the CLI as this process, and then anything that should follow a success. */

@@ -2,8 +2,12 @@ import fs from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { errorCode, RegistryError } from './errors.ts';
 
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+/** To Windows both slashes are one, and case makes no difference. */
+const asWindowsSees = (path: string): string => path.toLowerCase().replaceAll('\\', '/');
+
+export function isWithin(path: string, folder: string, separator: string = sep): boolean {
+  if (separator !== '/') return isWithin(asWindowsSees(path), asWindowsSees(folder), '/');
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
 /** Whether a real path is among a project's files. Git's own folder is not, since git runs what it finds there. */
@@ -31,7 +35,9 @@ export function confine(path: string, boundary: string | undefined): string {
 }
 
 /** A relative path with `/` that cannot climb. */
-export function isSafeKey(key: string): boolean {
-  const parts = key.split(sep === '/' ? '/' : /[/\\:]/);
+export function isSafeKey(key: string, separator: string = sep): boolean {
+  const parts = separator === '/' ? key.split('/') : asWindowsSees(key).split('/');
+  // On Windows a colon names a drive, or a second stream of a file.
+  if (separator !== '/' && key.includes(':')) return false;
   return !key.includes('\0') && parts.every((part) => !['', '.', '..', '.git'].includes(part));
 }

@@ -6,6 +6,7 @@ import { isWithin } from './boundary.ts';
 import { type Env, realOrSelf } from './context.ts';
 import { statOrMissing } from './fingerprint.ts';
 import { askGit } from './git.ts';
+import { slashed } from './paths.ts';
 
 /** The paths that git prints, or undefined if it fails. */
 function ask(folder: string, args: string[], env: Env, input: string[] = []): Set<string> | undefined {
@@ -48,8 +49,7 @@ export function trackedAmong(paths: string[], env: Env): Set<string> {
     groups.flatMap(([repository, files]) => {
       if (!repository) return [];
       const tracked = ask(repository, ['ls-files', '-z'], env);
-      const isTracked = (place: string): boolean =>
-        tracked?.has(relative(repository, place).replaceAll('\\', '/')) ?? true;
+      const isTracked = (place: string): boolean => tracked?.has(slashed(relative(repository, place))) ?? true;
       return files.flatMap(({ path, place }) => (isTracked(place) ? path : []));
     }),
   );
@@ -67,7 +67,7 @@ export function committableIn(folder: string, paths: string[], env: Env): Set<st
   );
   if (!root || inside.length === 0) return new Set(inside.map(({ path }) => path));
   // With "./" in front, no name reads as one of git's special forms.
-  const asked = inside.map(({ place }) => `./${relative(root, place)}`);
+  const asked = inside.map(({ place }) => `./${slashed(relative(root, place))}`);
   const ignored = ask(root, ['check-ignore', '--stdin', '-z'], env, asked);
   return new Set(inside.flatMap(({ path }, at) => (ignored?.has(asked[at] as string) === false ? path : [])));
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { CONFIG_FOLDER } from './config-dir.ts';
 import { type Context, realOrSelf } from './context.ts';
 
@@ -24,6 +24,11 @@ export function contentHash(bytes: Uint8Array | string): string {
   return Bun.SHA256.hash(bytes, 'hex');
 }
 
+/** A path with forward slashes, as stored files, git and patterns have it on every system. */
+export function slashed(path: string, separator: string = sep): string {
+  return separator === '/' ? path : path.replaceAll(separator, '/');
+}
+
 /** The folders that differ from one machine to the next, each with the prefix that stands for it. */
 function portableRoots({ config, userDir }: Context): [string, string][] {
   return [
@@ -33,22 +38,22 @@ function portableRoots({ config, userDir }: Context): [string, string][] {
 }
 
 /** A path as `$CONFIG/…` or `~/…`, which still holds when that folder moves. Any other stays as it is. */
-export function toPortable(path: string, context: Context): string {
+export function toPortable(path: string, context: Context, separator: string = sep): string {
   for (const [prefix, folder] of portableRoots(context)) {
-    const root = [folder, realOrSelf(folder)].find((candidate) => path.startsWith(`${candidate}/`));
-    if (root) return prefix + path.slice(root.length);
+    const root = [folder, realOrSelf(folder)].find((candidate) => path.startsWith(candidate + separator));
+    if (root) return prefix + slashed(path.slice(root.length), separator);
   }
   return path;
 }
 
 export function fromPortable(path: string, context: Context): string {
   const [prefix, folder] = portableRoots(context).find(([start]) => path.startsWith(`${start}/`)) ?? [];
-  return prefix && folder ? realOrSelf(folder) + path.slice(prefix.length) : path;
+  return prefix && folder ? realOrSelf(folder) + path.slice(prefix.length).replaceAll('/', sep) : path;
 }
 
 /** Where a recorded path is now. Its portable form counts unless the path has since been edited to lead elsewhere. */
 export function followPortable(path: string, portable: string | undefined, context: Context): string {
-  const isCurrent = portable && path.endsWith(portable.slice(portable.indexOf('/')));
+  const isCurrent = portable && slashed(path).endsWith(portable.slice(portable.indexOf('/')));
   return isCurrent && toPortable(path, context) !== portable ? fromPortable(portable, context) : path;
 }
 

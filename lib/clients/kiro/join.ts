@@ -3,6 +3,7 @@ import { splitFrontMatter } from '../../catalog/front-matter.ts';
 import type { FileList, UpstreamFile } from '../../catalog/upstream.ts';
 import { decode } from '../../platform/decode.ts';
 import { asObject } from '../../platform/json.ts';
+import { slashed } from '../../platform/paths.ts';
 import { parseWith } from '../shared/parse-with.ts';
 import { findPrompt, joinedFile, type ReadRelated } from '../shared/related-files.ts';
 import { GRANTABLE, toolNames } from '../shared/tool-grants.ts';
@@ -52,7 +53,8 @@ export function joinKiroFiles(
     const [config, folder] = [configOf(file), folderOf(file)];
     const reference = typeof config.prompt === 'string' ? /^file:\/\/(.+)$/.exec(config.prompt.trim())?.[1] : undefined;
     const prompt = reference ? findPrompt(read, promptPaths(reference, file, folder), folder) : undefined;
-    const isKiros = Object.keys(config).length > 0 && (file.format === 'kiro' || file.path.includes('/.kiro/agents/'));
+    const isKiros =
+      Object.keys(config).length > 0 && (file.format === 'kiro' || slashed(file.path).includes('/.kiro/agents/'));
     const twin = isKiros ? findPrompt(read, [file.path.replace(/json$/i, 'md')], folder) : undefined;
     if (!prompt && !twin) return file;
     for (const part of [prompt, twin]) if (part) absorbed.add(part.path);

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
 import type { FileList, Upstream } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
@@ -31,7 +31,7 @@ function readEntries(context: Context, scope: ToolScope, fingerprint: Fingerprin
     ...placesOf(context, scope).configs.map((path) => ({ path, config: readSettings(read, path, parseJson) })),
     { path: 'OPENCODE_CONFIG_CONTENT', config: readSettings(() => inline, 'OPENCODE_CONFIG_CONTENT', parseJson) },
   ].flatMap(({ path, config }) =>
-    config ? [configEntries(config, path, path.startsWith('/') ? read : () => undefined)] : [],
+    config ? [configEntries(config, path, isAbsolute(path) ? read : () => undefined)] : [],
   );
   return found.length > 0 ? found.flat() : undefined;
 }

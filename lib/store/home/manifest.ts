@@ -8,7 +8,7 @@ export const MANIFEST_VERSION = 1;
 /** The source of agents that have none: put in the home by hand, or adopted. */
 export const LOCAL_SOURCE = 'import:local';
 
-const key = z.string().refine(isSafeKey);
+const key = z.string().refine((text) => isSafeKey(text));
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const entrySchema = z.object({

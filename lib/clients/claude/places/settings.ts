@@ -5,7 +5,11 @@ import type { Context } from '../../../platform/context.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../../platform/json.ts';
 
-const MANAGED = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+const MANAGED_BY_SYSTEM: Record<string, string> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+const MANAGED = MANAGED_BY_SYSTEM[process.platform] ?? '/etc/claude-code';
 
 /** The organisation's settings: one file, then a folder of further ones in the order of their names. */
 export function managedSettingsFiles(folder = MANAGED, fingerprint?: Fingerprint): string[] {
