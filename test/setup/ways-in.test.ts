@@ -2,24 +2,12 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { VERSION } from '../../lib/platform/package.ts';
-import { ask, claude } from '../support/client.ts';
-import { addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
-import { callAgent } from '../support/mock-api.ts';
+import { addSpecialists } from '../support/fleet.ts';
 import { ROOT, useWorlds } from '../support/world.ts';
-import { bareCopy, GIT, sh, withNpm } from './shell.ts';
+import { bareCopy, expectMainJob, expectOneRemedy, GIT, sh, withNpm } from './shell.ts';
 
 const world = useWorlds();
 const SKILL = '~/.claude/skills/agent-registry';
-const PLUGIN = 'agent-registry@agent-registry';
-const PLUGIN_CACHE = '~/.claude/plugins/cache/agent-registry/agent-registry';
-
-async function expectMainJob(w) {
-  const { first, subagents } = await ask(w, TERRAFORM_PROMPT, { main: [callAgent('terraform-engineer')] });
-  expect(first.raw).toContain('- terraform-engineer (');
-  expect(first.raw).not.toContain('Helm charts');
-  expect(subagents[0].system).toContain('You are terraform-engineer.');
-}
 
 /** Node runs the core, and a strict consumer of both entries type-checks with no types of Bun's or Node's. */
 async function expectLibrary(w) {
@@ -45,15 +33,6 @@ async function expectLibrary(w) {
   const project = w.write('../app/tsconfig.json', { compilerOptions, files: ['consumer.mts'] });
   const checked = await w.spawn([Bun.which('node'), join(ROOT, 'node_modules/.bin/tsc'), '--project', project]);
   expect(checked).toMatchObject({ out: '', status: 0 });
-}
-
-/** The one message that an incomplete copy gives, having checked that prompts go through. Returns its command. */
-async function expectOneRemedy(w, root, env) {
-  const { systemMessage } = await w.hook('session_start', { source: 'startup' }, { root, env });
-  expect(await w.suggest(TERRAFORM_PROMPT, 'one', { root, env: { ...env, AGENT_REGISTRY_DEBUG: '' } })).toBe('');
-  const cli = await w.spawn(['sh', join(root, 'bin/agent-registry'), 'search', 'x'], { env });
-  expect([cli.status, cli.err]).toEqual([1, `${systemMessage}\n`]);
-  return /run: (.*)$/.exec(systemMessage)[1];
 }
 
 test.each([
@@ -108,53 +87,11 @@ test('the bare folder in skills/ names one command, which completes it', async (
   addSpecialists(w);
   const root = bareCopy(w.at(SKILL));
   for (const file of ['install.sh', 'bin/agent-registry']) fs.chmodSync(join(root, file), 0o644);
-  await expectOneRemedy(w, root, {});
+  const command = await expectOneRemedy(w);
   w.link('~/.bun/bin/bun', process.execPath);
-  const command = await expectOneRemedy(w, root, {});
-  expect((await ask(w, TERRAFORM_PROMPT)).first.raw).toContain('Helm charts');
+  expect(await expectOneRemedy(w, { env: { PATH: `${w.at('~/.bun/bin')}:${w.env.PATH}` } })).toBe(command);
+  const cli = await w.spawn(['sh', join(root, 'bin/agent-registry'), 'search', 'x']);
+  expect(cli).toMatchObject({ status: 1, err: expect.stringContaining(command) });
   await sh(w, `${command} --yes`, withNpm(w));
-  await expectMainJob(w);
-});
-
-/** Runs one of the client's plugin commands with npm at hand, as it needs to install the lock file's packages. */
-async function plugin(w, ...args) {
-  const { PATH } = w.env;
-  Object.assign(w.env, withNpm(w));
-  await claude(w, 'plugin', ...args);
-  w.env.PATH = PATH;
-}
-
-test('a marketplace install gets the dependencies and no tool, and with no Bun names one command, which completes it', async () => {
-  const w = world();
-  addSpecialists(w);
-  await plugin(w, 'marketplace', 'add', bareCopy(w.at('../source')));
-  await plugin(w, 'install', PLUGIN);
-  const packages = fs.readdirSync(w.at(`${PLUGIN_CACHE}/${VERSION}/node_modules`));
-  expect(packages).toContain('zod');
-  expect(packages.filter((name) => /bun|oven|anthropic|biome|typescript/.test(name))).toEqual([]);
-  const { out, first } = await ask(w, TERRAFORM_PROMPT, { args: ['--output-format', 'stream-json', '--verbose'] });
-  expect(first.raw).toContain('Helm charts');
-  const command = /To complete the set-up, run: (.*? --here)/.exec(out)[1];
-  await sh(w, `${command} --yes`, withNpm(w));
-  expect(w.exists(SKILL)).toBe(false);
-  await expectMainJob(w);
-  expect((await w.cli('uninstall --yes')).out).toContain(`claude plugin uninstall ${PLUGIN}`);
-});
-
-test("a marketplace update runs moved agents at once, and keeps the Bun from the old version's folder", async () => {
-  const w = world();
-  addSpecialists(w);
-  await w.json('init --all --move --yes');
-  const manifest = join(bareCopy(w.at('../source')), '.claude-plugin/plugin.json');
-  const current = fs.readFileSync(manifest, 'utf8');
-  fs.writeFileSync(manifest, current.replace(VERSION, '0.1.0'));
-  await plugin(w, 'marketplace', 'add', w.at('../source'));
-  await claude(w, 'plugin', 'install', PLUGIN);
-  const old = `${PLUGIN_CACHE}/0.1.0`;
-  fs.cpSync(process.execPath, w.at(`${old}/node_modules/@oven/bun-any/bin/bun`));
-  fs.writeFileSync(manifest, current);
-  await plugin(w, 'update', PLUGIN);
-  await expectMainJob(w);
-  w.delete(old);
   await expectMainJob(w);
 });

@@ -2,7 +2,7 @@
 // in a private mount namespace, so the machine's is never written.
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { Sandbox } from './sandbox.ts';
+import { ROOT, Sandbox } from './sandbox.ts';
 
 const MOUNT_AND_RUN = [
   'mount -t overlay overlay -o "lowerdir=/etc,upperdir=$0/upper,workdir=$0/work" /etc',
@@ -31,4 +31,21 @@ export async function canHaveManagedSettings(): Promise<boolean> {
   sandbox.dispose();
   if (status !== 0) console.warn(`Skipping the tests of managed settings: no private mount namespace. ${err.trim()}`);
   return status === 0;
+}
+
+/**
+ * Makes the administrator's install, from a home of its own. The launcher starts a command under the managed settings
+ * that the installer printed, and with the install's folder read-only.
+ */
+export async function installAsAdministrator(
+  sandbox: Sandbox,
+  otherSettings: object = {},
+): Promise<{ root: string; settings: object; launcher: string[] }> {
+  const root = join(sandbox.root, 'opt/agent-registry');
+  const env = { HOME: join(sandbox.root, 'administrator') };
+  const { status, out, err } = await sandbox.spawn(['sh', join(ROOT, 'install.sh'), '--managed', root], { env });
+  if (status !== 0) throw new Error(`install.sh --managed exited ${status}: ${err}`);
+  const settings = JSON.parse(out.slice(out.indexOf('\n{')));
+  const managed = underManagedSettings(sandbox, { 'managed-settings.json': { ...settings, ...otherSettings } });
+  return { root, settings, launcher: [...managed, 'sh', '-c', 'mount --bind -o ro "$0" "$0" && exec "$@"', root] };
 }
