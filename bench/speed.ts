@@ -1,9 +1,9 @@
-// Usage: bun bench/speed.ts [DATA] [SIZE…]
+// Usage: bun bench/speed.ts DATA [SIZE…]
 // Times the hooks and the commands as whole processes, on real agents, beside an empty script and the peers.
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../lib/platform/limits.ts';
-import { DEFAULT_DATA } from '../scripts/train/data.ts';
+import { dataFolder } from '../scripts/data-folder.ts';
 import { TERRAFORM_PROMPT as TASK } from '../test/support/fleet.ts';
 import { ROOT, Sandbox } from '../test/support/sandbox.ts';
 import { type AgentFile, readFleet, writeFleet, writeSkills } from './fleet.ts';
@@ -163,7 +163,8 @@ function print(title: string, sizes: number[], columns: Column[]): void {
   if (rows.length > 0) printTable(title, ['Agents', ...sizes.map((size) => size.toLocaleString('en'))], rows);
 }
 
-const [data = DEFAULT_DATA, ...given] = process.argv.slice(2);
+const data = dataFolder(process.argv[2], 'agents', 'skills');
+const given = process.argv.slice(3);
 const all = given.length > 0 ? given.map(Number) : [300, 10_000, LIMITS.agents];
 const sizes = all.filter((size) => size !== LIMITS.agents);
 // The agent that the task needs is in every fleet.
