@@ -54,13 +54,11 @@ function idlePlugins({ groups, history }: Overview, unused: Set<IndexedAgent>): 
     // With weeks of history, one that is not proven unused is new, or already disabled.
     if (!isProven && canJudgeUse(history)) return [];
     const reason =
-      isProven && since
-        ? `No agent or skill of ${id} was used since ${day(since)}.`
-        : `No use of ${id} is recorded, but the history is short. If you do not need it:`;
+      isProven && since ? `${id}: not used since ${day(since)}.` : `${id}: no use so far, but the history is short.`;
     if (!hostAdvice.hasOtherParts(first.internal.pluginRoot ?? ''))
       return { reason, command: hostAdvice.disablePlugin(id, belongsToProject(first)) };
     const pattern = first.id.replace(/:.*/, ':*');
-    return records.some(isOnOffer) ? ours(`${reason} This leaves its hooks and servers on.`, 'disable', pattern) : [];
+    return records.some(isOnOffer) ? ours(`${reason} This keeps its hooks and servers.`, 'disable', pattern) : [];
   });
 }
 
@@ -76,8 +74,8 @@ function steering(items: Item[]): Action[] {
     ({ use, figures }) => use.uses >= OFTEN && figures !== undefined && figures.show !== 'described',
   );
   return [
-    hidden.length > 0 && ours('Often used, but not described:', 'pin', ...hidden),
-    ignored.length > 0 && ours('Often suggested, and never used:', 'disable', ...ignored),
+    hidden.length > 0 && ours('Often used, but not described.', 'pin', ...hidden),
+    ignored.length > 0 && ours('Often suggested, and never used.', 'disable', ...ignored),
   ].filter((action) => action !== false);
 }
 

@@ -92,15 +92,13 @@ export function overviewOf(index: RegistryIndex, context: Context, history: Upda
   const figures = currentFigures(index, context, { use });
   const listed = new Map(figures.items.map((item) => [item.record, item]));
   const items: Item[] = [
-    ...index
-      .agents('all')
-      .map((record) => ({
-        id: record.id,
-        kind: record.kind,
-        record,
-        figures: listed.get(record),
-        use: useOfRecord(use, record),
-      })),
+    ...index.agents('all').map((record) => ({
+      id: record.id,
+      kind: record.kind,
+      record,
+      figures: listed.get(record),
+      use: useOfRecord(use, record),
+    })),
     ...figures.items
       .filter(({ record }) => !record)
       .map((item) => ({ id: plainLine(item.name), kind: item.kind, figures: item, use: use(item.kind, item.name) })),
