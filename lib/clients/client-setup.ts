@@ -1,3 +1,4 @@
+import type { Machine } from '../governance/probe.ts';
 import type { Context } from '../platform/context.ts';
 
 export type Say = (line: string) => void;
@@ -44,6 +45,8 @@ export interface HostSetup extends ClientSetup {
   roots(context: Context): string[];
   /** The ids of our installs from a marketplace, which the client keeps up itself. */
   plugins(context: Context): string[];
+  /** What `probe` asks: whether the programs, servers and skills that an agent needs are there. */
+  machine(context: Context): Machine;
   /** Makes the folder that a team commits, from a project's copy. */
   share(root: string): Promise<void>;
   /** Removes that folder. */

@@ -15,7 +15,12 @@ export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details: 'It exits 1 when it finds an error.',
-  options: { fix: { help: "Rebuild the index, record Bun's path and mend file modes, where needed" }, ...DRY_RUN },
+  options: {
+    fix: {
+      help: 'Rebuild the index, point the hooks at Bun, fix file modes and switch off a second copy, where needed',
+    },
+    ...DRY_RUN,
+  },
   run(invocation) {
     const { context, flags, terminal } = invocation;
     const found = diagnose(context, flags.fix === true && !isDryRun(invocation));

@@ -1,5 +1,5 @@
 import { Directory } from '../catalog/directory.ts';
-import { thisMachine } from '../clients/claude/setup/machine.ts';
+import { hostSetup } from '../clients/setups.ts';
 import { probeAgent } from '../governance/probe.ts';
 import { agentsOf, assembleFleet } from '../store/resolve/fleet.ts';
 import { type Probes, recordProbes } from '../store/state/probes.ts';
@@ -21,7 +21,7 @@ export const command = defineCommand({
     const { members } = assembleFleet(inspect(context));
     const directory = new Directory(agentsOf(members));
     const named = new Set(args.map((name) => directory.one(name)));
-    const machine = thisMachine(context);
+    const machine = hostSetup().machine(context);
     const probed = members
       .filter(({ agent }) => args.length === 0 || named.has(agent))
       .map((member) => ({ uid: member.agent.internal.uid, result: probeAgent(member, machine) }))

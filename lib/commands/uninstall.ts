@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { SETUPS } from '../clients/setups.ts';
+import { CONFIG_FOLDER } from '../platform/config-dir.ts';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
 import { type UninstallReport, uninstall } from '../setup/install/uninstall.ts';
@@ -28,7 +29,7 @@ function describe(report: UninstallReport, home: string, dryRun: boolean): strin
     ...report.other_installs.map((project) => `${project} has its own install, which stays; uninstall it from there.`),
     ...report.missing_projects.map(
       (project) =>
-        `${project} is no longer there. If you moved it, its moved agents are in its .claude/agent-registry/agents, and those that git ignores below ${join(home, 'projects')}.`,
+        `${project} is no longer there. If you moved it, its moved agents are in its ${CONFIG_FOLDER}/agent-registry/agents, and those that git ignores below ${join(home, 'projects')}.`,
     ),
     `The home stays, with your settings and archive: ${home}`,
   ];

@@ -19,3 +19,8 @@ export function userFolder({ HOME, USERPROFILE }: Folders): string | undefined {
 export function configDir(env: Folders, userDir = userFolder(env)): string {
   return env.CLAUDE_CONFIG_DIR || `${userDir}/${CONFIG_FOLDER}`;
 }
+
+/** Where marketplaces' plugins are installed, ours among them. */
+export function pluginCache(config: string, env: Record<string, string | undefined>): string {
+  return `${env.CLAUDE_CODE_PLUGIN_CACHE_DIR || `${config}/plugins`}/cache`;
+}

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import manifest from '../../package.json';
+import { pluginCache } from './config-dir.ts';
 
 export const VERSION: string = manifest.version;
 export const BUN_RANGE: string = manifest.engines.bun;
@@ -22,7 +23,7 @@ export function hasDependencies(root: string): boolean {
  * while the dependencies go into the client's cache.
  */
 export function cachedPackages(config: string, env: Record<string, string | undefined>): string | undefined {
-  const cache = join(env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(config, 'plugins'), 'cache');
+  const cache = pluginCache(config, env);
   const markets = fs.existsSync(cache) ? fs.readdirSync(cache) : [];
   const copy = markets.map((market) => join(cache, market, manifest.name, VERSION)).find(hasDependencies);
   return copy && join(copy, 'node_modules');

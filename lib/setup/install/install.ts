@@ -65,7 +65,7 @@ export async function install(where: Context, given: InstallOptions, say: Say): 
     throw new RegistryError(`${other} is served by your own install. Leave out --project, --join and --here for it.`);
   if (target.path.includes('?'))
     throw new RegistryError(
-      `${target.path}: Bun cannot load code from a path with a "?". Set CLAUDE_CONFIG_DIR to a folder without one.`,
+      `${target.path}: Bun cannot load code from a path with a "?". Choose a config folder without one.`,
     );
   if (options['dry-run']) return preview(target, context, options, say);
 

@@ -10,6 +10,7 @@ import { checkClient, checkMod, checkPolicy, checkSkills, checkUnregistered } fr
 import { checkHook } from './hook-check.ts';
 import { hookProgram, relativeBun, setHookProgram, useHomeBun } from './hooks-file.ts';
 import { checkInstall } from './install-checks.ts';
+import { thisMachine } from './machine.ts';
 import { managedLines } from './managed.ts';
 import { hasOwnInstall, installRoots, ourPlugins } from './roots.ts';
 import { removeTeamSetup, writeTeamSetup } from './team.ts';
@@ -94,6 +95,7 @@ export const claudeSetup: HostSetup = {
   },
   roots: installRoots,
   plugins: (context) => ourPlugins(context).map(({ id }) => id),
+  machine: thisMachine,
   share: writeTeamSetup,
   unshare: removeTeamSetup,
   prepareManaged: (staged) => setHookProgram(staged, relativeBun(staged, staged)),
