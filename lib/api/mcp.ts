@@ -4,7 +4,7 @@ import { type CallToolResult, McpServer, ProtocolErrorCode } from '@modelcontext
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { Directory } from '../catalog/directory.ts';
-import { type IndexedAgent, isShadowed, isSuggestible, type Kind } from '../catalog/record.ts';
+import { type IndexedAgent, isShadowed, isSuggestible, type Kind, textPath } from '../catalog/record.ts';
 import { host } from '../clients/host.ts';
 import { findAgents } from '../governance/discovery.ts';
 import type { Context } from '../platform/context.ts';
@@ -43,7 +43,7 @@ function search(index: RegistryIndex, query: string, context: Context, client?: 
 async function get(index: RegistryIndex, name: string, kind: Kind | undefined, context: Context): Promise<string> {
   const exact = index.byId(name, kind ?? 'agent') ?? index.byId(name, kind ?? 'skill');
   const record = exact ?? new Directory(index.agents(kind ?? 'all'), kind ?? 'all').one(name, 'whole');
-  const content = host.expand(decode(readFileSync(record.path)), record);
+  const content = host.expand(decode(readFileSync(textPath(record))), record);
   await recordUse(context, [{ event: 'used', kind: record.kind, name: clientName(record) }]);
   return `${record.kind} ${plainLine(record.id)}, from ${plainLine(record.path)}\n\n${content}`;
 }

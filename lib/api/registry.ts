@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Directory } from '../catalog/directory.ts';
-import { type Agent, type KindChoice, publicAgent } from '../catalog/record.ts';
+import { type Agent, type KindChoice, publicAgent, textPath } from '../catalog/record.ts';
 import { host } from '../clients/host.ts';
 import { findAgents, type SearchResult, toResult } from '../governance/discovery.ts';
 import type { Filter } from '../governance/filter.ts';
@@ -70,7 +70,7 @@ export async function openRegistry({
     list: async ({ kind } = {}) => (await index()).agents(kind).map(publicAgent),
     async get(name, { kind } = {}) {
       const agent = new Directory((await index()).agents(kind), kind).one(name);
-      return { ...publicAgent(agent), content: host.expand(decode(readFileSync(agent.path)), agent) };
+      return { ...publicAgent(agent), content: host.expand(decode(readFileSync(textPath(agent))), agent) };
     },
     get sources() {
       if (sources) return sources;

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { slugInAnyScript, slugify } from '../catalog/ids.ts';
-import type { IndexedAgent } from '../catalog/record.ts';
+import { type IndexedAgent, textPath } from '../catalog/record.ts';
 import { editAgent, renderAgent } from '../catalog/render.ts';
 import type { Upstream } from '../catalog/upstream.ts';
 import { AGENT_FILE_NAMES, joinWorkspace, PRIVATE_FILE_NAMES, splitWorkspace } from '../catalog/workspace.ts';
+import { host } from '../clients/host.ts';
 import { parseAgent } from '../clients/parse.ts';
 import { confine } from '../platform/boundary.ts';
 import { realOrSelf } from '../platform/context.ts';
@@ -47,7 +48,7 @@ function checkName(agent: IndexedAgent, name: string | undefined): void {
 
 /** From the store. A workspace's private files are never there, and are read from the upstream. */
 export function readAgentFile(upstream: Upstream, agent: IndexedAgent, name?: string): string {
-  const text = decode(fs.readFileSync(agent.path));
+  const text = decode(fs.readFileSync(textPath(agent)));
   if (agent.format !== 'workspace') checkName(agent, name);
   if (agent.format !== 'workspace' || name === undefined) return text;
   const key = partKey(upstream, agent, name);
@@ -84,12 +85,12 @@ export function planCreate(upstream: Upstream, { prompt, ...fields }: AgentInput
   const { name, description, tools, model } = fields;
   return checked(
     { agentKey: `${stem}.md`, fileKey: `${stem}.md`, text: renderAgent({ name, description, tools, model }, prompt) },
-    'claude',
+    host.id,
   );
 }
 
 export function planUpdate(upstream: Upstream, agent: IndexedAgent, changes: Partial<AgentInput>): Write {
-  const garbled = agent.format !== 'workspace' && encodingFault(fs.readFileSync(agent.path));
+  const garbled = agent.format !== 'workspace' && encodingFault(fs.readFileSync(textPath(agent)));
   if (garbled) throw new RegistryError(`${agent.path} was not changed: ${garbled}`);
   const [soul, ...others] = agent.format === 'workspace' ? splitWorkspace(readAgentFile(upstream, agent)) : [];
   // Only in a workspace like those that `createAgent` makes is it clear which text is the prompt.
@@ -102,7 +103,7 @@ export function planUpdate(upstream: Upstream, agent: IndexedAgent, changes: Par
     });
     return planFileWrite(upstream, agent, soul.name, text);
   }
-  if (agent.format !== 'claude')
+  if (agent.format !== host.id)
     throw new RegistryError(`"${agent.id}" is in the ${agent.format} format; change it with writeFile.`);
   const { name, description, tools, model, prompt } = changes;
   return planFileWrite(

@@ -5,6 +5,11 @@ import { writeAtomic } from '../platform/files.ts';
 import type { Upstream } from './upstream.ts';
 import { type WalkOptions, walk } from './walk.ts';
 
+/** Our generated agent files, in the host's agents folder. The name sorts first, so any other file wins a name clash. */
+export const GENERATED_FOLDER = '.agent-registry';
+/** Where releases 0.1 and 0.2 put theirs. A project has it until a command writes there. */
+export const EARLIER_PINS_FOLDER = 'agent-registry-pins';
+
 export const MARKDOWN = /\.md$/i;
 
 export type Identity = Pick<Upstream, 'id' | 'kind' | 'scope' | 'isAgentsFolder' | 'isAdded' | 'isImport'>;

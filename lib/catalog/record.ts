@@ -10,7 +10,7 @@ export type Kind = 'agent' | 'skill';
 export const KIND_CHOICES = ['agent', 'skill', 'all'] as const;
 export type KindChoice = (typeof KIND_CHOICES)[number];
 
-/** How the registry came to hold a file. It holds no copy of a `bundled` agent, or of a skill, which is `in-place`. */
+/** How the registry came to hold a file. It has no copy of a `bundled` agent, nor of a plugin's or a skill (`in-place`). */
 export type Mode = 'copy' | 'move' | 'import' | 'runtime' | 'bundled' | 'in-place';
 
 /** An agent or a skill as commands print it and the library returns it. Every field here is public. */
@@ -109,6 +109,11 @@ export interface Internals {
 
 export interface IndexedAgent extends Agent {
   internal: Internals;
+}
+
+/** The file that holds an agent's or a skill's text. */
+export function textPath({ path, internal }: IndexedAgent): string {
+  return internal.snapshot ?? path;
 }
 
 export function publicAgent({ internal: _, ...agent }: IndexedAgent): Agent {

@@ -11,14 +11,14 @@ export function renderAgent(fields: Record<string, unknown>, body: string): stri
   return `---\n${lines.join('\n')}\n---\n\n${body.trim()}\n`;
 }
 
-/** Replaces the given fields and, if given, the body. Every other line stays as its author wrote it. */
+/** Replaces the given fields and, if given, the body. `null` removes a field. Every other line stays as its author wrote it. */
 export function editAgent(text: string, fields: Record<string, unknown>, body?: string): string {
   const parts = /^\s*---[ \t]*\n([\s\S]*?)^---[ \t]*$\n?/m.exec(text);
   if (parts?.index !== 0) throw new RegistryError('it has no front matter to edit; write the whole file instead');
   let header = parts[1] ?? '';
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined) continue;
-    const line = `${fieldLine(key, value)}\n`;
+    const line = value === null ? '' : `${fieldLine(key, value)}\n`;
     const existing = new RegExp(`^${key}[ \\t]*:.*\\n(?:(?:[ \\t-].*)?\\n)*`, 'im');
     header = existing.test(header) ? header.replace(existing, () => line) : header + line;
   }

@@ -109,10 +109,22 @@ export interface FileFault {
   isError?: boolean;
 }
 
+export interface AgentFileOptions {
+  name: string;
+  /** It keeps its description. Otherwise it gets the shortest that the host accepts. */
+  isDescribed: boolean;
+  /** It keeps every field that the host reads in its own file, also those that we do not know. */
+  isAsWritten: boolean;
+  /** It keeps its hooks, servers and permission mode. */
+  isTrusted: boolean;
+}
+
 /** What takes the parsers, which a prompt must not wait for. */
 export interface HostFiles {
-  /** A generated file that makes the host run this agent. Without `trusted` it gets no hooks, servers or permissions. */
-  agentFile(head: { name: string; description: string }, definition: AgentDefinition, trusted: boolean): string;
+  /** A generated file that makes the host run this agent. `bytes` are those of the agent's own file. */
+  agentFile(definition: AgentDefinition, bytes: Uint8Array, options: AgentFileOptions): string;
+  /** An agent's own text, with the changes that were made to its generated file. Undefined if they cannot be told. */
+  carryEdit(own: Uint8Array, generated: string, edited: Uint8Array): string | undefined;
   /** The line that the host sends for an agent with every request. Given the file's text, it is exact. */
   listingLine(name: string, definition: AgentDefinition, text?: string): string;
   /** `name` comes from the path, and `description` is one that a plugin gives in place of the file's own. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Directory } from '../catalog/directory.ts';
-import { type IndexedAgent, type KindChoice, publicAgent } from '../catalog/record.ts';
+import { type IndexedAgent, type KindChoice, publicAgent, textPath } from '../catalog/record.ts';
 import { host } from '../clients/host.ts';
 import { decode } from '../platform/decode.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
@@ -29,7 +29,7 @@ export const command = defineCommand({
     if (flags.raw && flags.json) throw new UsageError('Give --raw or --json, not both.');
     const [index, name] = [await openRegistryIndex(invocation), args.join(' ')];
     const agent = findOne(index, name, flags.kind ?? 'all');
-    const bytes = readFileSync(agent.path);
+    const bytes = readFileSync(textPath(agent));
     if (flags.raw) return { bytes, count: 1 };
 
     await recordUse(context, [{ event: 'used', kind: agent.kind, name: clientName(agent) }]);

@@ -23,8 +23,8 @@ export const command = defineCommand({
   usage: 'NAME…',
   arity: [1, ANY],
   details:
-    'An original is never touched, so Claude Code lists it again; "disable NAME" turns it off instead. The registry\'s copy goes to the archive, and "restore NAME" brings it back.',
-  options: { yes: { short: 'y', help: 'Accepted; nothing is asked, as nothing is lost' }, ...DRY_RUN },
+    'An original is never touched, so the client lists it again; "disable NAME" turns it off instead. The registry\'s copy goes to the archive, and "restore NAME" brings it back.',
+  options: DRY_RUN,
   run(invocation) {
     const outcomes = change(invocation, (transaction) => {
       const fleet = assembleFleet(transaction);
@@ -40,7 +40,7 @@ export const command = defineCommand({
     const lines = outcomes.flatMap(({ removal: { id, restore_as, original, archived_as }, listed }) => [
       `${did(isDryRun(invocation), 'Removed', 'remove')} ${id}. "agent-registry restore ${shellQuote(restore_as)}" brings it back.`,
       original ? `  Its original stays at ${original}` : `  Its copy is kept as ${archived_as}`,
-      ...(listed ? [`  It goes back into Claude Code's listing. ${disableHint(listed.name)}`] : []),
+      ...(listed ? [`  It goes back into the client's listing. ${disableHint(listed.name)}`] : []),
     ]);
     const removed = outcomes.map(({ removal }) => removal);
     return { json: { removed }, count: removed.length, lines: () => [...lines, ...dryRunNote(invocation)] };

@@ -158,7 +158,7 @@ async function sync(invocation: Invocation<typeof OPTIONS>, id: string | undefin
   await Promise.all(fetched.map((upstream) => upstream.fetch?.()));
   const states = invocation.flags.update
     ? change(invocation, (transaction) => chosen(transaction).map((state) => updateSource(transaction, state, fetched)))
-    : change(invocation, chosen, { fetched, mayWriteProject: false });
+    : change(invocation, chosen, { fetched });
   const timing = { durationMs: Math.round(performance.now() - began), at: invocation.context.now().toISOString() };
   for (const state of states) warnOfSkipped(invocation, state);
   const sources = states.map(({ upstream, upserted, archived, unreachable }) => ({

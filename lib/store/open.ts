@@ -3,18 +3,18 @@ import { discoverSources } from '../clients/clients.ts';
 import { host } from '../clients/host.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
+import { takeEdits } from './generated/edits.ts';
 import { FileChanged } from './home/content.ts';
 import { Home } from './home/home.ts';
 import { checkRegistryFile } from './index/registry-file.ts';
-import { finishMoves } from './move/move.ts';
-import { finishRestores } from './move/restore-file.ts';
-import { undoHarmfulMoves } from './move/undo-moves.ts';
+import { removeLeftovers, removePluginSnapshots } from './migrations/leftovers.ts';
 import { loadSettings, mergeSettings, settingsPath } from './settings/settings.ts';
 import { syncAddedSources } from './sync/added-sources.ts';
 import { hideRepeats, inheritChoices, isInUse } from './sync/outer-homes.ts';
 import { reconcile } from './sync/reconcile.ts';
-import { syncSource } from './sync/sync.ts';
+import { settleCopies, syncSource } from './sync/sync.ts';
 import { Publisher, type Update } from './team/publish.ts';
+import { readTeamHome } from './team/read-entries.ts';
 import { TooMuchWork, Transaction } from './transaction.ts';
 
 export interface TransactionOptions {
@@ -22,7 +22,7 @@ export interface TransactionOptions {
   dryRun?: boolean;
   /** For a command that says it changes files. Without it, nothing in a project is written, moved or deleted. */
   mayWriteProject?: boolean;
-  /** Remote sources that were just fetched. Any other remote source is left as it is mirrored. */
+  /** Remote sources that were just fetched. Any other remote source answers from its snapshots. */
   fetched?: Upstream[];
   /** With `mayWriteProject`, for `init` and `rebuild`: bring the project's own home up to date, changed or not. */
   updateProject?: Update;
@@ -32,19 +32,6 @@ export interface TransactionOptions {
   workLimit?: number;
 }
 
-/** Completes the moves and restores that a killed run began. */
-function finishPending(home: Home, transaction: Transaction): void {
-  const failures = [...finishMoves(home, transaction), ...finishRestores(home, transaction)];
-  transaction.notices.push(...failures.map(({ path, cause }) => `${path}: ${cause}`));
-}
-
-/** Which agents are moved, or on their way, as text that is only for comparing. */
-function movesIn(home: Home): string {
-  return JSON.stringify(
-    home.live().flatMap(({ path, mode, pending }) => (mode === 'move' || pending ? [path, pending] : [])),
-  );
-}
-
 function openHome(transaction: Transaction, home: Home): void {
   checkRegistryFile(home);
   if (home.distance === 0) {
@@ -52,17 +39,22 @@ function openHome(transaction: Transaction, home: Home): void {
     transaction.warnings.push(...settings.faults);
     transaction.homeSettings[home.scope] = settings;
   }
+  if (!transaction.dryRun) removePluginSnapshots(home);
   reconcile(home, transaction);
+  if (home.team) readTeamHome(home, home.team, transaction);
   transaction.homes.push(home);
 }
 
 function syncHome(transaction: Transaction, home: Home, takesAll: boolean, fetched: Upstream[]): void {
-  const { fingerprint, sources } = transaction;
   const { follow = [] } = home.manifest;
-  for (const upstream of discoverSources(home.context, home.scope, fingerprint)) {
-    sources.push(syncSource(upstream, home, takesAll || follow.includes(upstream.id), transaction));
-  }
-  sources.push(...syncAddedSources(home, fetched, transaction));
+  const states = [
+    ...discoverSources(home.context, home.scope, transaction.fingerprint).map((upstream) =>
+      syncSource(upstream, home, takesAll || follow.includes(upstream.id), transaction),
+    ),
+    ...syncAddedSources(home, fetched, transaction),
+  ];
+  settleCopies(home, states, transaction);
+  transaction.sources.push(...states);
 }
 
 /** Runs a step for one project folder. If it fails, that folder is left out, with a warning. */
@@ -74,56 +66,40 @@ function orLeaveOut(transaction: Transaction, folder: string | undefined, step: 
     transaction.warnings.push(describeError(error));
     if (folder === transaction.context.project) transaction.projectFault = describeError(error);
     transaction.homes = transaction.homes.filter(({ boundary }) => boundary !== folder);
-    transaction.publishers = transaction.publishers.filter(({ home }) => home.boundary !== folder);
     transaction.sources = transaction.sources.filter(({ home }) => home.boundary !== folder);
   }
 }
 
-/** Opens the home of each folder whose agents Claude Code loads here. */
-function openProjectHomes(transaction: Transaction, folders: string[], options: TransactionOptions): void {
-  const { context, dryRun } = transaction;
-  for (const [distance, project] of folders.entries()) {
-    if (distance > 0 && !isInUse(project, transaction)) continue;
-    orLeaveOut(transaction, project, () => {
-      const home = Object.assign(new Home({ ...context, project }, 'project', transaction), { distance });
-      openHome(transaction, home);
-      if (home.team && options.mayWriteProject && !dryRun) transaction.publishers.push(new Publisher(home, home.team));
-    });
-  }
-}
-
-/** Whether a sync can have outdated what was found before it: a fault, or that a project's agent may stay moved. */
-function needsSecondLook({ homes, warnings, partial }: Transaction): boolean {
-  const hasMoved = homes.some((home) => home.team && home.live().some(({ mode }) => mode === 'move'));
-  return hasMoved || warnings.length + partial.length > 0;
-}
-
 /** Opens the homes, syncs them with their sources and saves that. Unless it is a dry run, the caller holds the lock. */
 export function openTransaction(context: Context, options: TransactionOptions = {}): Transaction {
-  const { dryRun = false, updateProject, fetched = [] } = options;
+  const { dryRun = false, mayWriteProject, updateProject, fetched = [] } = options;
   const transaction = new Transaction(context, options);
   const { loaded, worktree } = host.projectFolders(context);
   openHome(transaction, new Home(context, 'user', transaction));
-  openProjectHomes(transaction, loaded, options);
+  for (const [distance, project] of loaded.entries()) {
+    if (distance > 0 && !isInUse(project, transaction)) continue;
+    orLeaveOut(transaction, project, () =>
+      openHome(transaction, Object.assign(new Home({ ...context, project }, 'project', transaction), { distance })),
+    );
+  }
   transaction.settings = mergeSettings(transaction.homeSettings);
-
-  const before = transaction.publishers.map(({ home }) => movesIn(home));
-  for (const home of transaction.homes) finishPending(home, transaction);
-  undoHarmfulMoves(transaction, (home) => transaction.mayWrite(home) && (!home.team || updateProject !== undefined));
-  const changed = transaction.publishers.filter(({ home }, at) => movesIn(home) !== before[at]);
   const takesAll = inheritChoices(transaction, worktree);
   for (const home of transaction.homes) syncHome(transaction, home, takesAll.has(home), fetched);
 
-  // Files have moved in these projects, so their homes must follow even if the command then fails.
-  for (const publisher of changed) transaction.changed = publisher.publish(transaction.sources) || transaction.changed;
-  for (const publisher of transaction.publishers)
-    publisher.begin(publisher.home.distance === 0 ? updateProject : undefined);
   for (const home of dryRun ? [] : transaction.homes) {
     orLeaveOut(transaction, home.boundary, () => {
-      if (transaction.commitLocally(home) && needsSecondLook(transaction)) transaction.changed = true;
+      // A fault that was found before the sync was saved may be over now.
+      if (transaction.commitLocally(home) && transaction.warnings.length + transaction.partial.length > 0)
+        transaction.changed = true;
+      removeLeftovers(home);
     });
   }
+  for (const home of mayWriteProject && !dryRun ? transaction.homes : []) {
+    if (home.team)
+      transaction.publishers.push(new Publisher(home, home.team, home.distance === 0 ? updateProject : undefined));
+  }
   hideRepeats(transaction);
+  for (const home of transaction.homes) takeEdits(home, transaction);
   transaction.noteGarbage();
   return transaction;
 }

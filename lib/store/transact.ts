@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import { withLock } from '../platform/lock.ts';
 import { noteGarbage } from '../platform/memory.ts';
+import { generatedFolder } from './generated/folder.ts';
 import { onceMoreIfChanged } from './home/content.ts';
 import { openFileCache } from './home/file-cache.ts';
 import { buildRegistryIndex, writeProjectFiles } from './index/build.ts';
@@ -48,12 +51,20 @@ export function settle(
   return { open, notices: [...new Set(allNotices.flat())] };
 }
 
-/** Where the work changed a project's home, the project's `registry.json` and pins follow. */
-export function updateProjectFiles(transaction: Transaction): void {
-  for (const { home } of transaction.publishers.filter(({ hasWritten }) => hasWritten)) {
+/**
+ * A project's `registry.json` follows a change to its home. So do its generated files, and where it has some already,
+ * they follow any command that may write there, such as one that pins an agent in the user's settings.
+ */
+export function updateProjectFiles(transaction: Transaction, fetched: Upstream[] = []): void {
+  for (const { home, hasWritten } of transaction.publishers) {
+    const isFetched = home.distance === 0 && fetched.some(({ scope, fetch }) => scope === 'project' && fetch);
+    if (!hasWritten && !isFetched && !existsSync(generatedFolder(home))) continue;
     const reopened = openTransaction(home.context, { mayWriteProject: true });
-    writeProjectFiles(reopened.home('project'), reopened);
-    transaction.notices.push(...reopened.notices);
+    writeProjectFiles(reopened.home('project'), reopened, hasWritten);
+    transaction.notices.push(
+      ...reopened.notices,
+      ...reopened.warnings.filter((text) => !transaction.warnings.includes(text)),
+    );
     transaction.changed = true;
   }
 }
@@ -86,7 +97,7 @@ export function transact<T>(
     const transaction = onceMoreIfChanged(() => openTransaction(context, options));
     const value = work(transaction);
     transaction.commit();
-    updateProjectFiles(transaction);
+    updateProjectFiles(transaction, options.fetched);
     return [value, committed(transaction)];
   };
   return withLock(context, () => {

@@ -9,6 +9,7 @@ import type { Home } from './home/home.ts';
 import { type HomeSettings, mergeSettings, type Settings } from './settings/settings.ts';
 import { prepareForTravel, recordMoves } from './sync/dotfiles.ts';
 import type { SourceState } from './sync/source-state.ts';
+import { saveBackups } from './team/backups.ts';
 import type { Publisher } from './team/publish.ts';
 
 /** In bytes. */
@@ -75,7 +76,8 @@ export class Transaction {
     const home = this.homes.find((candidate) => candidate.scope === scope && candidate.distance === 0);
     if (home) return home;
     throw new RegistryError(
-      this.projectFault ?? `${this.context.cwd} is not in a project: no folder above it has .git or .claude.`,
+      this.projectFault ??
+        `${this.context.cwd} is not in a project: no folder above it is a repository or has a client's settings.`,
     );
   }
 
@@ -86,16 +88,17 @@ export class Transaction {
 
   commit(onFile?: () => void): void {
     if (this.dryRun) return;
-    // The project comes first. After a crash in between, the next run pulls what the local home lacks.
+    // The project comes first. After a crash in between, the next run reads there what the user's home lacks.
     for (const publisher of this.publishers) this.changed = publisher.publish(this.sources) || this.changed;
     for (const home of this.homes) this.changed = this.commitLocally(home, onFile) || this.changed;
   }
 
   /** Saves one home, as far as it lies in the user's home, and keeps the fingerprint in step. Returns whether it wrote. */
   commitLocally(home: Home, onFile?: () => void): boolean {
-    if (!home.team) prepareForTravel(home);
+    if (!home.team) prepareForTravel(home, this.sources, this.fingerprint);
     const wrote = home.commit(onFile);
-    if (!home.team) recordMoves(home);
+    if (home.team) saveBackups(home);
+    else recordMoves(home);
     return wrote;
   }
 }

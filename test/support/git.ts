@@ -24,8 +24,12 @@ export function commitAll(w: Sandbox, folder = '.'): string {
   return git(w, 'rev-parse HEAD', folder).trim();
 }
 
+/** What git shows, ignored files too, but for the generated ones. */
 export function status(w: Sandbox, folder = '.'): string {
-  return git(w, 'status --porcelain --untracked-files=all --ignored', folder);
+  return git(w, 'status --porcelain --untracked-files=all --ignored', folder).replace(
+    /^!! .*\/\.agent-registry\/.*\n/gm,
+    '',
+  );
 }
 
 /** Makes `mate`'s project a clone of `w`'s. */

@@ -1,4 +1,5 @@
 import { afterEach, setDefaultTimeout } from 'bun:test';
+import { readFileSync } from 'node:fs';
 import { Sandbox, tree } from './sandbox.ts';
 
 export { agentFile, ROOT, tree } from './sandbox.ts';
@@ -8,6 +9,23 @@ export function outsideHome(sandbox: Sandbox): [string, string][] {
   return Object.entries(tree(sandbox.root))
     .filter(([path]) => !path.includes('/agent-registry/'))
     .sort();
+}
+
+/** The files of an agents folder, less the generated ones. */
+export function originals(folder: string): Record<string, string> {
+  return Object.fromEntries(Object.entries(tree(folder)).filter(([path]) => !path.startsWith('.agent-registry/')));
+}
+
+/** The texts of an agents folder's generated files, by the name that each declares. */
+export function generated(folder: string): Record<string, { path: string; text: string }> {
+  const files = Object.keys(tree(`${folder}/.agent-registry`)).filter((name) => name.endsWith('.md'));
+  return Object.fromEntries(
+    files.map((name) => {
+      const path = `${folder}/.agent-registry/${name}`;
+      const text = readFileSync(path, 'utf8');
+      return [JSON.parse(/^name: (.*)/m.exec(text)?.[1] ?? ''), { path, text }];
+    }),
+  );
 }
 
 const open: Sandbox[] = [];

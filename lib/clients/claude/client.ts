@@ -1,9 +1,9 @@
 import { ruleNames } from '../../catalog/ids.ts';
-import { renderAgent } from '../../catalog/render.ts';
 import type { Client, HostFiles } from '../client.ts';
 import { denyingRule } from './deny-rules.ts';
 import { readClaude } from './files/agent.ts';
 import { checkAgent, checkSkill, checkUnread } from './files/check.ts';
+import { agentFile, carryEdit } from './files/generated.ts';
 import { listingLine } from './files/listing-entry.ts';
 import { readSkill } from './files/skill.ts';
 import { claudeHost } from './host.ts';
@@ -29,8 +29,8 @@ export const claude: Client = {
 };
 
 export const claudeFiles: HostFiles = {
-  agentFile: (head, { run, privileged, body }, trusted) =>
-    renderAgent({ ...head, ...run, ...(trusted && privileged) }, body),
+  agentFile,
+  carryEdit,
   listingLine,
   readSkill,
   checkAgent,

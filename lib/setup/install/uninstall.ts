@@ -10,11 +10,10 @@ import { cachePath, homeDir } from '../../platform/paths.ts';
 import { runtimePath } from '../../platform/runtime.ts';
 import type { Home } from '../../store/home/home.ts';
 import { hasLocalHome } from '../../store/home/local-homes.ts';
-import { removePins } from '../../store/move/pins.ts';
-import { hasVanished, type RestoreReport, restoreAgents } from '../../store/move/restore.ts';
+import { releaseHome } from '../../store/move/release.ts';
+import type { RestoreReport } from '../../store/move/restore.ts';
 import { openTransaction } from '../../store/open.ts';
 import { knownProjects } from '../../store/state/known-projects.ts';
-import { updateProjectFiles } from '../../store/transact.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { rescueSkill } from './adopt.ts';
 
@@ -49,20 +48,12 @@ const isTracked = (file: string, { env }: Context): boolean =>
 
 /** Gives a home's moved agents back, and takes away the files that it generated. */
 function release(transaction: Transaction, home: Home, privateOnly: boolean, report: UninstallReport): void {
-  if (privateOnly) return;
-  const { restored, failed } = restoreAgents(transaction, { names: [], all: true, archived: false, home });
-  updateProjectFiles(transaction);
+  const { restored, failed, removed, remaining, archived } = releaseHome(transaction, home, { privateOnly });
   report.restored.push(...restored);
   report.failed.push(...failed);
-  if (failed.length > 0) return;
-  report.removed.push(...removePins(home, transaction));
-  const staying = home
-    .live()
-    .filter(({ mode, original }) => mode === 'import' || mode === 'runtime' || original?.folder);
-  const archived = home.manifest.entries.filter(hasVanished).length;
-  if (archived > 0) report.archived.push({ folder: home.local('archive'), agents: archived });
-  for (const [dir, { length }] of Map.groupBy(staying, ({ shared }) => (shared ? home.dir : home.localDir)))
-    report.remaining.push({ folder: join(dir, 'agents'), agents: length });
+  report.removed.push(...removed);
+  report.remaining.push(...remaining);
+  report.archived.push(...archived);
 }
 
 /** Releases the user's home and those of their projects, or with `--project` this project's alone. */

@@ -50,6 +50,11 @@ export class Content {
     if (justRead) lastRead = { content: this, bytes: justRead };
   }
 
+  /** The file that the bytes are read from, if any. */
+  get path(): string | undefined {
+    return this.source instanceof Uint8Array ? undefined : this.source.path;
+  }
+
   get bytes(): Uint8Array {
     if (lastRead?.content !== this) lastRead = { content: this, bytes: this.verify() };
     return lastRead.bytes;
@@ -96,14 +101,9 @@ export function contentAt(path: string): Content | undefined {
   return bytes && contentOf(bytes, fs.statSync(path).mode & 0o777);
 }
 
-/** The mode for a copy: as private as its original, and never executable. */
-export function copyPermissions(content: Content): number {
-  return ((content.permissions ?? 0o644) & 0o666) | 0o600;
-}
-
-/** The content with LF line ends if that has the recorded hash, which means that a checkout converted them. */
-export function asRecorded(content: Content, recorded: string | undefined): Content {
-  if (recorded === undefined || recorded === content.hash) return content;
+/** The content with LF line ends if that has a recorded hash, which means that a checkout converted them. */
+export function asRecorded(content: Content, recorded: Set<string>): Content {
+  if (recorded.size === 0 || recorded.has(content.hash)) return content;
   const lf = contentOf(Buffer.from(Buffer.from(content.bytes).toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
-  return lf.hash === recorded ? lf : content;
+  return recorded.has(lf.hash) ? lf : content;
 }

@@ -1,30 +1,26 @@
 // What was learnt of each file, so that a transaction reads, hashes and parses only the files that have changed.
-// It is saved as lines that are only appended to, each with its checksum, and rewritten once most of them are outdated.
+import { Database } from 'bun:sqlite';
 import fs from 'node:fs';
 import { version as release } from '../../../package.json';
 import type { UpstreamFile } from '../../catalog/upstream.ts';
 import type { Context } from '../../platform/context.ts';
-import { readIfFile, writeAtomic } from '../../platform/files.ts';
+import { writeAtomic } from '../../platform/files.ts';
 import { signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
 import { noteGarbage } from '../../platform/memory.ts';
-import { cachePath, contentHash, digest } from '../../platform/paths.ts';
+import { cachePath, contentHash } from '../../platform/paths.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import { Content, type FactStore, type Facts } from './content.ts';
 
 /** Raise the first number when the same bytes come to be parsed or described differently within one release. */
 export const FACTS_VERSION = `2 ${release} ${INDEX_VERSION}`;
-const ROWS_PER_LINE = 1000;
-const CHECKSUM_CHARS = 16;
+const LEAST_ROWS_TO_COMPACT = 1000;
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS about (version TEXT PRIMARY KEY, rows_when_compacted INTEGER);
+  CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, signature REAL, hash TEXT) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS facts (hash TEXT PRIMARY KEY, json TEXT)`;
 
 type FileRow = [path: string, signature: number, hash: string];
-type FactRow = [hash: string, facts: Facts];
-
-interface Line {
-  version: string;
-  /** How many rows the file had when it was last rewritten. */
-  compactRows: number;
-  rows: (FileRow | FactRow)[];
-}
 
 /** A second write within one tick of the disk's clock can leave the signature as it was. Some disks tick in seconds. */
 function isSettled(changedMs: number): boolean {
@@ -35,37 +31,30 @@ export class FileCache implements FactStore {
   private readonly files = new Map<string, FileRow>();
   private readonly facts = new Map<string, Facts>();
   private readonly unsaved = { paths: new Set<string>(), hashes: new Set<string>() };
-  private savedRows = 0;
-  /** Undefined while the saved file cannot be appended to. */
-  private compactRows?: number;
-  /** Of the saved file, as this process last saw it. */
+  /** Undefined while the saved database cannot be added to. */
+  private rowsWhenCompacted?: number;
+  /** Of the saved database, as this process last saw it. */
   signature: number;
 
   constructor(readonly path: string) {
     this.signature = signatureOf(statOrMissing(path));
     try {
-      this.load(readIfFile(path) ?? Buffer.alloc(0));
+      this.load();
     } catch {
-      // The lines before the fault are sound, and the rest is learnt again.
-      this.compactRows = undefined;
+      // It is missing, damaged or being written, and everything can be learnt again.
+      this.clear();
     }
   }
 
-  private load(bytes: Buffer): void {
-    for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
-      end = bytes.indexOf(10, start);
-      const json = bytes.subarray(start + CHECKSUM_CHARS, end);
-      if (end < 0 || digest(json) !== bytes.toString('latin1', start, start + CHECKSUM_CHARS))
-        throw new Error('it is damaged');
-      const { version, compactRows, rows }: Line = JSON.parse(json.toString());
-      if (version !== FACTS_VERSION) throw new Error('it is of another version');
-      for (const row of rows) {
-        if (row.length === 3) this.files.set(row[0], row);
-        else this.facts.set(row[0], row[1]);
-      }
-      this.savedRows += rows.length;
-      this.compactRows = compactRows;
-    }
+  private load(): void {
+    using database = new Database(this.path, { readonly: true });
+    database.run('BEGIN');
+    const [about] = database.query('SELECT rows_when_compacted FROM about WHERE version = ?').values(FACTS_VERSION);
+    if (!about) return;
+    for (const row of database.query('SELECT * FROM files').values() as FileRow[]) this.files.set(row[0], row);
+    for (const { hash, json } of database.query<{ hash: string; json: string }, []>('SELECT * FROM facts').iterate())
+      this.facts.set(hash, JSON.parse(json));
+    this.rowsWhenCompacted = Number(about[0]);
   }
 
   get size(): number {
@@ -112,7 +101,7 @@ export class FileCache implements FactStore {
   /** Facts stay, since they go by hash. What can be wrong is which file has which. */
   discard(): void {
     this.files.clear();
-    this.compactRows = undefined;
+    this.rowsWhenCompacted = undefined;
   }
 
   /** For a rebuild that is to trust nothing. */
@@ -121,7 +110,7 @@ export class FileCache implements FactStore {
     this.facts.clear();
   }
 
-  /** Forgets the files that have gone or changed, and what was learnt only of them. */
+  /** Forgets the files that have gone or changed, and what was learnt only of them. The rest is saved afresh. */
   private compact(): void {
     const { paths, hashes } = this.unsaved;
     for (const [path, signature, hash] of this.files.values()) {
@@ -130,26 +119,26 @@ export class FileCache implements FactStore {
     }
     for (const hash of this.facts.keys()) if (!hashes.has(hash)) this.facts.delete(hash);
     for (const path of this.files.keys()) paths.add(path);
-    this.savedRows = 0;
-    this.compactRows = paths.size + hashes.size;
+    this.rowsWhenCompacted = paths.size + hashes.size;
+    fs.rmSync(`${this.path}-journal`, { force: true });
     writeAtomic(this.path, '', { permissions: 0o600 });
   }
 
   /** The caller holds the lock. */
   save(): void {
     const { paths, hashes } = this.unsaved;
-    const isOurs = this.compactRows !== undefined && signatureOf(statOrMissing(this.path)) === this.signature;
-    if (!isOurs || this.savedRows > (this.compactRows ?? 0) * 2 + ROWS_PER_LINE) this.compact();
-    const rows: Line['rows'] = [
-      ...[...paths].map((path) => this.files.get(path)).filter((row) => row !== undefined),
-      ...[...hashes].map((hash): FactRow => [hash, this.factsOf(hash)]),
-    ];
-    for (let start = 0; start < rows.length; start += ROWS_PER_LINE) {
-      const head = { version: FACTS_VERSION, compactRows: this.compactRows };
-      const json = Buffer.from(JSON.stringify({ ...head, rows: rows.slice(start, start + ROWS_PER_LINE) }));
-      fs.appendFileSync(this.path, Buffer.concat([Buffer.from(digest(json)), json, Buffer.from('\n')]));
-    }
-    this.savedRows += rows.length;
+    const isOurs = this.rowsWhenCompacted !== undefined && signatureOf(statOrMissing(this.path)) === this.signature;
+    const mostRows = (this.rowsWhenCompacted ?? 0) * 2 + LEAST_ROWS_TO_COMPACT;
+    if (!isOurs || this.files.size + this.facts.size > mostRows) this.compact();
+    using database = new Database(this.path);
+    // A cache is not worth waiting for the disk.
+    database.run(`PRAGMA busy_timeout = 10000; PRAGMA synchronous = OFF; BEGIN; ${TABLES}`);
+    database.run('REPLACE INTO about VALUES (?, ?)', [FACTS_VERSION, this.rowsWhenCompacted ?? 0]);
+    for (const row of [...paths].map((path) => this.files.get(path)))
+      if (row) database.query('REPLACE INTO files VALUES (?, ?, ?)').run(...row);
+    for (const hash of hashes)
+      database.query('REPLACE INTO facts VALUES (?, ?)').run(hash, JSON.stringify(this.factsOf(hash)));
+    database.run('COMMIT');
     paths.clear();
     hashes.clear();
     this.signature = signatureOf(statOrMissing(this.path));
@@ -160,7 +149,7 @@ let opened: FileCache | undefined;
 
 /** The cache in the user's home. A process loads it again only when another has written it. */
 export function openFileCache(context: Context): FileCache {
-  const path = cachePath(context, 'files.log');
+  const path = cachePath(context, 'files.sqlite');
   if (opened?.path !== path || opened.signature !== signatureOf(statOrMissing(path))) opened = new FileCache(path);
   return opened;
 }

@@ -6,6 +6,10 @@ import type { Context } from '../../platform/context.ts';
 import { digest, fromPortable, type HomeScope, homeDir, toPortable } from '../../platform/paths.ts';
 
 export const OWNER_FILE = 'project.json';
+/** In a manifest's format: the project's snapshots, and the agents that the team does not share. */
+export const PRIVATE_FILE = 'private.json';
+/** In the same format: which of the team's agents each backup in the archive is of. */
+export const BACKUPS_FILE = 'backups.json';
 /** In the project's own home, and ignored by git. */
 export const ANCHOR_FILE = 'local/.gitignore';
 export const OWNER_VERSION = 1;
@@ -81,9 +85,9 @@ export function anchorText(key: string): string {
   return `# Keeps this folder through "git clean". Agents that git ignores are in your own home, in projects/${key}\n*\n`;
 }
 
-function keyInAnchor(project: string): string | undefined {
+function keyInAnchor(project: string, context: Context): string | undefined {
   try {
-    const path = join(project, '.claude/agent-registry', ANCHOR_FILE);
+    const path = join(homeDir({ ...context, project }, 'project'), ANCHOR_FILE);
     const stats = statSync(path);
     return stats.isFile() && stats.size < 1000 ? /projects\/(\w+)$/m.exec(readFileSync(path, 'utf8'))?.[1] : undefined;
   } catch {
@@ -99,7 +103,7 @@ export function projectKey(project: string, context: Context): string {
     owners.find((known) => known.identity === identity) ??
     owners.find((known) => known.path === project && findOwner(known) === project);
   if (owner) return owner.key;
-  const anchored = keyInAnchor(project);
+  const anchored = keyInAnchor(project, context);
   const named = owners.find(({ key }) => key === anchored);
   if (named && !findOwner(named)) return named.key;
   const isTaken = owners.some(({ key }) => key === digest(project));

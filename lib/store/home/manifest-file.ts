@@ -34,8 +34,12 @@ function ownText(path: string, cache: FileCache): string | undefined {
 }
 
 /** Reads the manifest of a home, whose paths `at` gives. A damaged or deleted one is salvaged in memory. */
-export function readManifest(at: (path: string) => string, backupPath: string, cache?: FileCache): ManifestFile {
-  const path = at('manifest.json');
+export function readManifest(
+  path: string,
+  at: (path: string) => string,
+  backupPath: string,
+  cache?: FileCache,
+): ManifestFile {
   if (!fs.existsSync(path) && !fs.existsSync(at('agents'))) return { manifest: emptyManifest() };
   const own = cache && ownText(path, cache);
   if (own) return { manifest: JSON.parse(own), text: own };
@@ -58,6 +62,13 @@ export function readManifest(at: (path: string) => string, backupPath: string, c
   const { agents } = readObject(at('references/registry.json'));
   const lostRecord = damaged !== undefined || (Array.isArray(agents) && agents.length > 0);
   return { manifest, damaged, lostRecord, salvaged: damaged !== undefined || manifest.entries.length > 0 };
+}
+
+/** The entries of a file that is only a help in recovery, so that damage to it is no error. */
+export function readEntries(path: string): Manifest['entries'] {
+  const data = readObject(path);
+  refuseNewer(path, data, MANIFEST_VERSION);
+  return validManifest(data)?.entries ?? [];
 }
 
 /** The name under which a damaged manifest is kept. */

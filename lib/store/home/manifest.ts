@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { AGENT_FORMATS } from '../../clients/clients.ts';
+import { host } from '../../clients/host.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { compareText } from '../../platform/text.ts';
+import { settlePending } from '../migrations/pending.ts';
 
 export const MANIFEST_VERSION = 1;
 
@@ -37,17 +39,11 @@ export const entrySchema = z.object({
       portable_folder: z.string().optional(),
     })
     .optional(),
-  /** Recorded before the original is touched, so that the next writer can finish. */
-  pending: z.enum(['move', 'restore']).optional(),
   /** A moved agent whose file has left the store. The record of where it belongs waits for the file to return. */
   missing: z.literal(true).optional(),
-  /** Git ignores its original, so it stays out of the project's home. */
+  /** It is private: git could not take its original, so it must not take our file either. */
   ignored: z.literal(true).optional(),
-  /** In a project's own home: a copy whose `path` has no file. Release 0.1 makes a mirror there, and drops this mark. */
-  no_mirror: z.literal(true).optional(),
-  /** In a project's local home: its `path` in the project's own home, while it is there. */
-  shared: key.optional(),
-  /** In a project's local home: the entry came from the project, so `original` is someone else's word. */
+  /** The entry came from a project's manifest, so `original` is untrusted. */
   received: z.literal(true).optional(),
   /** A tombstone. `file` is below the home's `archive/`. */
   archived: z
@@ -60,7 +56,7 @@ export const sourceSchema = z.object({
   kind: z.enum(['folder', 'git', 'custom']),
   location: z.string(),
   portable_location: z.string().optional(),
-  /** In a project's local home: the commit of a team's source that is mirrored. */
+  /** Of a team's source: the commit that this machine has fetched. */
   commit: z.string().optional(),
 });
 
@@ -71,21 +67,28 @@ const manifestSchema = z.object({
   /** The same, for single ones of those places. */
   follow: z.array(z.string()).optional(),
   sources: z.array(sourceSchema),
-  entries: z.array(entrySchema),
+  entries: z.array(z.preprocess(settlePending, entrySchema)),
 });
 
-export type ManifestEntry = z.infer<typeof entrySchema>;
+export interface ManifestEntry extends z.infer<typeof entrySchema> {
+  /** It lies in the project's own home. This is never saved, since the file that holds the entry tells. */
+  shared?: true;
+}
+
 export type AddedSource = z.infer<typeof sourceSchema>;
-export type Manifest = z.infer<typeof manifestSchema>;
+export type Manifest = Omit<z.infer<typeof manifestSchema>, 'entries'> & { entries: ManifestEntry[] };
 
 /** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
 export function addressOf({ source, key }: Pick<ManifestEntry, 'source' | 'key'>): string {
   return `${source}:${key}`;
 }
 
-/** The hash of each live entry, by its path. */
-export function recordedHashes({ entries }: Manifest): Map<string, string> {
-  return new Map(entries.flatMap(({ archived, path, hash }) => (archived ? [] : [[path, hash]])));
+/** A plugin's agents are read where they lie, and have no snapshot. */
+export const isPlugins = ({ source }: Pick<ManifestEntry, 'source'>): boolean => source.startsWith('plugin:');
+
+/** Where a file with no entry came from. With the record lost it may be a moved original, which must be restorable. */
+export function strayOrigin(scope: string, format: string, isLost: boolean): Pick<ManifestEntry, 'source' | 'mode'> {
+  return isLost && format === host.id ? { source: scope, mode: 'move' } : { source: LOCAL_SOURCE, mode: 'import' };
 }
 
 export function emptyManifest(): Manifest {

@@ -4,7 +4,6 @@ import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readJson } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
 
-/** A file of its own, because release 0.1 would drop what it does not know from the manifest. */
 export const SOURCES_FILE = 'sources.json';
 const SOURCES_VERSION = 1;
 

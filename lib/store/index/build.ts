@@ -1,56 +1,36 @@
-import type { Listed } from '../../catalog/record.ts';
-import { describeError } from '../../platform/errors.ts';
 import { digest } from '../../platform/paths.ts';
+import { planForProject, planForUser } from '../generated/plan.ts';
+import { serve } from '../generated/serve.ts';
 import type { Home } from '../home/home.ts';
-import { placePins } from '../move/pins.ts';
 import { applyOverrides } from '../resolve/apply-settings.ts';
-import { agentsIn, agentsOf, assembleFleet } from '../resolve/fleet.ts';
-import { reservedNames, settleListing, unregisteredCost } from '../resolve/listing.ts';
-import { assignNames } from '../resolve/naming.ts';
+import { agentsIn, agentsOf, assembleFleet, namedAlone } from '../resolve/fleet.ts';
+import { settleListing, unregisteredCost } from '../resolve/listing.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { recordChanges } from '../state/history.ts';
 import { healthOf, recordSyncs, sourcesInUse } from '../sync/source-status.ts';
 import type { Transaction } from '../transaction.ts';
 import { packIndex } from './pack-index.ts';
-import { projectNews } from './project-effects.ts';
+import { outdatedSources, projectNews } from './project-effects.ts';
 import { writeRegistryFile } from './registry-file.ts';
 import { type IndexHeader, RECORDS_VERSION, RegistryIndex } from './registry-index.ts';
 import { saveIndex } from './save-index.ts';
 import { SharedFiles } from './shared-files.ts';
 
-/** Copies of one home's agents, named as if there were no other home. So they read the same from every project. */
-function namedAlone(members: StoredAgent[], home: Home, transaction: Transaction): StoredAgent[] {
-  const stored = members.map((member) => ({
-    ...member,
-    agent: { ...member.agent, internal: { ...member.agent.internal } },
-  }));
-  const own = transaction.sources.filter((source) => source.home === home && source.upstream.isAgentsFolder);
-  assignNames(stored, reservedNames(own));
-  return stored;
-}
-
-/** Writes the files of a project that derive from its home: `registry.json` and the pinned agents. */
-export function writeProjectFiles(home: Home, transaction: Transaction): void {
+/** Writes the files of a project that derive from its home: the generated agents and, if asked, `registry.json`. */
+export function writeProjectFiles(home: Home, transaction: Transaction, withRegistry: boolean): void {
   if (!transaction.mayWrite(home) || home.team?.isElsewhere) return;
-  const isShared = ({ entry }: StoredAgent): boolean => entry.shared !== undefined && !entry.ignored;
-  const { stored } = agentsIn(home, transaction);
-  if (home.team?.exists) writeRegistryFile(home, namedAlone(stored.filter(isShared), home, transaction));
-  pinsOf(home, namedAlone(stored, home, transaction), transaction);
+  const fetched = new Set(home.manifest.sources.map(({ id }) => id));
+  const isShared = ({ entry }: StoredAgent): boolean => !entry.ignored && !fetched.has(entry.source);
+  const shared = agentsIn(home, transaction).stored.filter(isShared);
+  if (withRegistry && home.team?.exists) writeRegistryFile(home, namedAlone(home, transaction, shared));
+  const stored = assembleFleet(transaction).stored.filter((member) => member.home === home);
+  serve(new Map([[home, planForProject(stored, transaction)]]), transaction);
 }
 
-function pinsOf(home: Home, stored: StoredAgent[], transaction: Transaction): Map<string, Listed> {
-  try {
-    return placePins(home, stored, transaction);
-  } catch (error) {
-    transaction.warnings.push(`Pinned agents could not be listed: ${describeError(error)}`);
-    return new Map();
-  }
-}
-
-/** Writes what the user's home keeps about one home. Returns its pins. */
-function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transaction): Map<string, Listed> {
-  const stored = namedAlone(members, home, transaction);
-  if (!transaction.dryRun && home.distance === 0 && (home.exists || home.scope === 'user')) {
+/** Writes what the user's home keeps about one home. Returns its agents, named as if there were no other. */
+function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transaction): StoredAgent[] {
+  const stored = namedAlone(home, transaction, members);
+  if (!transaction.dryRun && home.distance === 0 && (home.exists || home.team?.exists || home.scope === 'user')) {
     if (home.scope === 'user') transaction.fingerprint.add(writeRegistryFile(home, stored));
     applyOverrides(stored, transaction.homeSettings[home.scope]?.values.overrides ?? {});
     const states = stored.map(({ agent, metadata }) => ({
@@ -59,19 +39,25 @@ function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transac
     }));
     recordChanges(transaction.context, home.scope, states);
   }
-  return pinsOf(home, stored, transaction);
+  return stored;
 }
 
 /**
- * Derives everything from a transaction that is in step: each home's `registry.json`, history and pins, and the index.
+ * Derives everything from a transaction that is in step: `registry.json`, the history, generated files and the index.
  * Returns a way to open that index, since mapping a large one takes address space that a command may not need to spend.
  */
 export function buildRegistryIndex(transaction: Transaction): () => RegistryIndex {
   const homes = transaction.homes.map((home) => ({ home, ...agentsIn(home, transaction) }));
-  const pins = new Map(homes.flatMap(({ home, stored }) => [...deriveFromHome(home, stored, transaction)]));
+  const plans = new Map(
+    homes.map(({ home, stored }) => {
+      const alone = deriveFromHome(home, stored, transaction);
+      return [home, home.team ? [] : planForUser(alone, transaction)];
+    }),
+  );
   transaction.noteGarbage();
   const fleet = assembleFleet(transaction, homes);
-  settleListing(fleet, pins);
+  for (const { home, stored } of homes) if (home.team) plans.set(home, planForProject(stored, transaction));
+  settleListing(fleet, serve(plans, transaction));
   if (!transaction.dryRun) recordSyncs(transaction);
 
   const {
@@ -85,9 +71,7 @@ export function buildRegistryIndex(transaction: Transaction): () => RegistryInde
     start_line,
     suggestion_note,
   } = transaction.settings;
-  const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) =>
-    message ? `${message}; its agents are served as last synced` : [],
-  );
+  const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) => message ?? []);
   const header: IndexHeader = {
     version: RECORDS_VERSION,
     settings: {
@@ -105,7 +89,7 @@ export function buildRegistryIndex(transaction: Transaction): () => RegistryInde
     skippedSkills: fleet.skippedSkills.slice(0, 50),
     reserved: [...fleet.reserved.keys()],
     unregistered: unregisteredCost(transaction.sources, agentsOf(fleet.members)),
-    warnings: transaction.warnings,
+    warnings: [...transaction.warnings, ...outdatedSources(transaction)],
     news: projectNews(fleet, transaction),
     partial: [transaction.projectFault ?? [], transaction.partial, fleet.unreadable, outOfReach].flat().slice(0, 50),
     startersOnly: fleet.members.every(({ agent }) => agent.mode === 'bundled' && agent.category === 'starter'),

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { type Context, locate } from '../../platform/context.ts';
 import { canWrite } from '../../platform/files.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
+import { homeDir } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { indexPath } from './locations.ts';
 import { indexContext, type Refreshed, type RegistryIndex, readIndex, savedIndex } from './registry-index.ts';
@@ -32,9 +33,9 @@ function holdsNothing(folder: string): boolean {
  */
 function outsideSandbox(context: Context): Context {
   const { project } = context;
-  if (!project || exists(indexPath(context, 'index.bin')) || !exists(`${project}/.claude`))
-    return indexContext(context);
-  if (canWrite(indexPath(context, 'index.bin')) || !holdsNothing(`${project}/.claude`)) return context;
+  const config = dirname(homeDir(context, 'project'));
+  if (!project || exists(indexPath(context, 'index.bin')) || !exists(config)) return indexContext(context);
+  if (canWrite(indexPath(context, 'index.bin')) || !holdsNothing(config)) return context;
   const isRoot = exists(`${project}/.git`) || project === dirname(project);
   return outsideSandbox({ ...context, project: isRoot ? undefined : locate(context.env, dirname(project)).project });
 }

@@ -1,4 +1,3 @@
-// Where indexes are saved. Release 0.1 keeps its own in `views`, beside these, and neither reads the other's.
 import type { Context } from '../../platform/context.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { redact } from '../../platform/git.ts';
 import { digest } from '../../platform/paths.ts';
 import { Exclusion } from '../resolve/exclusion.ts';
@@ -36,6 +36,15 @@ function restrictions({ members, skills }: Fleet, { homeSettings, settings }: Tr
   ].flat();
 }
 
+/** Repeated until it is fetched, since meanwhile the agents of another commit run in their place. */
+export function outdatedSources({ sources }: Transaction): string[] {
+  return sources.flatMap(({ team }) => {
+    if (!team?.mirroredCommit || team.mirroredCommit === team.source.commit) return [];
+    const { id, commit } = team.source;
+    return `The project records the source "${id}" at commit ${commit.slice(0, 7)}, but its agents here are those of ${team.mirroredCommit.slice(0, 7)}. "agent-registry sources sync ${id}" fetches the recorded ones.`;
+  });
+}
+
 /** What the user should know of a project that someone else may have set up. */
 export function projectNews(fleet: Fleet, transaction: Transaction): News[] {
   const home = transaction.homes.find(({ team, distance }) => team && distance === 0);
@@ -51,7 +60,7 @@ export function projectNews(fleet: Fleet, transaction: Transaction): News[] {
       [values, effects.length],
       `In this project, ${effects.join('; ')}. That is set in ${join(home.dir, 'settings.json')}.`,
     );
-  for (const { id, url, commit } of unfetchedSources(transaction.sources)) {
+  for (const { id, url, commit } of unfetchedSources(transaction.sources.filter(({ team }) => !team?.mirroredCommit))) {
     add(
       [url, commit],
       `This project shares agents from ${redact(url)}, at commit ${commit.slice(0, 7)}, which this machine has not fetched. "agent-registry sources sync ${id}" fetches them.`,
@@ -60,7 +69,7 @@ export function projectNews(fleet: Fleet, transaction: Transaction): News[] {
   if (home.team.isElsewhere) {
     add(
       ['link'],
-      `${join(home.team.project, '.claude')} leads outside the project. The registry reads the agents there, and changes nothing there.`,
+      `${dirname(home.dir)} leads outside the project. The registry reads the agents there, and changes nothing there.`,
     );
   }
   return news;

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
-import { cachePath } from '../../platform/paths.ts';
 import { DAY_MS } from '../state/probes.ts';
+import { pruneLocalHomes } from '../team/prune.ts';
 import { indexesDir, sharedPath } from './locations.ts';
 import { readFingerprint, type SavedFingerprint } from './saved-fingerprint.ts';
 
@@ -51,9 +51,5 @@ export function pruneIndexes(context: Context): void {
     else for (const name of [saved.shared].flat()) needed.add(name);
   }
   for (const name of namesIn(sharedPath(context))) if (!needed.has(name)) remove(sharedPath(context, name));
-
-  // Release 0.1 may still be installed in some project. It builds its index again if it finds none.
-  const views = cachePath(context, 'views');
-  for (const folder of namesIn(views).map((name) => join(views, name)))
-    if (ageOf(folder, context) > UNUSED_INDEX_MS) remove(folder);
+  pruneLocalHomes(context);
 }

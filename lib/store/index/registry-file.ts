@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { IndexedAgent } from '../../catalog/record.ts';
 import { writeIfChanged } from '../../platform/files.ts';
@@ -7,7 +7,7 @@ import { readObject } from '../../platform/json.ts';
 import { refuseNewer } from '../../platform/versions.ts';
 import { asRecorded } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
-import { recordedHashes } from '../home/manifest.ts';
+import { reachablePermissions } from '../home/permissions.ts';
 import { estimateFileTokens } from '../resolve/describe.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { totalsOf } from '../resolve/totals.ts';
@@ -63,14 +63,10 @@ export function checkRegistryFile(home: Home): void {
 }
 
 /** An agent as its row has it. In a project that is the same in every clone, whatever its line ends. */
-function rowAgent({ agent, entry, home, source }: StoredAgent, hashes: Map<string, string> | undefined): IndexedAgent {
-  // A project's home has no mirror of a copied agent, so there the row names the original.
-  const root = home.team && entry.mode === 'copy' ? source?.upstream.root : undefined;
-  const path = home.team ? relative(home.dir, root ? join(root, entry.key) : agent.path) : `agents/${entry.path}`;
-  const recorded = hashes?.get(entry.shared ?? '') ?? entry.hash;
-  const content = recorded === entry.hash ? undefined : home.contents.get(entry.path);
-  if (!content) return { ...agent, path };
-  const committed = asRecorded(content, recorded);
+function rowAgent({ agent, entry, content, home }: StoredAgent, recorded: Set<string>): IndexedAgent {
+  if (!home.team) return { ...agent, path: `agents/${entry.path}` };
+  // A project's home has no snapshots, so there a copied agent's row names the original.
+  const [path, committed] = [relative(home.dir, agent.path).replaceAll(sep, '/'), asRecorded(content, recorded)];
   return { ...agent, path, content_hash: committed.hash, token_estimate: estimateFileTokens(committed) };
 }
 
@@ -82,10 +78,16 @@ function rowOf(agent: IndexedAgent): Record<string, unknown> {
 
 /** Writes a home's `registry.json`, and returns its path. */
 export function writeRegistryFile(home: Home, stored: StoredAgent[]): string {
-  const hashes = home.team && recordedHashes(home.team.saved.manifest);
+  const hashes = new Set(home.team?.saved.manifest.entries.map(({ hash }) => hash));
   const agents = stored.map((member) => rowAgent(member, hashes));
   const rows = agents.map(rowOf);
   const registry = { version: REGISTRY_VERSION, agents: rows, stats: totalsOf(agents) };
-  writeIfChanged(home.at(FILE), `${JSON.stringify(registry, null, 2)}\n`);
-  return home.at(FILE);
+  const path = home.at(FILE);
+  // It holds descriptions, so it is as private as the most private agent.
+  const modes = home.team ? stored.map(({ agent }) => reachablePermissions(agent.path, path)) : [0o600];
+  const permissions = modes.reduce((common, mode) => common & mode, 0o666);
+  writeIfChanged(path, `${JSON.stringify(registry, null, 2)}\n`, { permissions });
+  const { mode } = fs.statSync(path);
+  if (mode & 0o044 & ~permissions) fs.chmodSync(path, mode & permissions);
+  return path;
 }

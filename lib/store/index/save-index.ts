@@ -2,6 +2,7 @@ import { writeAtomic } from '../../platform/files.ts';
 import { INDEX_VERSION } from '../../search/index-format.ts';
 import { localHomeDir } from '../home/local-homes.ts';
 import type { Fleet } from '../resolve/fleet.ts';
+import { watchWorktrees } from '../team/prune.ts';
 import type { Transaction } from '../transaction.ts';
 import { indexPath, sharedPath } from './locations.ts';
 import { digestOf, type PathGroup, placeOf, type SavedFingerprint } from './saved-fingerprint.ts';
@@ -35,6 +36,7 @@ export function saveIndex(transaction: Transaction, fleet: Fleet, bytes: Uint8Ar
   writeAtomic(indexPath(context, 'index.bin'), bytes, { permissions: 0o600 });
   fingerprint.add(indexPath(context, 'index.bin'));
   for (const name of shared.used) fingerprint.add(sharedPath(context, name));
+  watchWorktrees(context, fingerprint);
   const groups = pathGroups(transaction, shared);
   const expiries = fleet.members.flatMap(({ agent }) => (agent.expires_at ? Date.parse(agent.expires_at) : []));
   const saved: SavedFingerprint = {

@@ -2,16 +2,15 @@ import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseAgent } from '../../clients/parse.ts';
 import { confine } from '../../platform/boundary.ts';
-import { causeOf, errorCode, RegistryError } from '../../platform/errors.ts';
+import { errorCode, RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile, removeFile, scratchBeside, stage } from '../../platform/files.ts';
 import { contentHash, followPortable } from '../../platform/paths.ts';
 import { compareText } from '../../platform/text.ts';
-import { type Content, contentAt, copyPermissions } from '../home/content.ts';
+import { type Content, contentAt } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { newestFirst } from '../resolve/naming.ts';
-import type { Transaction } from '../transaction.ts';
-import { checkOrigin, type Failure, originOf } from './move.ts';
+import { checkOrigin, originOf } from './origin.ts';
 
 /** The target of an agent that was a link. */
 function linkOf({ original }: ManifestEntry, home: Home): string | undefined {
@@ -24,20 +23,20 @@ function isFreeOrDone(path: string, entry: ManifestEntry, home: Home): boolean {
   if (stats.isSymbolicLink()) return fs.readlinkSync(path) === linkOf(entry, home);
   return (
     stats.isFile() &&
-    stats.size === home.contents.get(entry.path)?.bytes.length &&
+    stats.size === home.contents.get(entry)?.bytes.length &&
     contentHash(fs.readFileSync(path)) === entry.hash
   );
 }
 
 /** Whether it is an untouched version of an agent, and a later version has its path or is about to. */
-function isReplaced(entry: ManifestEntry, home: Home): boolean {
+function isReplaced(entry: ManifestEntry, home: Home, claimed: Map<string, ManifestEntry>): boolean {
   const nameIn = (bytes: Uint8Array | undefined): string | undefined => {
     const result = bytes && parseAgent(bytes, entry.key, { known: true });
     return result?.ok ? result.agent.name : undefined;
   };
-  const returning = home.live().find(({ key, pending }) => pending === 'restore' && key === entry.key);
-  const later = returning ? home.contents.get(returning.path)?.bytes : readIfFile(originOf(entry, home));
-  const name = nameIn(home.contents.get(entry.path)?.bytes);
+  const returning = claimed.get(originOf(entry, home));
+  const later = returning ? home.contents.get(returning)?.bytes : readIfFile(originOf(entry, home));
+  const name = nameIn(home.contents.get(entry)?.bytes);
   return entry.hash === entry.original?.hash && name !== undefined && name === nameIn(later);
 }
 
@@ -50,14 +49,14 @@ export function restoreOrder({ entry: a }: { entry: ManifestEntry }, { entry: b 
  * The key to restore an entry to: its own, or one beside it when another file has taken its place. Of two files with
  * one name Claude Code runs the last, so a replaced version becomes `x.earlier.md`, which sorts before `x.md`.
  */
-export function restoreKey(entry: ManifestEntry, home: Home, claimed: Set<string>): string {
+export function restoreKey(entry: ManifestEntry, home: Home, claimed: Map<string, ManifestEntry>): string {
   checkOrigin(entry, home);
   for (let n = 0; ; n++) {
-    const mark = n === 0 ? '' : `.${isReplaced(entry, home) ? 'earlier' : 'restored'}${n > 1 ? `-${n}` : ''}`;
+    const mark = n === 0 ? '' : `.${isReplaced(entry, home, claimed) ? 'earlier' : 'restored'}${n > 1 ? `-${n}` : ''}`;
     const key = entry.key.replace(/(\.agent)?(\.\w+)?$/, `${mark}$&`);
     const path = originOf({ ...entry, key }, home);
     if (claimed.has(path) || !isFreeOrDone(path, entry, home)) continue;
-    claimed.add(path);
+    claimed.set(path, entry);
     return key;
   }
 }
@@ -71,7 +70,7 @@ function usableLink(entry: ManifestEntry, content: Content, path: string, home: 
   const bytes = readIfFile(confine(target, home.boundary));
   if (bytes?.equals(content.bytes)) return link;
   if (!bytes || entry.received || hash !== content.hash) return undefined;
-  // The next sync will mirror the target over the version that was moved.
+  // The next sync puts a snapshot of the target over the version that was moved.
   home.keep(entry.path, content);
   return link;
 }
@@ -80,7 +79,7 @@ function createFile(path: string, content: Content, { original, received }: Mani
   stage(
     path,
     content.bytes,
-    { permissions: received ? copyPermissions(content) : content.permissions, durable: true },
+    { permissions: (content.permissions ?? 0o600) & (received ? 0o666 : 0o777), durable: true },
     (staged) => {
       if (original) fs.chmodSync(staged, original.permissions & (received ? 0o666 : 0o777));
       if (original?.modified_ms) fs.utimesSync(staged, original.modified_ms / 1000, original.modified_ms / 1000);
@@ -95,11 +94,12 @@ function createFile(path: string, content: Content, { original, received }: Mani
   );
 }
 
-function putBack(entry: ManifestEntry, path: string, home: Home): void {
+/** Puts a moved agent's file at `key`, and keeps the agent registered. A run that dies here leaves it in both places. */
+export function putBack(entry: ManifestEntry, key: string, home: Home): void {
+  const path = originOf({ ...entry, key }, home);
   // One that has grown past the size limit is not in use, but it is still the user's.
-  const content = home.contents.get(entry.path) ?? contentAt(home.fileOf(entry));
+  const content = home.contents.get(entry) ?? contentAt(home.fileOf(entry));
   if (!content) throw new RegistryError("the registry's copy cannot be read");
-  checkOrigin(entry, home);
   fs.mkdirSync(dirname(path), { recursive: true });
   if (!isFreeOrDone(path, entry, home)) throw new RegistryError('another file has just taken its place');
   if (!fs.lstatSync(path, { throwIfNoEntry: false })) {
@@ -109,24 +109,7 @@ function putBack(entry: ManifestEntry, path: string, home: Home): void {
   }
   removeFile(scratchBeside(path));
   flush(dirname(path));
-}
-
-/** Puts the file of each pending restore in place. The agent stays registered, as a copy. */
-export function finishRestores(home: Home, transaction: Transaction): Failure[] {
-  const failures: Failure[] = [];
-  if (!transaction.mayWrite(home)) return failures;
-  for (const entry of home.live().filter(({ pending }) => pending === 'restore')) {
-    const path = originOf(entry, home);
-    try {
-      putBack(entry, path, home);
-      entry.mode = entry.original?.folder ? 'import' : 'copy';
-      entry.original = undefined;
-    } catch (error) {
-      failures.push({ entry, path, cause: `it was not restored: ${causeOf(error)}` });
-      // The next run clears what this one left in the user's folder.
-      if (fs.existsSync(scratchBeside(path))) continue;
-    }
-    entry.pending = undefined;
-  }
-  return failures;
+  const mode = home.scope === 'user' && entry.original?.folder ? 'import' : 'copy';
+  Object.assign(entry, { key, mode, original: undefined, received: undefined });
+  if (entry.shared) home.keepLocally(entry);
 }

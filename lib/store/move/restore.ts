@@ -1,23 +1,26 @@
+import { existsSync } from 'node:fs';
 import { Directory } from '../../catalog/directory.ts';
 import { slugify, stemOf } from '../../catalog/ids.ts';
+import { host } from '../../clients/host.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
+import { removeFile, scratchBeside } from '../../platform/files.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
+import { addressOf, isPlugins, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
+import type { ParsedFile } from '../home/parse-file.ts';
 import { assembleFleet } from '../resolve/fleet.ts';
-import type { StoredAgent } from '../resolve/resolved-agent.ts';
+import type { SourceState } from '../sync/source-state.ts';
+import { mirror } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
-import { originOf } from './move.ts';
-import { finishRestores, restoreKey, restoreOrder } from './restore-file.ts';
+import { checkedInProject, originOf } from './origin.ts';
+import { putBack, restoreKey, restoreOrder } from './restore-file.ts';
 
 export interface RestoreRequest {
   names: string[];
-  /** Every moved agent. */
+  /** Every moved agent, and those that went with the user's whole agents folder. */
   all: boolean;
   /** Every agent whose original vanished. */
   archived: boolean;
-  /** Narrows `all` to one home. */
-  home?: Home;
 }
 
 export interface RestoreReport {
@@ -30,38 +33,48 @@ export interface RestoreReport {
   still_archived: number;
 }
 
-export type Target = Pick<StoredAgent, 'entry' | 'home'> & { name: string };
+export interface Target {
+  entry: ManifestEntry;
+  home: Home;
+  /** Default: the name that its file declares. */
+  name?: string;
+}
 
 /** Its original was deleted. A plugin's agents come and go with the plugin. */
 export function hasVanished(entry: ManifestEntry): boolean {
-  return entry.archived?.reason === 'vanished' && !entry.source.startsWith('plugin:');
+  return entry.archived?.reason === 'vanished' && !isPlugins(entry);
+}
+
+function sourceOf({ entry, home }: Target, { sources }: Transaction): SourceState | undefined {
+  return sources.find((state) => state.home === home && state.upstream.id === entry.source);
+}
+
+/** The original of a copy that was removed from the registry, if it is still there. */
+function removedOriginal(target: Target, transaction: Transaction): ParsedFile | undefined {
+  const [{ key, mode }, state] = [target.entry, sourceOf(target, transaction)];
+  return mode === 'copy' && state?.removed.has(key)
+    ? state.unregistered.find(({ file }) => file.key === key)
+    : undefined;
 }
 
 /** Newest first. */
-function tombstones(transaction: Transaction): Target[] {
+function tombstones(transaction: Transaction): Required<Target>[] {
   return transaction.homes
     .flatMap((home) => home.manifest.entries.filter((entry) => entry.archived).map((entry) => ({ entry, home })))
     .sort((a, b) => Date.parse(b.entry.archived?.at ?? '') - Date.parse(a.entry.archived?.at ?? ''))
-    .flatMap(({ entry, home }) => {
-      const name = declaredName(entry, home);
-      return name === undefined ? [] : { entry, home, name };
+    .flatMap((target) => {
+      const name = declaredName(target.entry, target.home) ?? removedOriginal(target, transaction)?.definition.name;
+      return name === undefined ? [] : { ...target, name };
     });
-}
-
-/** Moved, or copied from an agents folder that has since gone as a whole. */
-function isAway({ entry, home }: Target, transaction: Transaction): boolean {
-  if (entry.mode === 'move') return true;
-  const source = transaction.sources.find((state) => state.home === home && state.upstream.id === entry.source);
-  return entry.mode === 'copy' && source?.upstream.isAgentsFolder === true && source.unreachable !== undefined;
 }
 
 /** A file that turned up in the home with no record. It may be a moved agent, so the user can have it back by name. */
 function isStray({ source, mode, format }: ManifestEntry): boolean {
-  return source === LOCAL_SOURCE && mode === 'import' && format === 'claude';
+  return source === LOCAL_SOURCE && mode === 'import' && format === host.id;
 }
 
 /** What a user may call an archived agent, in lower case. */
-function namesOf(target: Target): string[] {
+function namesOf(target: Required<Target>): string[] {
   const { entry, home, name } = target;
   const bare = [name, stemOf(entry.key)].flatMap((text) => [text, slugify(text) ?? text]);
   const origin = entry.source.replace(/^\w+:/, '').replace(/@.*/, '');
@@ -78,10 +91,15 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
   const live = transaction.homes.flatMap((home) =>
     home.live().map((entry) => ({ entry, home, name: names.get(entry) ?? entry.key })),
   );
-  const away = live.filter((target) => isAway(target, transaction)).sort(restoreOrder);
-  const buried = request.archived || request.names.length > 0 ? tombstones(transaction) : [];
-  if (request.all) chosen.push(...away.filter(({ home }) => (request.home ?? home) === home));
-  if (request.archived) chosen.push(...buried.filter(({ entry }) => hasVanished(entry)));
+  const away = live.filter(({ entry }) => entry.mode === 'move').sort(restoreOrder);
+  const buried = tombstones(transaction);
+  const vanished = buried.filter(({ entry }) => hasVanished(entry));
+  const lostItsFolder = (target: Target): unknown => {
+    const state = target.entry.source === 'user' ? sourceOf(target, transaction) : undefined;
+    return state?.isGone;
+  };
+  if (request.all) chosen.push(...away, ...vanished.filter(lostItsFolder));
+  if (request.archived) chosen.push(...vanished);
 
   const directory = new Directory(stored.map(({ agent }) => agent));
   for (const name of request.names) {
@@ -110,19 +128,18 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
 }
 
 /** Makes a tombstone a live entry again: a copy where its original is there, a moved agent where it can go back. */
-function revive({ entry, home }: Target, transaction: Transaction): ManifestEntry {
+function revive(target: Target, transaction: Transaction): ManifestEntry {
+  const { entry, home } = target;
+  const [state, original] = [sourceOf(target, transaction), removedOriginal(target, transaction)];
+  if (state && original) {
+    state.unregistered = state.unregistered.filter((parsed) => parsed !== original);
+    return mirror(state, [original])[0] as ManifestEntry;
+  }
   const content = archivedContent(entry, home);
   if (!content) throw new RegistryError('its archived file is missing');
-  const state = transaction.sources.find((source) => source.home === home && source.upstream.id === entry.source);
-  const { archived: _archived, expires_at: _expiry, shared: _shared, path, hash: _hash, ...fields } = entry;
-  if (entry.mode === 'copy') {
-    const isThere = state?.removed.has(entry.key) || (state?.upstream.fetch && entry.archived?.reason === 'removed');
-    if (!isThere)
-      Object.assign(
-        fields,
-        state?.upstream.isAgentsFolder ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE },
-      );
-  }
+  const { archived, expires_at: _expiry, shared: _shared, path, hash: _hash, ...fields } = entry;
+  if (entry.mode === 'copy' && !(state?.upstream.fetch && archived?.reason === 'removed'))
+    Object.assign(fields, state?.upstream.isAgentsFolder ? { mode: 'move' } : { mode: 'import', source: LOCAL_SOURCE });
   // An earlier run may have been cut short between saving the file and dropping the tombstone.
   const begun = home.manifest.entries.find(
     (other) =>
@@ -134,51 +151,48 @@ function revive({ entry, home }: Target, transaction: Transaction): ManifestEntr
   return begun;
 }
 
-/**
- * Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. A project's
- * agents fail, unless the transaction may write there.
- */
-export function restoreEntries(transaction: Transaction, wanted: Target[]): Pick<RestoreReport, 'restored' | 'failed'> {
-  const isAllowed = ({ home }: Target): boolean => transaction.dryRun || transaction.mayWrite(home);
-  const failed = wanted
-    .filter((target) => !isAllowed(target))
-    .map(({ entry, home }) => ({
-      path: originOf(entry, home),
-      cause: 'only a command can restore it, as it is in a project',
-    }));
-  const chosen = wanted.filter(isAllowed);
+/** Clears up after a restore that was cut short: a temporary file, and a second entry for a file put beside another. */
+function tidyUp(transaction: Transaction): void {
+  for (const home of transaction.homes.filter((each) => transaction.mayWrite(each))) {
+    const copies = home.live().filter(({ mode, source }) => mode === 'copy' && source === home.scope);
+    const repeats = [...Map.groupBy(copies, addressOf).values()].flatMap((group) => group.slice(1));
+    for (const entry of repeats) home.discard(entry);
+    home.forget(repeats);
+    for (const path of new Set(copies.map((entry) => scratchBeside(originOf(entry, home)))))
+      if (existsSync(path)) removeFile(checkedInProject(path, home));
+  }
+}
+
+/** Puts moved agents back at their old paths, and brings archived ones back. It never overwrites a file. */
+export function restoreEntries(transaction: Transaction, chosen: Target[]): Pick<RestoreReport, 'restored' | 'failed'> {
   const targets = chosen.map((target) =>
     target.entry.archived ? { ...target, entry: revive(target, transaction) } : target,
   );
-  // The files are saved first: a pending restore needs its own, and until then the tombstones are the only record.
+  // The files are saved first, since until then the tombstones are the only record.
   transaction.commit();
   for (const home of transaction.homes)
     home.forget(chosen.filter((target) => target.home === home && target.entry.archived).map(({ entry }) => entry));
+  transaction.commit();
 
-  const planned = new Map<ManifestEntry, RestoreReport['restored'][number]>();
-  const claimed = new Set<string>();
-  for (const target of targets.toSorted(restoreOrder)) {
-    const { entry, home, name } = target;
-    if (!isAway(target, transaction)) {
-      planned.set(entry, { name, path: home.fileOf(entry), outcome: 'registered' });
+  const report: Pick<RestoreReport, 'restored' | 'failed'> = { restored: [], failed: [] };
+  const claimed = new Map<string, ManifestEntry>();
+  for (const { entry, home, name = declaredName(entry, home) ?? entry.key } of targets.toSorted(restoreOrder)) {
+    if (entry.mode !== 'move') {
+      report.restored.push({ name, path: home.fileOf(entry), outcome: 'registered' });
       continue;
     }
     try {
       const key = restoreKey(entry, home, claimed);
-      const outcome = key === entry.key ? 'restored' : 'beside';
-      Object.assign(entry, { key, pending: 'restore' });
-      planned.set(entry, { name, path: originOf(entry, home), outcome });
+      const [path, outcome] = [originOf({ ...entry, key }, home), key === entry.key ? 'restored' : 'beside'] as const;
+      if (!transaction.dryRun) putBack(entry, key, home);
+      report.restored.push({ name, path, outcome });
     } catch (error) {
-      failed.push({ path: originOf(entry, home), cause: causeOf(error) });
+      report.failed.push({ path: originOf(entry, home), cause: `it was not restored: ${causeOf(error)}` });
     }
   }
+  tidyUp(transaction);
   transaction.commit();
-  for (const { entry, path, cause } of transaction.homes.flatMap((home) => finishRestores(home, transaction))) {
-    planned.delete(entry);
-    failed.push({ path, cause });
-  }
-  transaction.commit();
-  return { restored: [...planned.values()], failed };
+  return report;
 }
 
 /** Restores the agents that a command names. */

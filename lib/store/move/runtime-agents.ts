@@ -23,7 +23,7 @@ export function registerRuntime(
   { path, bytes, scope, expires }: RuntimeAgent,
 ): { id: string; name: string } {
   const content = contentOf(bytes);
-  const format = path ? detectFormat(path, bytes) : 'claude';
+  const format = path ? detectFormat(path, bytes) : host.id;
   const file = path?.slice(path.lastIndexOf('/') + 1) ?? '.md';
   const result = definitionOf(content, file, format, false);
   if (!result.ok) throw new RegistryError(`${path ?? 'Standard input'}: ${result.cause}`);

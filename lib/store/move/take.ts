@@ -1,10 +1,8 @@
-import { causeOf } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { mirror } from '../sync/sync.ts';
 import type { Transaction } from '../transaction.ts';
-import { beginMove, finishMoves } from './move.ts';
-import { moveObjections } from './move-rules.ts';
+import { type MoveReport, moveAgents } from './move.ts';
 import { type SurveyedFile, type SurveyScope, survey } from './survey.ts';
 
 export interface TakeRequest extends SurveyScope {
@@ -15,13 +13,10 @@ export interface TakeRequest extends SurveyScope {
   force: boolean;
 }
 
-export interface TakeReport {
+export interface TakeReport extends MoveReport {
   added: { name: string; path: string; scope: string }[];
   /** Imported before, and different now. The earlier version is archived. */
   updated: string[];
-  moved: string[];
-  /** These were asked to move, and stay copies. */
-  kept: { name: string; path: string; reason: string }[];
   already_registered: number;
   /** The user removed these earlier, so "all" leaves them out. */
   left_out: string[];
@@ -29,9 +24,8 @@ export interface TakeReport {
   /** Files that are no agents, such as READMEs. */
   ignored: string[];
   warnings: { path: string; cause: string }[];
-  /** The files that name agents which were asked to move, and so stayed copies. */
-  mentions: { path: string; names: string[] }[];
-  failed: { path: string; cause: string }[];
+  /** Always empty, since an agent that another file names can move like any other. */
+  mentions: never[];
 }
 
 /** Registers the chosen files, and updates the imports that have changed. Returns each file's entry. */
@@ -69,7 +63,7 @@ function take(chosen: SurveyedFile[], report: TakeReport): Map<SurveyedFile, Man
       const { entry, parsed } = candidate;
       if (!entry) continue;
       entries.set(candidate, entry);
-      const stored = home.contents.get(entry.path);
+      const stored = home.contents.get(entry);
       if (entry.mode === 'copy' || stored?.hash === parsed.hash || entry.imported_hash === parsed.hash) {
         report.already_registered++;
         continue;
@@ -81,48 +75,6 @@ function take(chosen: SurveyedFile[], report: TakeReport): Map<SurveyedFile, Man
     }
   }
   return entries;
-}
-
-/** Removes the originals of those that no rule keeps as copies. */
-function move(
-  transaction: Transaction,
-  entries: Map<SurveyedFile, ManifestEntry>,
-  force: boolean,
-  report: TakeReport,
-  onFile?: () => void,
-): void {
-  const objections = moveObjections(transaction, [...entries.keys()], force);
-  const moving = new Map<ManifestEntry, string>();
-  for (const [candidate, entry] of entries) {
-    const { name, parsed, source } = candidate;
-    const { path } = parsed.file;
-    const reason = objections.get(candidate)?.reason;
-    if (reason) {
-      report.kept.push({ name, path, reason });
-      continue;
-    }
-    try {
-      beginMove(entry, source.home, path, source.upstream.isImport ? source.upstream.root : undefined);
-      moving.set(entry, name);
-    } catch (error) {
-      report.failed.push({ path, cause: `it was not moved: ${causeOf(error)}` });
-    }
-  }
-  transaction.commit();
-  for (const { entry, path, cause } of transaction.dryRun
-    ? []
-    : transaction.homes.flatMap((home) => finishMoves(home, transaction, onFile))) {
-    if (entry.mode !== 'move') moving.delete(entry);
-    report.failed.push({ path, cause });
-  }
-  report.moved = [...moving.values()];
-  const mentions = [...objections].flatMap(([{ name }, { references }]) =>
-    references.map(({ path }) => ({ name, path })),
-  );
-  report.mentions = [...Map.groupBy(mentions, ({ path }) => path)].map(([path, group]) => ({
-    path,
-    names: [...new Set(group.map(({ name }) => name))],
-  }));
 }
 
 /** Takes the chosen agents into their homes. Every copy is saved before any original is touched. */
@@ -155,6 +107,6 @@ export function takeAgents(
     home.manifest.all = true;
   }
   transaction.commit(onFile);
-  if (request.move) move(transaction, entries, request.force, report, onFile);
-  return { report, entries };
+  const moves = request.move ? moveAgents(transaction, entries, request.force, onFile) : undefined;
+  return { report: { ...report, ...moves, failed: [...report.failed, ...(moves?.failed ?? [])] }, entries };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
 import { walk } from '../../catalog/walk.ts';
+import { host } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import type { Transaction } from '../transaction.ts';
@@ -20,7 +21,7 @@ export function bundledAgents(
   storedHashes: Set<string>,
 ): ParsedFile[] {
   if (!fingerprint.add(bundledDir(context))) return [];
-  const { files } = walk(bundledDir(context), { match: MARKDOWN, format: 'claude' }, fingerprint);
+  const { files } = walk(bundledDir(context), { match: MARKDOWN, format: host.id }, fingerprint);
   const read = (starters: boolean): ParsedFile[] =>
     files
       .filter((file) => file.key.startsWith('starter/') === starters)

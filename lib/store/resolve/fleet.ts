@@ -36,31 +36,55 @@ export interface HomeAgents {
 
 export function agentsIn(home: Home, transaction: Transaction): HomeAgents {
   const unreadable: string[] = [];
-  const folder = home.local('agents');
   const sources = new Map(
     transaction.sources.filter((state) => state.home === home).map((state) => [state.upstream.id, state]),
   );
   const entries = home.live().sort((a, b) => compareText(a.path, b.path));
   const stored = entries.flatMap((entry): StoredAgent | [] => {
-    const content = home.contents.get(entry.path);
+    const source = sources.get(entry.source);
+    const original = entry.mode === 'copy' ? source?.originals.get(entry) : undefined;
+    const content = original ?? home.contents.get(entry);
     const result = content && definitionOf(content, entry.key, entry.format, true);
     if (!content || !result?.ok) {
       if (result && !result.ok) unreadable.push(`${home.fileOf(entry)}: ${result.cause}`);
       return [];
     }
-    const definition = result.agent;
-    const source = sources.get(entry.source);
-    const isPlugin = home.scope === 'user' && entry.source.startsWith('plugin:');
-    const [scope, uid] = [isPlugin ? 'plugin' : home.scope, uidOf(home.key, entry.path)] as const;
-    const agent = describe({ entry, definition, content, scope, folder, uid, upstream: source?.upstream });
-    if (entry.shared) agent.path = home.fileOf(entry);
-    agent.internal.rank = rankOf(agent.scope, entry.source, home.distance);
-    if (source?.originals.has(entry)) agent.internal.listed = listedAs(source.upstream, entry.key, definition);
-    const plugin = source?.upstream.namespace ?? entry.source.slice('plugin:'.length).replace(/@[^@]*$/, '');
-    const namespace = isPlugin ? (slugify(plugin) ?? 'plugin') : undefined;
-    return { agent, definition, metadata: definition.metadata, entry, home, source, namespace };
+    const [definition, upstream] = [result.agent, source?.upstream];
+    const namespace = upstream?.namespace && (slugify(upstream.namespace) ?? 'plugin');
+    const scope = namespace ? 'plugin' : home.scope;
+    const agent = describe({
+      entry,
+      definition,
+      content,
+      scope,
+      folder: '',
+      uid: uidOf(home.key, entry.path),
+      upstream,
+    });
+    // A fetched source's files are nowhere on this machine.
+    agent.path = original && upstream?.root ? original.file.path : home.fileOf(entry);
+    if (namespace) agent.mode = 'in-place';
+    // Only a file that is read unchanged from the disk has a signature.
+    if (original && upstream?.root && !original.file.read.signature) agent.internal.snapshot = home.fileOf(entry);
+    agent.internal.rank = rankOf(scope, entry.source, home.distance);
+    if (original && upstream) agent.internal.listed = listedAs(upstream, entry.key, definition);
+    return { agent, definition, metadata: definition.metadata, entry, content, home, source, namespace };
   });
   return { stored, unreadable };
+}
+
+/** Copies of one home's agents, named as if there were no other home. So they read the same from every project. */
+export function namedAlone(
+  home: Home,
+  transaction: Transaction,
+  members = agentsIn(home, transaction).stored,
+): StoredAgent[] {
+  const stored = members
+    .filter(({ namespace }) => !namespace)
+    .map((member) => ({ ...member, agent: { ...member.agent, internal: { ...member.agent.internal } } }));
+  const own = transaction.sources.filter((source) => source.home === home && source.upstream.isAgentsFolder);
+  assignNames(stored, reservedNames(own));
+  return stored;
 }
 
 function resolveBundled(transaction: Transaction, stored: StoredAgent[]): ResolvedAgent[] {
@@ -91,8 +115,7 @@ export function assembleFleet(
   homes = transaction.homes.map((home) => agentsIn(home, transaction)),
 ): Fleet {
   const unreadable = homes.flatMap((home) => home.unreadable);
-  // A plugin that is not enabled here has no source in this transaction, and its agents do not show.
-  const stored = homes.flatMap((home) => home.stored).filter(({ agent, source }) => agent.scope !== 'plugin' || source);
+  const stored = homes.flatMap((home) => home.stored);
   const members = [...stored, ...resolveBundled(transaction, stored)];
   const reserved = reservedNames(transaction.sources);
   assignNames(members, reserved);

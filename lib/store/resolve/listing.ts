@@ -54,27 +54,28 @@ export function unregisteredCost(sources: SourceState[], agents: IndexedAgent[])
 }
 
 /**
- * Settles which agents Claude Code runs itself, and what each listed name costs. `members` are in order of rank, and
- * `pins` tells, by uid, how the files made for pinned agents are listed.
+ * Settles which agents the client runs itself, and what each listed name costs. `members` are in order of rank, and
+ * `generated` tells, by uid, how the generated files are listed.
  */
 export function settleListing(
   { members, reserved }: { members: ResolvedAgent[]; reserved: Reserved },
-  pins = new Map<string, Listed>(),
+  generated = new Map<string, Listed>(),
 ): void {
   const [charged, loaded] = [new Set<string>(), new Set<string>()];
   for (const { agent } of members) {
     const { internal, declared_name } = agent;
-    const pin = pins.get(internal.uid);
-    const listed = pin ?? internal.listed;
+    const listed = generated.get(internal.uid) ?? internal.listed;
     const name = listed?.name ?? declared_name;
-    const isOthers =
-      host.builtInAgents.includes(name) || (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
+    const isOutranked = (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= internal.rank;
+    const isOthers = isOutranked || host.builtInAgents.includes(name);
     internal.listed = isOthers ? undefined : listed;
     // The client lists one agent of a name, so only that one can be saved.
     if (isOthers || charged.has(name)) internal.listingBytes = 0;
     if (internal.listingBytes > 0) charged.add(name);
-    if (!internal.listed || loaded.has(name) || (internal.clientDrops && !pin)) continue;
-    internal.native = true;
-    loaded.add(name);
+    const isGenerated = generated.has(internal.uid);
+    const runs = listed && !isOutranked && !loaded.has(name) && (isGenerated || !internal.clientDrops);
+    if (runs) loaded.add(name);
+    else if (!agent.excluded) internal.unserved = true;
+    if (runs && !isOthers) Object.assign(internal, { native: true, generated: isGenerated || undefined });
   }
 }

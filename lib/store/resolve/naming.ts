@@ -25,12 +25,12 @@ function loadsAs({ agent: { internal, declared_name } }: Member, name: string): 
 
 /**
  * Claude Code's rule for files of one name: the higher scope wins, and within a folder the last path. A file that is
- * there comes before a moved one, as the client cannot see that.
+ * there comes before a moved one, whose generated file sorts first.
  */
 function clientOrder({ agent: a, entry: first }: Member, { agent: b, entry: second }: Member): number {
   return (
-    Number(!a.internal.listed) - Number(!b.internal.listed) ||
     a.internal.rank - b.internal.rank ||
+    Number(!a.internal.listed) - Number(!b.internal.listed) ||
     compareText(b.internal.key, a.internal.key) ||
     (first && second ? newestFirst(first, second) : 0)
   );
@@ -52,8 +52,8 @@ function holderOf(name: string, group: Member[]): Member | undefined {
 
 /** Whether the name is that of a built-in or an unregistered agent, which Claude Code would run in place of ours. */
 function isReserved(name: string, member: Member, reserved: Reserved): boolean {
-  const { rank, listed } = member.agent.internal;
-  if (!listed || !loadsAs(member, name)) return host.builtInAgents.includes(name) || reserved.has(name);
+  const { rank } = member.agent.internal;
+  if (!loadsAs(member, name)) return host.builtInAgents.includes(name) || reserved.has(name);
   return (reserved.get(name) ?? Number.POSITIVE_INFINITY) <= rank;
 }
 

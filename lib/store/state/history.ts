@@ -5,6 +5,7 @@ import { readObject } from '../../platform/json.ts';
 import { appendLines, readLines } from '../../platform/json-lines.ts';
 import { type HomeScope, statePath } from '../../platform/paths.ts';
 import { homeKey } from '../home/local-homes.ts';
+import { isPlugins } from '../home/manifest.ts';
 
 export interface Change {
   at: string;
@@ -65,7 +66,8 @@ export function recordChanges(
       });
   }
   for (const [uid, old] of Object.entries(before)) {
-    if (old && !after[uid]) changes.push({ at, event: 'removed', id: old.id, scope, source: old.source });
+    if (old && !after[uid] && !isPlugins(old))
+      changes.push({ at, event: 'removed', id: old.id, scope, source: old.source });
   }
   appendLines(fileOf(context, scope, 'jsonl'), changes);
   writeIfChanged(fileOf(context, scope, 'json'), JSON.stringify(after));

@@ -7,6 +7,7 @@ import type { AddedSource } from '../home/manifest.ts';
 import type { TeamSource } from '../home/team-sources.ts';
 import { gitSource } from '../sources/git.ts';
 import { snapshotSource } from '../sources/snapshot.ts';
+import { withCredentials } from '../state/credentials.ts';
 import type { Transaction } from '../transaction.ts';
 import { emptyState, type SourceState } from './source-state.ts';
 import { syncSource } from './sync.ts';
@@ -16,7 +17,12 @@ export function upstreamOf(source: AddedSource, context: Context, scope: HomeSco
   const { id, kind, commit } = source;
   const location = followPortable(source.location, source.portable_location, context);
   if (kind === 'folder') return collectionFolder({ id, kind, scope, isAdded: true }, location);
-  if (kind === 'git') return gitSource({ id, scope, location, commit }, context.env, cachePath(context, 'clones'));
+  if (kind === 'git')
+    return gitSource(
+      { id, scope, location: scope === 'user' ? withCredentials(location, context) : location, commit },
+      context.env,
+      cachePath(context, 'clones'),
+    );
   return snapshotSource({ id, kind, location }, () =>
     Promise.reject(new Error('only the program that added it can sync it')),
   );

@@ -3,13 +3,17 @@
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { host } from '../../clients/host.ts';
+import { realOrSelf } from '../../platform/context.ts';
 import { readIfFile, removeFile, writeAtomic, writeIfChanged } from '../../platform/files.ts';
-import { committableIn } from '../../platform/git-files.ts';
+import type { Fingerprint } from '../../platform/fingerprint.ts';
+import { committableIn, repositoryOf, trackedAmong } from '../../platform/git-files.ts';
 import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
 import { addressOf, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
-import { originOf } from '../move/move.ts';
+import { originOf } from '../move/origin.ts';
+import { withoutCredentials } from '../state/credentials.ts';
+import type { SourceState } from './source-state.ts';
 
 /** Both git files ignore themselves. So `git clean` leaves them, and each machine's own never blocks a pull. */
 const IGNORED = [
@@ -35,7 +39,7 @@ function exceptionFor({ path }: ManifestEntry): string {
 
 /** Marks all that the home holds as private, but for a moved agent that git could have taken from its old place. */
 function markPrivate(home: Home): void {
-  const held = home.live().filter(({ mode, pending }) => mode !== 'copy' || pending === 'move');
+  const held = home.live().filter(({ mode }) => mode !== 'copy');
   const placesOf = (entry: ManifestEntry): string[] => {
     const origin = originOf(entry, home);
     return entry.original?.link ? [origin, resolve(dirname(origin), entry.original.link)] : [origin];
@@ -44,6 +48,23 @@ function markPrivate(home: Home): void {
   const committable = committableIn(home.context.config, [...moved].flatMap(placesOf), home.context.env);
   for (const entry of held)
     entry.ignored = moved.has(entry) && placesOf(entry).every((path) => committable.has(path)) ? undefined : true;
+}
+
+/** No ignore rule holds for a file that git tracks. So a snapshot that was committed gets a new path before it changes. */
+function untrackSnapshots(home: Home, sources: SourceState[]): void {
+  const { config, env } = home.context;
+  const changing = home.unsaved().filter(({ mode, path }) => mode === 'copy' && !path.startsWith('private/'));
+  const tracked = trackedAmong(
+    changing.map((entry) => home.fileOf(entry)),
+    env,
+  );
+  for (const entry of changing.filter((each) => tracked.has(home.fileOf(each)))) {
+    const original = sources.find(({ originals }) => originals.has(entry))?.originals.get(entry)?.file.path ?? '';
+    const places = entry.source === 'user' ? [original, realOrSelf(original)] : [];
+    const committable = committableIn(config, places, env);
+    if (places.length === 0 || !places.every((path) => committable.has(path)))
+      home.keepLocally(entry, `private/${entry.path}`);
+  }
 }
 
 /** Notes the paths that lie below the user's home folder in a form that holds on another machine. */
@@ -70,7 +91,7 @@ const recordNames = (home: Home): Set<string> =>
 export function recordMoves(home: Home): void {
   const names = recordNames(home);
   const moved = home.manifest.entries.filter(({ mode, archived }) => mode === 'move' && !archived);
-  for (const { pending: _, ...entry } of moved) {
+  for (const entry of moved) {
     const name = recordName(entry.path);
     if (!names.delete(name)) writeAtomic(join(recordsDir(home), name), JSON.stringify(entry));
   }
@@ -84,9 +105,9 @@ export function recoverMoves(home: Home): void {
   const names = recordNames(home);
   for (const entry of names.size > 0 ? home.live() : []) {
     const isUnexplained = entry.source === LOCAL_SOURCE;
-    if (entry.pending || !(isUnexplained || entry.mode === 'copy') || !names.has(recordName(entry.path))) continue;
+    if (!(isUnexplained || entry.mode === 'copy') || !names.has(recordName(entry.path))) continue;
     const record = entrySchema.safeParse(readObject(join(recordsDir(home), recordName(entry.path)))).data;
-    if (!record || !home.contents.has(entry.path)) continue;
+    if (!record || !home.contents.has(entry)) continue;
     const isOriginalGone =
       addressOf(record) === addressOf(entry) &&
       !fs.existsSync(join(host.agentsFolder(home.context, 'user'), entry.key));
@@ -95,10 +116,18 @@ export function recoverMoves(home: Home): void {
 }
 
 /** Runs before the user's home is committed, so that git never sees a file that it should ignore. */
-export function prepareForTravel(home: Home): void {
+export function prepareForTravel(home: Home, sources: SourceState[], fingerprint: Fingerprint): void {
+  // Descriptions are in the index and in registry.json too, so the whole home is its owner's alone.
+  fs.mkdirSync(home.dir, { recursive: true });
+  if (fs.statSync(home.dir).mode & 0o077) fs.chmodSync(home.dir, 0o700);
   markPrivate(home);
+  untrackSnapshots(home, sources);
+  for (const source of home.manifest.sources) source.location = withoutCredentials(source.location, home.context);
   addPortablePaths(home);
   const committable = home.live().filter(({ mode, ignored }) => mode === 'move' && !ignored);
+  // An agent that is ignored later must lose its exception.
+  const repository = committable.length > 0 && repositoryOf(realOrSelf(home.context.config));
+  for (const folder of repository ? [repository, home.context.config] : []) fingerprint.add(join(folder, '.gitignore'));
   writeLines(home.local('.gitignore'), [...IGNORED, ...committable.map(exceptionFor)]);
   writeLines(home.local('.gitattributes'), ATTRIBUTES);
 }

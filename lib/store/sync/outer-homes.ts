@@ -2,7 +2,9 @@
 
 import { join, relative } from 'node:path';
 import type { ProjectFolders } from '../../clients/client.ts';
+import { host } from '../../clients/host.ts';
 import { isWithin } from '../../platform/boundary.ts';
+import { homeDir } from '../../platform/paths.ts';
 import { Home } from '../home/home.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
 import { addressOf } from '../home/manifest.ts';
@@ -10,7 +12,10 @@ import type { Transaction } from '../transaction.ts';
 
 /** Whether a folder has agents or a home. The index is rebuilt when it gains either. */
 export function isInUse(folder: string, { fingerprint, context }: Transaction): boolean {
-  const found = ['agents', 'agent-registry'].filter((name) => fingerprint.add(join(folder, '.claude', name)));
+  const there = { ...context, project: folder };
+  const found = [host.agentsFolder(there, 'project'), homeDir(there, 'project')].filter((path) =>
+    fingerprint.add(path),
+  );
   return found.length > 0 || hasLocalHome(folder, context);
 }
 

@@ -10,6 +10,8 @@ export interface SourceState {
   home: Home;
   /** Why it could not be listed. */
   unreachable?: string;
+  /** Its folder does not exist, and it is no added source that may come back. */
+  isGone?: boolean;
   /** It is remote, and was not fetched this time. */
   untried?: boolean;
   /** Set for a source that the project shares, with the commit that this machine has fetched, if any. */

@@ -16,12 +16,11 @@ const readStatuses = (context: Context): Statuses => readObject(statePath(contex
 
 /** The sources that exist, were added, or have agents in the store. The other well-known places are just not in use. */
 export function sourcesInUse(transaction: Transaction): SourceState[] {
-  // A project's moved agents do not need the folder that they came from, which git drops once it is empty.
   const needed = (home: Home): string[] =>
-    home.live().flatMap(({ source, mode }) => (home.team && mode === 'move' ? [] : source));
+    home.manifest.entries.flatMap(({ source, archived }) => (archived ? [] : source));
   const used = new Map(transaction.homes.map((home) => [home, new Set(needed(home))]));
-  return transaction.sources.filter(({ upstream, home, unreachable, unregistered }) => {
-    if (upstream.isAdded || used.get(home)?.has(upstream.id)) return true;
+  return transaction.sources.filter(({ upstream, home, unreachable, isGone, unregistered }) => {
+    if (upstream.isAdded || (!isGone && used.get(home)?.has(upstream.id))) return true;
     return unreachable === undefined && (upstream.isAgentsFolder || unregistered.length > 0);
   });
 }

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { walk } from '../../catalog/walk.ts';
 import { destinationOf, isInWorkingTree } from '../../platform/boundary.ts';
+import type { Context } from '../../platform/context.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { type Fingerprint, signatureOf, statOrMissing } from '../../platform/fingerprint.ts';
+import { homeDir } from '../../platform/paths.ts';
 import { type Content, contentOf } from '../home/content.ts';
 import type { FileCache } from '../home/file-cache.ts';
 import { emptyManifest } from '../home/manifest.ts';
@@ -14,10 +16,7 @@ import { readTeamSources, SOURCES_FILE, type TeamSource } from '../home/team-sou
 export const EXTRA_DEPTH = 4;
 export const AGENT_FILE = /\.(md|toml|json)$/i;
 
-/**
- * `<project>/.claude/agent-registry`, as it was read. Anyone may have written it, so it is only data: `pull` takes it
- * into the project's local home, and `publish` alone writes it.
- */
+/** A project's own home, as it was read. Anyone may have written it, so it is only data. `Publisher` alone writes it. */
 export class TeamHome {
   readonly dir: string;
   /** The project's `.claude` is a link to a folder elsewhere, so its home is only read. */
@@ -26,6 +25,10 @@ export class TeamHome {
   saved: ManifestFile = { manifest: emptyManifest() };
   /** The files in `agents/`, by path. */
   readonly files = new Map<string, Content>();
+  /** The paths of those that an entry accounts for. Any other file is not ours to touch. */
+  readonly accounted = new Set<string>();
+  /** It still holds a moved agent whose original is back. */
+  isOutdated = false;
   /** What is in `agents/` but could not be read, with the cause. */
   readonly unreadable = new Map<string, string>();
   /** The git repositories that the team shares. */
@@ -36,18 +39,19 @@ export class TeamHome {
   private readonly settingsSignature: number;
 
   constructor(
+    context: Context,
     readonly project: string,
     backupPath: string,
     fingerprint: Fingerprint,
     cache?: FileCache,
   ) {
-    this.dir = join(project, '.claude/agent-registry');
-    const claude = destinationOf(join(project, '.claude'));
-    this.realDir = join(claude, 'agent-registry');
-    this.isElsewhere = !isInWorkingTree(claude, project);
+    this.dir = homeDir({ ...context, project }, 'project');
+    const parent = destinationOf(dirname(this.dir));
+    this.realDir = join(parent, basename(this.dir));
+    this.isElsewhere = !isInWorkingTree(parent, project);
     this.settingsSignature = signatureOf(statOrMissing(join(this.dir, 'settings.json')));
     this.exists = fingerprint.add(this.readable('manifest.json')) !== undefined;
-    this.saved = readManifest((path) => this.readable(path), backupPath);
+    this.saved = readManifest(this.readable('manifest.json'), (path) => this.readable(path), backupPath);
     const { sources, fault } = readTeamSources(this.readable(SOURCES_FILE), fingerprint);
     [this.sources, this.sourcesFault] = [sources, fault];
     if (fingerprint.add(this.readable('agents'))) this.readFiles(fingerprint, cache);
@@ -65,7 +69,7 @@ export class TeamHome {
   writable(...parts: string[]): string {
     if (!this.isElsewhere) return this.readable(...parts);
     throw new RegistryError(
-      `${join(this.project, '.claude')} leads outside the project's files, so nothing is stored there. Its agents can still be registered as copies.`,
+      `${dirname(this.dir)} leads outside the project's files, so nothing is stored there. Its agents can still be registered as copies.`,
     );
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { LIMITS } from '../../../lib/platform/limits.ts';
-import { agentFile, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, originals, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const HOME = '~/.claude/agent-registry';
@@ -128,7 +128,7 @@ test('restore brings back the agent that is meant, and lists the choices where a
   const { removed } = await w.json('remove a:rev c:rev');
   expect(await w.cli('restore rev --yes')).toMatchObject({ status: 1, err: expect.stringContaining('user:c/rev.md') });
   await w.json(['restore', 'a:rev', removed[1].restore_as, '--yes']);
-  expect(Object.keys(tree(w.at('~/.claude/agents'))).sort()).toEqual(['a/rev.md', 'c/rev.md']);
+  expect(Object.keys(originals(w.at('~/.claude/agents'))).sort()).toEqual(['a/rev.md', 'c/rev.md']);
 });
 
 test('a dry run knows of an original that has only just gone, and uninstall says where its copy is', async () => {

@@ -9,7 +9,7 @@ import { agentFile, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const HOME = '~/.claude/agent-registry';
-const LOG = `${HOME}/cache/v1/files.log`;
+const DATABASE = `${HOME}/cache/v1/files.sqlite`;
 
 /** A file is not remembered until the disk's clock has moved on from its last change. */
 const letClockTick = () => Bun.sleep(30);
@@ -67,15 +67,15 @@ test('an original that the cache is wrong about is not lost in a move', async ()
 });
 
 test.each([
-  ['altered', (text) => text.replaceAll('Terraform', 'Ferraform')],
-  ['cut short', (text) => text.slice(0, -40)],
+  ['overwritten in the middle', (bytes) => bytes.fill(0x7b, 4096, bytes.length >> 1)],
+  ['cut short', (bytes) => bytes.subarray(0, bytes.length >> 1)],
   ['not ours', () => 'x'],
 ])('a cache that is %s changes no result', async (_, harm) => {
   const w = await registered();
   const before = await w.json('list');
   // The copies that init has just written are about to be read again, and must be old enough to be remembered.
   await letClockTick();
-  w.write(LOG, harm(w.read(LOG)));
+  w.write(DATABASE, harm(fs.readFileSync(w.at(DATABASE))));
   w.delete(`${HOME}/cache/v1/indexes`);
   expect(await w.json('list')).toEqual(before);
   w.agent('tuner');

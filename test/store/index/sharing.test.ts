@@ -60,16 +60,6 @@ test.each(['base', 'model', 'paths'])('a damaged %s file heals', async (kind) =>
   expect(Object.values(after).some((text) => text.endsWith('{'.repeat(50)))).toBe(false);
 });
 
-test("release 0.1's indexes are left alone until they are long unused", async () => {
-  const w = await registered();
-  w.write(`${CACHE}/views/user/stamp.json`, {});
-  await w.json('rebuild --force');
-  expect(names(w, 'views')).toEqual(['user']);
-  w.now = new Date(Date.now() + 31 * 24 * 3600_000);
-  await w.json('rebuild --force');
-  expect(names(w, 'views')).toEqual([]);
-});
-
 /** Runs a search as Claude Code's sandbox would: the home read-only, and `/dev/null` over missing paths. */
 function searchSandboxed(w, masked, query) {
   const mounts = masked.map((path) => `touch ${path} && mount --bind /dev/null ${path}`);

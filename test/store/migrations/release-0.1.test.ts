@@ -4,7 +4,7 @@ import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { unpack } from '../../support/fixtures.ts';
 import { cloneInto, commitAll, git, projectAgent, status } from '../../support/git.ts';
-import { agentFile, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, generated, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const HOME = '.claude/agent-registry';
@@ -62,11 +62,12 @@ test('an ignored agent that it moved is safe from git clean after one look', asy
   expect(w.read('.claude/agents/private-moved.md')).toBe(agentFile('private-moved'));
 });
 
-test('a mirror that it committed stays while it is right, and goes once it is not', async () => {
+test('the copies and pins that it committed go with the first rebuild', async () => {
   const w = committedProject();
   projectAgent(w, 'copied', 'Edited');
   expect((await w.json('get copied')).summary).toBe('Edited');
   await w.json('rebuild');
   expect(status(w)).toContain(` D ${HOME}/agents/copied.md`);
-  expect(status(w)).not.toContain('copilot.md');
+  expect(status(w)).toContain(' D .claude/agents/agent-registry-pins/pinned.md');
+  expect(generated(w.at('.claude/agents')).pinned.text).toContain('Handles pinned matters');
 });

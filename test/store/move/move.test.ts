@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { Sandbox } from '../../support/sandbox.ts';
-import { agentFile, outsideHome, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, originals, outsideHome, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const AGENTS = '~/.claude/agents';
@@ -13,12 +13,10 @@ test('a move takes the agents, copied ones too, and leaves folders and other fil
   await w.json('init --all --yes');
   w.agent('ops/fresh');
   w.write(`${AGENTS}/README.md`, '# Notes');
-  w.write('~/.claude/commands/ship.md', 'Ask the fresh agent.');
   const { err, status } = await w.cli('init --all --move --yes');
   expect(status).toBe(0);
   expect(err).toContain('skill is not installed');
-  expect(err).not.toContain('ship.md');
-  expect(Object.keys(tree(w.at(AGENTS)))).toEqual(['README.md']);
+  expect(Object.keys(originals(w.at(AGENTS)))).toEqual(['README.md']);
   expect(w.exists(`${AGENTS}/ops`)).toBe(true);
 
   w.agent('later');
@@ -31,7 +29,7 @@ test('a move takes the agents, copied ones too, and leaves folders and other fil
 
 test('what a move would harm is only copied, with the reason', async () => {
   const w = world();
-  w.agent('hooked', 'Guards', 'hooks:\n  Stop: []');
+  w.write('.claude/agents/hooked.md', agentFile('hooked', 'Guards', 'hooks:\n  Stop: []'));
   w.write('../dotfiles/linked.md', agentFile('linked'));
   w.link(`${AGENTS}/shelf`, w.at('../dotfiles'));
   w.write('.claude/agents/tracked.md', agentFile('tracked'));
@@ -39,11 +37,11 @@ test('what a move would harm is only copied, with the reason', async () => {
   await w.spawn(['sh', '-c', 'git init -q && git add .claude']);
   const { kept, moved } = await w.json('init --all --move --yes');
   expect(moved).toEqual([]);
-  expect(kept.map(({ name, reason }) => `${name}: ${reason}`)).toEqual([
-    'hooked: it would lose its hooks',
+  expect(kept.map(({ name, reason }) => `${name}: ${reason}`).sort()).toEqual([
+    expect.stringMatching(/^hooked: .*would lose its hooks/),
     expect.stringMatching(/^linked: .*linked folder/),
-    expect.stringMatching(/^tracked: git tracks it/),
     'theirs: it belongs to another tool',
+    expect.stringMatching(/^tracked: git tracks it/),
   ]);
   const before = outsideHome(w);
   expect((await w.json('init --all --move --force --yes')).moved).toEqual(['linked', 'tracked']);

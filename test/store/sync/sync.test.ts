@@ -62,13 +62,14 @@ describe('a sync never deletes bytes', () => {
     expect(await w.ids()).toEqual(['kept', 'tidied']);
   });
 
-  test('with the whole folder gone the agents still answer, and restore brings it back', async () => {
+  test('with the whole folder gone so are its agents, and restore brings them back', async () => {
     const w = world();
     w.agent('one');
     const before = tree(w.at('~/.claude/agents'));
     await w.json('init --all --yes');
     w.delete('~/.claude/agents');
-    expect(await w.ids()).toEqual(['one']);
+    expect(await w.ids()).not.toContain('one');
+    expect((await w.json('uninstall --yes')).restored).toEqual([]);
     await w.json('restore --all --yes');
     expect(tree(w.at('~/.claude/agents'))).toEqual(before);
   });
@@ -81,7 +82,8 @@ describe('a sync never deletes bytes', () => {
     expect((await w.json('get one')).summary).toBe('Good');
     expect(archive(w)).toContain('Edited in the store');
     w.write('~/.claude/agents/one.md', '');
-    expect((await w.json('get one')).summary).toBe('Good');
+    expect((await w.cli('list')).err).toContain(`its last good version is ${w.at(`${HOME}/agents/one.md`)}`);
+    expect(w.read(`${HOME}/agents/one.md`)).toBe(agentFile('one', 'Good'));
   });
 
   test('new files are registered only where the user chose all, but a renamed one stays', async () => {

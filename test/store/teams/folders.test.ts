@@ -90,17 +90,6 @@ test.each([true, false])(
   },
 );
 
-test("rebuild in a package puts back a parent's moved agent that a skill has come to name", async () => {
-  const w = world();
-  projectAgent(w, 'rev');
-  await w.json('init --all --move --yes');
-  w.write('pkg/.claude/skills/audit/SKILL.md', '---\ndescription: Audits\ncontext: fork\nagent: rev\n---\nAudit.');
-  const options = { cwd: w.at('pkg') };
-  expect((await w.cli('list', options)).err).toContain('"agent-registry rebuild" puts it back');
-  await w.json('rebuild', options);
-  expect([w.exists('.claude/agents/rev.md'), w.exists('.claude/agent-registry/agents')]).toEqual([true, false]);
-});
-
 test("a folder that only claims to be a worktree gets none of that checkout's agents", async () => {
   const w = world();
   projectAgent(w, 'private');

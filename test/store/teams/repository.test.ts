@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { cloneInto, commitAll, git, projectAgent, status } from '../../support/git.ts';
-import { agentFile, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, generated, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const HOME = '.claude/agent-registry';
@@ -64,8 +64,8 @@ describe('a moved agent that git ignores', () => {
     projectAgent(w, 'private', undefined, 'pkg');
     const options = { cwd: w.at('pkg') };
     await w.json('init --all --move --yes', options);
+    w.delete('pkg/.claude/agents');
     git(w, 'clean -fd');
-    expect(w.exists('pkg/.claude/agents')).toBe(false);
     expect(await w.ids(options)).toEqual(['private']);
   });
 });
@@ -174,17 +174,17 @@ describe('git status stays as it is', () => {
     expect(status(mate)).toBe(` M ${HOME}/manifest.json\n M ${HOME}/references/registry.json\n`);
   });
 
-  test("when a pin's file is missing or a runtime agent expires", async () => {
+  test('when a generated file is missing or a runtime agent expires', async () => {
     const { w } = await team();
     await w.json('pin moved');
     await w.json('register - --project --expires 1h', { stdin: agentFile('temp') });
-    w.delete('.claude/agents/agent-registry-pins');
+    w.delete('.claude/agents/.agent-registry');
     commitAll(w);
     w.now = new Date(Date.now() + 2 * 3600_000);
-    expect(await w.cli('list -s')).toMatchObject({ out: 'copied\nmoved\n', err: expect.stringContaining('rebuild') });
+    expect(await w.cli('list -s')).toMatchObject({ out: 'copied\nmoved\n', err: '' });
     expect(status(w)).toBe('');
     await w.json('rebuild');
-    expect(w.exists('.claude/agents/agent-registry-pins/moved.md')).toBe(true);
+    expect(Object.keys(generated(w.at('.claude/agents')))).toEqual(['moved']);
     expect(w.exists(`${HOME}/agents/runtime`)).toBe(false);
   });
 

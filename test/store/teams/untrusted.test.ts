@@ -53,7 +53,7 @@ const entry = fc.record(
 );
 const link = fc.tuple(
   fc.constantFrom(
-    ...['.claude', '.claude/agents', '.claude/agents/ops', '.claude/agents/agent-registry-pins', HOME],
+    ...['.claude', '.claude/agents', '.claude/agents/ops', '.claude/agents/.agent-registry', HOME],
     ...['agents', 'agents/bait.md', 'archive', 'references', 'manifest.json', 'settings.json'].map(
       (name) => `${HOME}/${name}`,
     ),

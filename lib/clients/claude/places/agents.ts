@@ -1,12 +1,15 @@
 import fs from 'node:fs';
-import { MARKDOWN, readOnlyFolder, writableFolder } from '../../../catalog/folder.ts';
+import {
+  EARLIER_PINS_FOLDER,
+  GENERATED_FOLDER,
+  MARKDOWN,
+  readOnlyFolder,
+  writableFolder,
+} from '../../../catalog/folder.ts';
 import type { Upstream } from '../../../catalog/upstream.ts';
 import { isWithin } from '../../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
 import { claudeHost } from '../host.ts';
-
-/** Where pinned agents that have no file of their own are put for Claude Code to load. */
-export const PINS_FOLDER = 'agent-registry-pins';
 
 /** Claude Code follows a project's `.claude` or `.claude/agents` wherever it leads. Links below them must stay within. */
 function boundaryOf(folder: string, project: string): string {
@@ -20,7 +23,8 @@ export function claudeFolder(context: Context, scope: 'user' | 'project'): Upstr
   const project = scope === 'project' ? context.project : undefined;
   const boundary = project && boundaryOf(root, project);
   const identity = { id: scope, kind: 'claude', scope, isAgentsFolder: true } as const;
-  const narrow = (names: string[]): string[] => names.filter((name) => name !== PINS_FOLDER);
+  const narrow = (names: string[]): string[] =>
+    names.filter((name) => ![GENERATED_FOLDER, EARLIER_PINS_FOLDER].includes(name));
   const options = { match: MARKDOWN, format: 'claude', boundary, narrow } as const;
   if (boundary === project) return writableFolder(identity, root, options);
   const folder = readOnlyFolder(identity, root, options);
