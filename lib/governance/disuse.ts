@@ -7,7 +7,7 @@ import type { Period } from '../store/use/summary.ts';
 import type { Updated } from '../store/use/update.ts';
 import { bareName } from './duplicates.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
+export const DAY_MS = 24 * 60 * 60 * 1000;
 /** Clients keep transcripts for about 30 days, so this much can be there on the day of the install. */
 export const HISTORY_WEEKS = 3;
 const HISTORY_MS = HISTORY_WEEKS * 7 * DAY_MS;

@@ -40,3 +40,17 @@ test("each use in the client's own history counts once, through resume and fork"
   ]);
   expect(readRuns(w.context())[0]).toMatchObject({ name: 'reviewer', ended: expect.any(Number) });
 });
+
+test('an agent that a workflow starts counts, and so does a skill that it preloads', async () => {
+  const w = world();
+  w.agent('baker', 'Bakes', 'skills: [kneading]');
+  w.write('~/.claude/skills/kneading/SKILL.md', skillFile('Kneads'));
+  const script =
+    "export const meta = { name: 'job', description: 'A job' }\nreturn agent('Bake', { agentType: 'baker' })";
+  await ask(w, 'go', { args: ['--allowedTools', 'Workflow'], main: [useTool('Workflow', { script })] });
+  const { use } = updateUse(w.context());
+  expect([use('agent', 'baker'), use('skill', 'kneading')]).toMatchObject([
+    { uses: 1, usesHere: 1 },
+    { uses: 1, usesHere: 1 },
+  ]);
+});

@@ -71,7 +71,7 @@ test('with weeks of history, stats and tidy agree on what is unused and what it 
   const idle = unused.filter(({ id }) => id.startsWith('idle:'));
   expect(idle.reduce((sum, item) => sum + item.listing_token_estimate, 0)).toBe(plugins[1].listing_tokens);
   expect(actions[0]).toEqual({
-    reason: expect.stringContaining('not used since'),
+    reason: expect.stringContaining('no use in 26 days'),
     command: 'claude plugin disable idle@market',
   });
   expect(unused).toHaveLength(38);

@@ -1,6 +1,6 @@
 // Claude Code's transcripts, `<config>/projects/<folder>/<conversation>.jsonl`, and its own count of skills' uses.
 
-import { existsSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Kind } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
@@ -20,10 +20,17 @@ const CALLS = new Map<unknown, [Kind, string]>([
 /** A typed or preloaded skill. The client's own commands, such as /clear, put their name first. */
 const TYPED_SKILL = /^<command-message>[^<]*<\/command-message>\s*<command-name>\/?([^<\n]+)<\/command-name>/;
 
-function transcripts({ config }: Context): string[] {
-  const cwd = join(config, 'projects');
-  if (!existsSync(cwd)) return [];
-  return [...new Bun.Glob('**/*.{jsonl,meta.json}').scanSync({ cwd, absolute: true, dot: true })];
+/** A folder that cannot be read costs only itself. */
+function transcriptsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (/\.(jsonl|meta\.json)$/.test(entry.name)) return path;
+      return entry.isDirectory() && entry.name !== 'tool-results' ? transcriptsIn(path) : [];
+    });
+  } catch {
+    return [];
+  }
 }
 
 /** A row's `cwd` follows Claude's `cd`. The transcript lies in a folder that is named after where it began. */
@@ -99,7 +106,7 @@ function totals(context: Context): ClientTotal[] {
 }
 
 export const claudeHistory: History = {
-  transcripts,
+  transcripts: ({ config }) => transcriptsIn(join(config, 'projects')),
   marks: ['"assistant"', '<command-message>', '"is_error":true', '"agentType"', '"agent-setting"'],
   entriesIn,
   totals,

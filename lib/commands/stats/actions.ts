@@ -3,14 +3,13 @@ import type { IndexedAgent } from '../../catalog/record.ts';
 import { hostAdvice } from '../../clients/clients.ts';
 import { HIDING_NOTES } from '../../conversation/figures.ts';
 import { SMALL_CHARS } from '../../conversation/plan.ts';
-import { canJudgeUse, findUnused } from '../../governance/disuse.ts';
+import { canJudgeUse, DAY_MS, findUnused } from '../../governance/disuse.ts';
 import { bareName, isOnOffer } from '../../governance/duplicates.ts';
 import { shellQuote } from '../../platform/shell.ts';
-import { someOf } from '../../platform/text.ts';
+import { count, someOf } from '../../platform/text.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { countByKind } from '../../store/resolve/totals.ts';
 import { belongsToProject } from '../../store/settings/name-lists.ts';
-import { day } from '../cli/style.ts';
 import { type Item, type Overview, totalsOf } from './overview.ts';
 
 export interface Action {
@@ -44,7 +43,8 @@ function repairs({ figures }: Overview, { header }: RegistryIndex): Action[] {
 }
 
 function idlePlugins({ groups, history }: Overview, unused: Set<IndexedAgent>): Action[] {
-  const since = history.periods.skill?.first;
+  const { first: since = 0, last = 0 } = history.periods.skill ?? {};
+  const days = count(Math.round((last - since) / DAY_MS), 'day');
   return groups.flatMap(({ id, isPlugin, items }) => {
     const { uses, listing_tokens: tokens } = totalsOf(items);
     const records = items.flatMap(({ record }) => record ?? []);
@@ -53,8 +53,9 @@ function idlePlugins({ groups, history }: Overview, unused: Set<IndexedAgent>): 
     const isProven = records.some((record) => unused.has(record));
     // With weeks of history, one that is not proven unused is new, or already disabled.
     if (!isProven && canJudgeUse(history)) return [];
-    const reason =
-      isProven && since ? `${id}: not used since ${day(since)}.` : `${id}: no use so far, but the history is short.`;
+    const reason = isProven
+      ? `${id}: no use in ${days} of history.`
+      : `${id}: no use so far, but the history is short.`;
     if (!hostAdvice.hasOtherParts(first.internal.pluginRoot ?? ''))
       return { reason, command: hostAdvice.disablePlugin(id, belongsToProject(first)) };
     const pattern = first.id.replace(/:.*/, ':*');

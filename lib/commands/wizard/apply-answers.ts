@@ -17,7 +17,7 @@ export interface InitRequest extends TakeRequest {
 }
 
 export interface SkillCost {
-  /** The skills and slash commands that Claude Code lists. */
+  /** The skills and slash commands, listed or not. */
   count: number;
   listing_tokens: number;
 }
@@ -44,7 +44,7 @@ export const savedSkillsAnswer = ({ homeSettings }: Transaction): boolean | unde
 export function skillCost(transaction: Transaction): SkillCost {
   const skills = agentsOf(resolveSkills(transaction).skills);
   const listed = hostListing.expected(skills, { unregistered: NO_COST }, readLatest(transaction.context)?.skillRoom);
-  return { count: listed.length, listing_tokens: totalOf(listed.map(nativeCost)).token_estimate };
+  return { count: skills.length, listing_tokens: totalOf(listed.map(nativeCost)).token_estimate };
 }
 
 /** Whether the setting changed. Settings that cannot be edited must not fail the agents' registration. */

@@ -1,5 +1,6 @@
 // Reads what a client has added to its transcripts since the last time.
 import type { Database } from 'bun:sqlite';
+import { HISTORIES } from '../../clients/histories.ts';
 import type { History, HistoryEntry, Transcript } from '../../clients/history.ts';
 import { type Context, locate } from '../../platform/context.ts';
 import { errorCode } from '../../platform/errors.ts';
@@ -19,6 +20,12 @@ interface Progress {
   size: number;
   modified: number;
   read_to: number;
+}
+
+interface Changed extends Omit<Progress, 'read_to'> {
+  history: History;
+  path: string;
+  from: number;
 }
 
 /** Returns a function that saves an entry. Saving one twice changes nothing, so copies and second readings are safe. */
@@ -64,23 +71,31 @@ function entriesOf(line: Buffer, marks: Buffer[], history: History, transcript: 
   }
 }
 
-/** Reads the newest first, until `deadline` by `performance.now()`. Returns whether it read them all. */
-export function readTranscripts(database: Database, context: Context, history: History, deadline: number): boolean {
+/** The transcripts with something to read, the newest first. Those that the clients have deleted are forgotten. */
+function changedTranscripts(database: Database, context: Context): Changed[] {
   const saved = database.query<Progress, []>('SELECT * FROM transcripts').all();
   const known = new Map(saved.map((progress) => [progress.id, progress]));
-  const changed = history.transcripts(context).flatMap((path) => {
-    const [id, stats] = [digest(path), statOrMissing(path)];
-    const before = known.get(id);
-    if (!stats?.isFile() || (before?.size === stats.size && before.modified === stats.mtimeMs)) return [];
-    // A file that has not grown was rewritten.
-    const from = before && before.size < stats.size ? before.read_to : 0;
-    return { id, path, size: stats.size, modified: stats.mtimeMs, from };
-  });
+  const changed = HISTORIES.flatMap((history) =>
+    history.transcripts(context).flatMap((path) => {
+      const [id, stats] = [digest(path), statOrMissing(path)];
+      const before = known.get(id);
+      known.delete(id);
+      if (!stats?.isFile() || (before?.size === stats.size && before.modified === stats.mtimeMs)) return [];
+      // A file that has not grown was rewritten.
+      const from = before && before.size < stats.size ? before.read_to : 0;
+      return { history, id, path, size: stats.size, modified: stats.mtimeMs, from };
+    }),
+  );
+  for (const id of known.keys()) database.query('DELETE FROM transcripts WHERE id = ?').run(id);
+  return changed.sort((a, b) => b.modified - a.modified);
+}
 
+/** Reads until `deadline`, by `performance.now()`. Returns whether it read everything. */
+export function readTranscripts(database: Database, context: Context, deadline: number): boolean {
   const save = entrySaver(database, context);
-  const marks = history.marks.map((mark) => Buffer.from(mark));
   const noteProgress = database.query('INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)');
-  for (const { id, path, size, modified, from } of changed.sort((a, b) => b.modified - a.modified)) {
+  for (const { history, id, path, size, modified, from } of changedTranscripts(database, context)) {
+    const marks = history.marks.map((mark) => Buffer.from(mark));
     const transcript = { path, modified: Math.round(modified) };
     let readTo = from;
     try {

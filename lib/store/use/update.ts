@@ -70,7 +70,7 @@ function update(database: Database, context: Context, deadline: number, isSaved:
   const { taken, isComplete } = database.transaction(() => {
     const taken = [...carryOverCounts(database, context), ...readReports(database, context)];
     for (const history of HISTORIES) readTotals(database, context, history);
-    return { taken, isComplete: HISTORIES.every((history) => readTranscripts(database, context, history, deadline)) };
+    return { taken, isComplete: readTranscripts(database, context, deadline) };
   })();
   const summaries = summarize(database);
   if (isSaved) {
