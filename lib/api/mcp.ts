@@ -4,6 +4,7 @@ import { type CallToolResult, McpServer, ProtocolErrorCode } from '@modelcontext
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { Directory } from '../catalog/directory.ts';
+import { fitLine } from '../catalog/line.ts';
 import { type IndexedAgent, isShadowed, isSuggestible, type Kind, textPath } from '../catalog/record.ts';
 import { host } from '../clients/host.ts';
 import { findAgents } from '../governance/discovery.ts';
@@ -12,29 +13,25 @@ import { decode } from '../platform/decode.ts';
 import { describeError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
 import { VERSION } from '../platform/package.ts';
-import { clip, plainLine } from '../platform/text.ts';
+import { plainLine } from '../platform/text.ts';
 import { currentIndex } from '../store/index/current.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
 import { clientName, recordUse } from '../store/use/record.ts';
 
 const RESULTS = 5;
-const SUMMARY_CHARS = 240;
+const LINE_CHARS = 300;
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
-/** A client that is named is served the skills that it loads. Any other can use whatever `get` prints. */
-function canOffer(record: IndexedAgent, client: string | undefined): boolean {
-  if (client) return record.kind === 'skill' && isSuggestible(record, { client });
-  return !isShadowed(record) && isSuggestible(record, { client: record.clients?.[0] });
-}
+/** Any model can use what `get` prints, so it is enough that some client would offer it. */
+const canOffer = (record: IndexedAgent): boolean =>
+  !isShadowed(record) && isSuggestible(record, { client: record.clients?.[0] });
 
 function search(index: RegistryIndex, query: string, context: Context, client?: string): string {
-  const { found } = findAgents(index, query, context.now(), { kind: client ? 'skill' : 'all', limit: RESULTS * 10 });
+  const { found } = findAgents(index, query, context.now(), { kind: 'all', client, limit: RESULTS * 10 });
   const lines = found
-    .filter(({ agent }) => canOffer(agent, client))
+    .filter(({ agent }) => canOffer(agent))
     .slice(0, RESULTS)
-    .map(({ agent: { id, kind, summary, path }, score }) =>
-      plainLine(`- ${id} (${score.toFixed(2)}): ${clip(summary, SUMMARY_CHARS)} (${kind}: ${path})`),
-    );
+    .map(({ agent, score }) => `${fitLine(agent, score, LINE_CHARS)} (${agent.kind}: ${plainLine(agent.path)})`);
   if (lines.length === 0) return 'Nothing matches. Try the words that a description would use.';
   return [...lines, 'A score is a confidence; under 0.5, judge by the summary. The get tool prints one.'].join('\n');
 }

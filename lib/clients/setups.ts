@@ -7,6 +7,9 @@ export const hostSetup = (): HostSetup => require('./claude/setup/setup.ts').cla
 /** By the name that `--client` takes. Each is loaded on demand, as the installer checks names before there are dependencies. */
 export const SETUPS: Record<string, () => ClientSetup> = {
   [HOST]: hostSetup,
+  opencode: () => require('./opencode/setup.ts').openCodeSetup,
+  codex: () => require('./codex/setup/setup.ts').codexSetup,
+  pi: () => require('./pi/setup.ts').piSetup,
 };
 
 export function clientSetups(): { name: string; setup: ClientSetup }[] {

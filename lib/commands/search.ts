@@ -1,7 +1,14 @@
 import { findAgents, toResult } from '../governance/discovery.ts';
 import { ANY, defineCommand, wholeNumber } from './cli/command.ts';
 import { blockedLines, NO_MATCH, resultLines } from './cli/results.ts';
-import { BOTH_KINDS_OPTION, FILTER_OPTIONS, filterFrom, openRegistryIndex, queryFrom } from './cli/shared.ts';
+import {
+  BOTH_KINDS_OPTION,
+  CLIENT_OPTION,
+  FILTER_OPTIONS,
+  filterFrom,
+  openRegistryIndex,
+  queryFrom,
+} from './cli/shared.ts';
 import { bold, dim, wrap } from './cli/style.ts';
 import { matchLines } from './why/match-lines.ts';
 
@@ -14,11 +21,12 @@ export const command = defineCommand({
     explain: { help: 'Show which words and fields counted, and what the hook would do' },
     ...FILTER_OPTIONS,
     ...BOTH_KINDS_OPTION,
+    ...CLIENT_OPTION,
   },
   async run(invocation) {
     const { context, terminal, flags } = invocation;
     const query = queryFrom(invocation);
-    const options = { ...filterFrom(invocation, 'all'), limit: invocation.flags.top ?? 5 };
+    const options = { ...filterFrom(invocation, 'all'), client: flags.client, limit: flags.top ?? 5 };
     const index = await openRegistryIndex(invocation, { recordsOnly: true });
     const { found, blocked } = findAgents(index, query, context.now(), options);
     const why = flags.explain
@@ -37,6 +45,7 @@ export const command = defineCommand({
           const notes = reason ? [...matchLines(reason.terms), `hook: ${reason.hook.reason}`] : [];
           return [
             ...resultLines(verdict, at + 1, terminal),
+            ...(flags.client ? [`   ${verdict.agent.path}`] : []),
             ...notes.flatMap((note) => wrap(note, 5, terminal).map(dim)),
           ];
         }),

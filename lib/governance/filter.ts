@@ -9,6 +9,8 @@ export interface Filter {
   tier?: Tier;
   capability?: string;
   status?: Status;
+  /** Only the skills that this client loads, such as `codex`. */
+  client?: string;
 }
 
 /** `03-Infrastructure`, a folder numbered to keep its order, is the domain `infrastructure`. */
@@ -27,12 +29,13 @@ export function domainsOf(agent: Agent): string[] {
   return [agent.domain, ...(agent.secondary_domains ?? []), ...(agent.routing?.primary_domains ?? [])];
 }
 
-export function matchesFilter(agent: Agent, { kind, domain, tier, capability, status }: Filter): boolean {
+export function matchesFilter(agent: Agent, { kind, domain, tier, capability, status, client }: Filter): boolean {
   return (
     isOfKind(agent, kind) &&
     (!domain || domainsOf(agent).map(domainKey).includes(domainKey(domain))) &&
     (!tier || agent.tier === tier) &&
     (!capability || (agent.capabilities ?? []).map(wordKey).includes(wordKey(capability))) &&
+    (!client || agent.clients?.includes(client) === true) &&
     (!status || agent.status === status)
   );
 }

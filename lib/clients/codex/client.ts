@@ -5,15 +5,12 @@ import { type Context, realOrSelf } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject } from '../../platform/json.ts';
 import type { Client, FoundSkill, LoadedSkill } from '../client.ts';
-import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
+import { scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
 import { readSettings, relatedOnDisk } from '../shared/related-files.ts';
 import { asStandard, standardSources } from '../shared/standard-skills.ts';
 import { readCodex } from './agent.ts';
+import { codexFolder } from './history.ts';
 import { joinCodexRoles } from './roles.ts';
-
-export function codexFolder(context: Context): string {
-  return folderFromEnv(context, 'CODEX_HOME', '.codex');
-}
 
 function agentSource(context: Context, scope: ToolScope): Upstream {
   const folder = scope.project ? join(scope.project, '.codex') : codexFolder(context);

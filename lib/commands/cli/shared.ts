@@ -1,5 +1,6 @@
 import { KIND_CHOICES, type KindChoice } from '../../catalog/record.ts';
 import { STATUSES, TIER_NAMES, TIERS } from '../../catalog/tiers.ts';
+import { SETUPS } from '../../clients/setups.ts';
 import type { Filter } from '../../governance/filter.ts';
 import { currentIndex } from '../../store/index/current.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
@@ -21,6 +22,12 @@ export const BOTH_KINDS_OPTION = { kind: { ...KIND_OPTION.kind, help: 'agent, sk
 /** For commands that take both kinds. */
 export const EITHER_KIND_OPTION = {
   kind: { ...KIND_OPTION.kind, help: 'agent or skill, where one of each has the name' },
+};
+
+const parseClient = oneOf(Object.keys(SETUPS));
+
+export const CLIENT_OPTION = {
+  client: { value: 'NAME', help: 'Only the skills that this client loads, each with its file', parse: parseClient },
 };
 
 export const FILTER_OPTIONS = {

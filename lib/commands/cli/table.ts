@@ -24,6 +24,7 @@ export const GROUPS: Record<string, Record<string, Row>> = {
     doctor: row('Check the installation, and say how to fix it', () => require('../doctor.ts')),
     config: row('Show or change settings', () => require('../config.ts')),
     sources: row('Add, remove, list and sync folders and git repositories', () => require('../sources.ts')),
+    mcp: row('Serve search and get to any MCP client', () => require('../mcp.ts')),
     rebuild: row('Bring store and index up to date with the files', () => require('../rebuild.ts')),
   },
   'Look things up': {

@@ -17,6 +17,7 @@ const RECIPES: Record<Program, Recipe> = {
   'prompt-hook': { entry: 'clients/claude/hooks/prompt-main.ts', alsoTakes: /./ },
   'session-hook': { entry: 'clients/claude/hooks/start-main.ts' },
   lookup: { entry: 'commands/launch.ts', alsoTakes: /\/(search|search-paged|get|list|contradiction)\.ts$/ },
+  'other-client': { entry: 'clients/plugin/main.ts', alsoTakes: /^(?!.*refresh\.ts$)/ },
 };
 const PROGRAMS = Object.keys(RECIPES) as Program[];
 

@@ -2,7 +2,7 @@
 import { configDir } from '../config-dir.ts';
 import { mapFile } from '../map-file.ts';
 
-export type Program = 'prompt-hook' | 'session-hook' | 'lookup';
+export type Program = 'prompt-hook' | 'session-hook' | 'lookup' | 'other-client';
 
 /** What a program was compiled from and into. */
 export interface Origin {

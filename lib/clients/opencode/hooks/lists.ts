@@ -1,0 +1,47 @@
+// What OpenCode will list for a message. Its system prompt is made later, too late for a suggestion to rest on.
+import { skillEntry } from '../../plugin/ask.ts';
+import { type Item, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { agentItem } from './agents.ts';
+import { type Agent, accessTo, type PluginInput, type Rule, type Skill, type UserMessage } from './api.ts';
+
+export interface Loaded {
+  agents: Agent[];
+  skills: Item[];
+}
+
+export interface Listed {
+  lists: Lists;
+  /** All that OpenCode's block of skills holds, in its order. */
+  skills: Item[];
+}
+
+export const isBuiltIn = ({ path }: Item): boolean => path === '<built-in>';
+
+/** OpenCode finds our own skill in Claude Code's folder. It has nothing to say here. */
+export const isOurs = ({ name }: Item): boolean => name === 'agent-registry';
+
+function skillItem({ name, description, location: path }: Skill): Item[] {
+  if (typeof description !== 'string') return [];
+  const location = Bun.escapeHTML(path).replaceAll('&#x27;', '&#39;');
+  return [{ kind: 'skill', name, description, path, text: skillEntry(name, description, location) }];
+}
+
+export async function load(client: PluginInput['client']): Promise<Loaded> {
+  const [agents, skills] = await Promise.all([client.app.agents(), client._client.get({ url: '/skill' })]);
+  return { agents: agents.data, skills: skills.data.flatMap(skillItem).sort((a, b) => a.name.localeCompare(b.name)) };
+}
+
+/** `hidden` are the agents that have lost their descriptions, and `rules` are the session's own. */
+export function listedFor(message: UserMessage['message'], loaded: Loaded, hidden: Item[], rules: Rule[] = []): Listed {
+  const own = loaded.agents.find(({ name }) => name === message.agent)?.permission ?? [];
+  const has = (tool: string): boolean =>
+    message.tools?.[tool] !== false && accessTo(tool, [...own, ...rules]).isOffered;
+  const [skill, task] = [accessTo('skill', own), accessTo('task', own)];
+  const skills = (has('skill') ? loaded.skills : []).filter(({ name }) => skill.allows(name));
+  const agents = (has('task') ? loaded.agents : []).flatMap(({ name, description, mode, native }) => {
+    if (native || mode === 'primary' || !task.allows(name)) return [];
+    return hidden.find((item) => item.name === name) ?? (description ? agentItem(name, description) : []);
+  });
+  const items = [...agents, ...skills.filter((item) => !isBuiltIn(item) && !isOurs(item))];
+  return { skills, lists: { conversation: message.sessionID, items, canSearch: has(SEARCH_TOOL.name) } };
+}
