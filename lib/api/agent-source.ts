@@ -30,7 +30,7 @@ export interface AgentInput {
 export interface AgentSource {
   readonly id: string;
 
-  /** Reads are served from the store, so they work while the upstream is gone. */
+  /** Reads of a source that was added are served from the store while its upstream is gone. */
   listAgents(options?: { includeArchived?: boolean }): Promise<AgentRecord[]>;
   getAgent(id: string): Promise<AgentRecord | null>;
   listTeams(): Promise<TeamRecord[]>;
@@ -49,7 +49,7 @@ export interface AgentSource {
   /** Stops that, and ends every `events()` iteration. */
   stop(): Promise<void>;
   health(): Promise<SourceHealth>;
-  /** Idempotent. An unreachable upstream changes nothing, and `health()` says why. */
+  /** Idempotent. An added source that cannot be reached stays as it is, and `health()` says why. */
   sync(): Promise<SyncResult>;
   events(): AsyncIterable<SourceEvent>;
 }

@@ -2,21 +2,22 @@ import type { IndexedAgent } from '../catalog/record.ts';
 import type { Upstream } from '../catalog/upstream.ts';
 import type { Context } from '../platform/context.ts';
 import { describeError } from '../platform/errors.ts';
-import { signatureOf, statOrMissing } from '../platform/fingerprint.ts';
+import { statOrMissing } from '../platform/fingerprint.ts';
+import { digest } from '../platform/paths.ts';
 import { currentIndex } from '../store/index/current.ts';
-import { runsPath, usagePath } from '../store/state/usage.ts';
 import { addSource } from '../store/sync/manage-sources.ts';
 import type { SourceState } from '../store/sync/source-state.ts';
 import { healthOf } from '../store/sync/source-status.ts';
 import { mirror, syncSource } from '../store/sync/sync.ts';
 import { inspect, transact } from '../store/transact.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { readRuns } from '../store/use/update.ts';
 import type { Connection, SourceHealth, SyncResult } from './agent-source.ts';
 import { EventFeed, eventsBetween, type Snapshot, watchFolder } from './source-events.ts';
 import { agentRecords } from './source-records.ts';
 
 /** How often a started source looks for what no watcher reports: its folder coming or going, and agents running. */
-const TICK_MS = 500;
+const TICK_MS = 1000;
 /** How often it fetches, when it is remote. */
 const FETCH_MS = 5 * 60 * 1000;
 
@@ -61,8 +62,7 @@ export class SourceLink {
     if (this.ticker) return;
     const { root } = this.upstream;
     const resync = (): void => void this.sync().catch((error) => this.report(describeError(error)));
-    const look = (): string =>
-      `${root && statOrMissing(root)?.ino} ${[usagePath, runsPath].map((pathOf) => signatureOf(statOrMissing(pathOf(this.context))))}`;
+    const look = (): string => `${root && statOrMissing(root)?.ino} ${digest(JSON.stringify(readRuns(this.context)))}`;
     const rewatch = (): void => {
       this.unwatch?.();
       this.unwatch = root === undefined ? undefined : watchFolder(root, resync);
@@ -70,8 +70,9 @@ export class SourceLink {
     let [seen, ticks] = [look(), 0];
     this.ticker = setInterval(() => {
       const isDue = this.upstream.fetch && ++ticks % (FETCH_MS / TICK_MS) === 0;
-      if (look() === seen && !isDue) return;
-      seen = look();
+      const now = look();
+      if (now === seen && !isDue) return;
+      seen = now;
       rewatch();
       resync();
     }, TICK_MS);

@@ -8,41 +8,35 @@ import { definitionOf } from '../store/home/parse-file.ts';
 import { uidOf } from '../store/resolve/describe.ts';
 import type { Settings } from '../store/settings/settings.ts';
 import { lastKnown } from '../store/state/history.ts';
-import { readUsage } from '../store/state/usage.ts';
 import { Transaction } from '../store/transaction.ts';
+import { clientName } from '../store/use/record.ts';
+import { readRuns } from '../store/use/update.ts';
 import type { AgentRecord, AgentState, SessionRecord, TeamRecord } from './records.ts';
 
 /** A run with no recorded end has most likely been cut short by then. */
 const ACTIVE_MS = 60 * 60 * 1000;
 
 export function sessionRecords(agents: IndexedAgent[], context: Context): SessionRecord[] {
-  const byUid = new Map(agents.map((agent) => [agent.internal.uid, agent]));
-  const runs = Map.groupBy(
-    readUsage(context).filter(({ run }) => run),
-    ({ run }) => run ?? '',
-  );
-  return [...runs].flatMap(([run, events]) => {
-    const [first, last] = [events[0], events.at(-1)];
-    const agent = byUid.get(first?.agent ?? '');
-    if (!agent || !first || !last) return [];
-    const status =
-      last.event === 'ended' ? 'closed' : context.now().getTime() - last.at < ACTIVE_MS ? 'active' : 'idle';
-    const times = { createdAt: new Date(first.at).toISOString(), updatedAt: new Date(last.at).toISOString() };
+  const byName = new Map(agents.map((agent) => [clientName(agent), agent]));
+  return readRuns(context).flatMap(({ id, name, at, ended }) => {
+    const agent = byName.get(name);
+    if (!agent) return [];
     return {
-      id: `${agent.source}:${run}`,
+      id: `${agent.source}:${id}`,
       sourceId: agent.source,
-      sourceSessionId: run,
+      sourceSessionId: id,
       agentId: agent.internal.uid,
       teamId: agent.team ?? null,
-      status,
-      ...times,
+      status: ended ? 'closed' : context.now().getTime() - at < ACTIVE_MS ? 'active' : 'idle',
+      createdAt: new Date(at).toISOString(),
+      updatedAt: new Date(ended ?? at).toISOString(),
     } as const;
   });
 }
 
 export function agentRecords(agents: IndexedAgent[], context: Context): AgentRecord[] {
   const running = new Set(
-    sessionRecords(agents, context)
+    (agents.length > 0 ? sessionRecords(agents, context) : [])
       .filter(({ status }) => status === 'active')
       .map(({ agentId }) => agentId),
   );

@@ -46,7 +46,7 @@ function checkName(agent: IndexedAgent, name: string | undefined): void {
     throw new RegistryError(`"${agent.id}" is the one file ${own}; it has no "${name}"`);
 }
 
-/** From the store. A workspace's private files are never there, and are read from the upstream. */
+/** A workspace's private files are never in its snapshot, and are read from the upstream. */
 export function readAgentFile(upstream: Upstream, agent: IndexedAgent, name?: string): string {
   const text = decode(fs.readFileSync(textPath(agent)));
   if (agent.format !== 'workspace') checkName(agent, name);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'bun:test';
 import { openRegistry } from '../../lib/index.ts';
+import { transcript } from '../support/history.ts';
 import { useWorlds } from '../support/world.ts';
 import { KINDS } from './kinds.ts';
 
@@ -43,29 +44,32 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
     await kind.drop(w, 'beta');
     expect(await source.sync()).toMatchObject({ upserted: 2, archived: 1 });
     expect(await source.getAgent(alpha.id)).toMatchObject({ description: 'Bakes rye' });
-    expect(await source.getAgent(beta.sourceAgentId)).toMatchObject({
-      id: beta.id,
-      state: 'archived',
-      archivedAt: expect.any(String),
-    });
+    // A plugin's agents are read in place, so nothing of one is left to archive.
+    const tombstones = kind.id.startsWith('plugin:')
+      ? []
+      : [{ id: beta.id, state: 'archived', archivedAt: expect.any(String) }];
+    expect([(await source.getAgent(beta.sourceAgentId)) ?? []].flat()).toMatchObject(tombstones);
     expect([(await source.listAgents()).length, (await source.listAgents({ includeArchived: true })).length]).toEqual([
-      2, 3,
+      2,
+      2 + tombstones.length,
     ]);
     expect(await source.getAgent('nobody')).toBeNull();
   });
 
-  test('while the upstream is gone, reads answer, writes fail and nothing is archived', async () => {
+  test('while the upstream is gone writes fail, only an added source answers, and then all is back', async () => {
     const { w, registry, source, alpha } = await synced();
     kind.cut(w);
-    expect(await source.sync()).toMatchObject({ upserted: 0, archived: 0 });
+    expect(await source.sync()).toMatchObject({ upserted: 0, archived: kind.isAdded ? 0 : 2 });
     expect(await source.health()).toMatchObject({ ok: false, connection: 'disconnected', message: expect.any(String) });
-    expect(await source.listAgents()).toHaveLength(2);
-    expect(await source.readFile(alpha.id)).toContain('Bakes sourdough');
-    expect((await registry.get(alpha.name)).content).toContain('Bakes sourdough');
+    expect(await source.listAgents()).toHaveLength(kind.isAdded ? 2 : 0);
+    if (kind.isAdded) {
+      expect(await source.readFile(alpha.id)).toContain('Bakes sourdough');
+      expect((await registry.get(alpha.name)).content).toContain('Bakes sourdough');
+    }
     await expect(source.createAgent(INPUT)).rejects.toThrow(kind.writable ? /cannot be reached/ : /read-only/);
     kind.mend(w);
     await source.sync();
-    expect((await source.health()).ok).toBe(true);
+    expect([(await source.health()).ok, (await source.listAgents()).length]).toEqual([true, 2]);
   });
 
   test("pins, teams and overrides are the user's, and survive a sync", async () => {
@@ -143,13 +147,15 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
       await kind.drop(w, 'beta');
       expect((await next('agent-archived')).agentId).toBe(beta.id);
 
-      const run = { agent_id: 'run1', agent_type: alpha.name };
-      await w.hook('agent_run', { ...run, hook_event_name: 'SubagentStart' });
+      const call = { type: 'tool_use', id: 'run1', name: 'Agent', input: { subagent_type: alpha.name } };
+      const conversation = transcript(w).row('assistant', [call]);
       expect(await next('agent-status')).toMatchObject({ agentId: alpha.id, state: 'running' });
       expect(await source.listSessions()).toMatchObject([
-        { sourceId: kind.id, sourceSessionId: 'run1', agentId: alpha.id, status: 'active' },
+        { sourceId: kind.id, sourceSessionId: expect.any(String), agentId: alpha.id, status: 'active' },
       ]);
-      await w.hook('agent_run', { ...run, hook_event_name: 'SubagentStop' });
+      conversation.row('user', [{ type: 'tool_result', tool_use_id: 'run1', content: 'done' }], {
+        toolUseResult: { status: 'completed', agentId: 'a1' },
+      });
       expect(await source.listSessions()).toMatchObject([{ status: 'closed' }]);
 
       kind.cut(w);

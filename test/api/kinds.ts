@@ -30,6 +30,7 @@ function git() {
   return {
     ...files,
     watched: false,
+    isAdded: true,
     put: committing(files.put),
     drop: committing(files.drop),
     add: (w) => w.json(`sources add file://${w.at('../repo')}`),
@@ -46,7 +47,7 @@ function custom() {
       write: async (path, content) => fs.writeFileSync(at(w, path), content),
       remove: async (path) => fs.rmSync(at(w, path)),
     });
-  return { ...files, watched: false, connect };
+  return { ...files, watched: false, isAdded: true, connect };
 }
 
 function plugin() {
@@ -93,7 +94,7 @@ export const KINDS = {
     `workspace-${name}/SOUL.md`,
     `${description}\n`,
   ]),
-  'an added folder': { ...folder('team', '../team', true), add: (w) => w.json('sources add ../team') },
+  'an added folder': { ...folder('team', '../team', true), isAdded: true, add: (w) => w.json('sources add ../team') },
   git: git(),
   'a custom source': custom(),
 };

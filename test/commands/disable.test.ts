@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import { skillFile } from '../support/skills.ts';
-import { agentFile, outsideHome, tree, useWorlds } from '../support/world.ts';
+import { agentFile, generated, outsideHome, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const SETTINGS = '~/.claude/agent-registry/settings.json';
@@ -139,12 +139,12 @@ test('a skill is pinned with no file, and takes overrides', async () => {
 
 test('a disabled agent is not pinned until it is enabled again', async () => {
   const w = await fleet('one');
-  const file = '~/.claude/agents/agent-registry-pins/one.md';
+  const text = () => generated(w.at('~/.claude/agents')).one?.text;
   await w.json('init --all --move --yes');
   await w.json('pin one');
-  expect(w.exists(file)).toBe(true);
+  expect(text()).toContain('description: "one"');
   await w.json('disable one');
-  expect(w.exists(file)).toBe(false);
+  expect(text()).toBeUndefined();
   expect(await having(w, 'pinned')).toEqual([]);
   expect((await w.cli('pin one')).err).toContain('enable one');
   await w.json('enable one');
@@ -180,7 +180,7 @@ test('remove points to disable for a copied agent and for a skill, and not for a
   const { status, err } = await w.cli('remove copied notes');
   expect([status, w.exists(skill), await w.ids()]).toEqual([1, true, ['copied', 'moved']]);
   expect(err).toMatch(/is a skill[\s\S]*disable notes/);
-  expect((await w.cli('remove copied')).out).toMatch(/back into Claude Code's listing.*disable copied/);
+  expect((await w.cli('remove copied')).out).toMatch(/back into the client's listing.*disable copied/);
   expect((await w.cli('remove moved')).out).not.toContain('disable');
 });
 

@@ -4,7 +4,6 @@ import { agentFile, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const SETTINGS = '~/.claude/agent-registry/settings.json';
-const PINS = '~/.claude/agents/agent-registry-pins';
 
 test('config sets, gets and unsets, and refuses what will not do', async () => {
   const w = world();
@@ -63,28 +62,6 @@ test('a project excludes agents for itself alone, and get still has them', async
   expect(await w.json('search terraform')).toEqual([]);
   expect((await w.json('get terraform-engineer')).excluded).toBe(true);
   expect(await w.suggest(TERRAFORM_PROMPT, 'other', { cwd: w.home })).toContain('terraform-engineer');
-});
-
-test('pinning a stored agent gives Claude Code a file, which unpinning removes unless it was edited', async () => {
-  const w = world();
-  w.write(
-    '../pack/a.md',
-    agentFile('Night Owl', 'Watches --- batches', 'tools: Read\npermissionMode: bypassPermissions'),
-  );
-  await w.json('init --yes --from ../pack');
-  await w.json('pin night-owl');
-  expect(w.read(`${PINS}/night-owl.md`)).toMatch(
-    /name: "night-owl"\ndescription: "Watches --\\u002d batches"\ntools: \["Read"\]\n---/,
-  );
-  await w.json('init --all --yes');
-  expect(await w.ids()).toEqual(['night-owl']);
-  await w.json('unpin night-owl');
-  expect(tree(w.at(PINS))).toEqual({});
-
-  await w.json('pin night-owl');
-  w.write(`${PINS}/night-owl.md`, `${w.read(`${PINS}/night-owl.md`)}My own line\n`);
-  await w.json('unpin night-owl');
-  expect(w.read(`${PINS}/night-owl.md`)).toContain('My own line');
 });
 
 test('stats counts no saving for an agent that was never listed, and holds no prompt', async () => {

@@ -6,7 +6,7 @@ import { describeError } from '../../platform/errors.ts';
 import { someOf } from '../../platform/text.ts';
 import type { Home } from '../home/home.ts';
 import { removeEarlierPins } from '../migrations/pins.ts';
-import type { Transaction } from '../transaction.ts';
+import { TooMuchWork, type Transaction } from '../transaction.ts';
 import { keepEdit } from './edits.ts';
 import { changeGenerated, type GeneratedFile, ignoresItself, readGenerated } from './folder.ts';
 import { type PlannedFile, textOf } from './plan.ts';
@@ -22,6 +22,13 @@ function* rendered(plans: PlannedFile[]): Iterable<{ name: string; recipe: strin
   for (const planned of plans) yield { name: planned.name, recipe: planned.recipe, text: textOf(planned) };
 }
 
+function remedyFor(planned: PlannedFile | undefined, mayWrite: boolean): string {
+  if (!planned) return 'Move it up one folder';
+  const { agent, entry } = planned.member;
+  if (!mayWrite && entry.mode !== 'copy') return `"agent-registry rebuild" carries the change over to ${agent.path}`;
+  return `Make the change in ${agent.path}, and delete this file`;
+}
+
 /** Returns the recipes of the files that are in use afterwards. */
 function update(home: Home, plans: PlannedFile[], transaction: Transaction): string[] {
   const mayWrite = transaction.mayWrite(home) && !home.team?.isElsewhere && !wouldHideMainCheckout(home);
@@ -34,10 +41,9 @@ function update(home: Home, plans: PlannedFile[], transaction: Transaction): str
     const planned = wanted.get(file.name);
     // A file with no seal is not ours, and an edited one stays for as long as its agent does.
     if (file.isEdited && (planned || !file.recipe)) {
-      const remedy = planned
-        ? `Make the change in ${planned.member.agent.path}, and delete this file`
-        : 'Move it up one folder';
-      transaction.warnings.push(`${file.path} was written by hand, so it is not updated. ${remedy}.`);
+      transaction.warnings.push(
+        `${file.path} was written by hand, so it is not updated. ${remedyFor(planned, mayWrite)}.`,
+      );
       inUse.push(planned?.recipe ?? '');
     } else if (file.recipe === planned?.recipe || home.distance > 0) inUse.push(file.recipe ?? '');
     else outdated.push(file);
@@ -59,6 +65,7 @@ function update(home: Home, plans: PlannedFile[], transaction: Transaction): str
   const replaced = new Set(outdated.map(({ name }) => name));
   const additions = plans.filter(({ name }) => !present.has(name) || replaced.has(name));
   const removals = outdated.filter(({ name }) => !wanted.has(name));
+  transaction.willProcess(additions.length);
   for (const file of outdated) file.content.verify();
   for (const file of removals.filter(({ isEdited }) => isEdited)) {
     const kept = home.local('archive', keepEdit(file, home));
@@ -78,6 +85,7 @@ export function serve(plans: Map<Home, PlannedFile[]>, transaction: Transaction)
       try {
         return update(home, planned, transaction);
       } catch (error) {
+        if (error instanceof TooMuchWork) throw error;
         if (planned.length > 0)
           transaction.warnings.push(`Agent files could not be generated: ${describeError(error)}`);
         return [];

@@ -238,7 +238,7 @@ export class Home {
 
   /** Writes a copy that nobody can read who could not read the original. */
   write(path: string, content: Content, durable = false): void {
-    writeAtomic(path, content.bytes, { permissions: copyPermissions(content, path), durable });
+    writeAtomic(path, content.bytes, { permissions: copyPermissions(content, path, homeDir(this.context)), durable });
   }
 
   private claim(wanted: string, source: string): string {

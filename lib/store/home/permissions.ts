@@ -21,7 +21,8 @@ export function reachablePermissions(path: string, destination: string): number 
 }
 
 /** The mode for a copy at `destination`: as private as its original, and never executable. */
-export function copyPermissions(content: Content, destination: string): number {
-  const path = content.permissions === undefined ? undefined : content.path;
-  return path ? reachablePermissions(path, destination) : ((content.permissions ?? 0o600) & 0o666) | 0o600;
+export function copyPermissions({ path, permissions }: Content, destination: string, userHome: string): number {
+  if (path === undefined || permissions === undefined) return ((permissions ?? 0o600) & 0o666) | 0o600;
+  // A file in the user's home got its mode in this way, and the closed folder round it says nothing of the original.
+  return reachablePermissions(path, isWithin(path, userHome) ? realOrSelf(path) : destination);
 }

@@ -31,13 +31,16 @@ export function writeProjectFiles(home: Home, transaction: Transaction, withRegi
 function deriveFromHome(home: Home, members: StoredAgent[], transaction: Transaction): StoredAgent[] {
   const stored = namedAlone(home, transaction, members);
   if (!transaction.dryRun && home.distance === 0 && (home.exists || home.team?.exists || home.scope === 'user')) {
-    if (home.scope === 'user') transaction.fingerprint.add(writeRegistryFile(home, stored));
+    // A plugin's agents have no snapshot for a row to name.
+    const withFiles = stored.filter(({ namespace }) => !namespace);
+    if (home.scope === 'user') transaction.fingerprint.add(writeRegistryFile(home, withFiles));
     applyOverrides(stored, transaction.homeSettings[home.scope]?.values.overrides ?? {});
     const states = stored.map(({ agent, metadata }) => ({
       agent,
       state: digest(JSON.stringify([agent.content_hash, agent.team, metadata])),
     }));
-    recordChanges(transaction.context, home.scope, states);
+    const read = new Set(transaction.sources.map(({ upstream }) => upstream.id));
+    recordChanges(transaction.context, home.scope, states, read);
   }
   return stored;
 }
@@ -71,7 +74,10 @@ export function buildRegistryIndex(transaction: Transaction): () => RegistryInde
     start_line,
     suggestion_note,
   } = transaction.settings;
-  const outOfReach = healthOf(sourcesInUse(transaction), transaction.context).flatMap(({ message }) => message ?? []);
+  const inUse = sourcesInUse(transaction);
+  const outOfReach = healthOf(inUse, transaction.context).flatMap(({ message }, at) =>
+    message ? `${message}; its agents are ${inUse[at]?.upstream.isAdded ? 'served as last synced' : 'left out'}` : [],
+  );
   const header: IndexHeader = {
     version: RECORDS_VERSION,
     settings: {

@@ -69,6 +69,9 @@ export function moveAgents(
         failed.push({ path: parsed.file.path, cause: `it was not moved: ${causeOf(error)}` });
         // An unlink can fail and yet take effect. What counts is whether the original is still there.
         if (!fs.existsSync(parsed.file.path)) continue;
+        // The cache may be wrong about what the original holds.
+        transaction.files.discard();
+        source.originals.delete(entry);
         moving.delete(candidate);
         Object.assign(entry, { mode: source.upstream.isImport ? 'import' : 'copy', original: undefined });
         if (entry.shared) source.home.keepLocally(entry);
@@ -84,5 +87,6 @@ export function moveAgents(
     originals.delete(entry);
     onFile?.();
   });
+  if (failed.length > 0) transaction.commit();
   return { moved: [...moving.keys()].map(({ name }) => name), kept, failed };
 }

@@ -6,6 +6,7 @@ import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { contentOf } from '../home/content.ts';
 import { definitionOf } from '../home/parse-file.ts';
+import { reachablePermissions } from '../home/permissions.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
 import type { Transaction } from '../transaction.ts';
 
@@ -22,7 +23,7 @@ export function registerRuntime(
   transaction: Transaction,
   { path, bytes, scope, expires }: RuntimeAgent,
 ): { id: string; name: string } {
-  const content = contentOf(bytes);
+  const content = contentOf(bytes, path ? reachablePermissions(path, transaction.home(scope).dir) : 0o644);
   const format = path ? detectFormat(path, bytes) : host.id;
   const file = path?.slice(path.lastIndexOf('/') + 1) ?? '.md';
   const result = definitionOf(content, file, format, false);

@@ -79,9 +79,10 @@ export function namedAlone(
   transaction: Transaction,
   members = agentsIn(home, transaction).stored,
 ): StoredAgent[] {
-  const stored = members
-    .filter(({ namespace }) => !namespace)
-    .map((member) => ({ ...member, agent: { ...member.agent, internal: { ...member.agent.internal } } }));
+  const stored = members.map((member) => ({
+    ...member,
+    agent: { ...member.agent, internal: { ...member.agent.internal } },
+  }));
   const own = transaction.sources.filter((source) => source.home === home && source.upstream.isAgentsFolder);
   assignNames(stored, reservedNames(own));
   return stored;

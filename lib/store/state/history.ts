@@ -38,6 +38,7 @@ export function recordChanges(
   context: Context,
   scope: HomeScope,
   agents: { agent: IndexedAgent; state: string }[],
+  sourcesRead: Set<string>,
 ): void {
   const at = context.now().toISOString();
   const before = lastKnown(context, scope);
@@ -66,8 +67,9 @@ export function recordChanges(
       });
   }
   for (const [uid, old] of Object.entries(before)) {
-    if (old && !after[uid] && !isPlugins(old))
-      changes.push({ at, event: 'removed', id: old.id, scope, source: old.source });
+    // A plugin that is off here may be on in another project.
+    if (old && isPlugins(old) && !sourcesRead.has(old.source)) after[uid] ??= old;
+    if (old && !after[uid]) changes.push({ at, event: 'removed', id: old.id, scope, source: old.source });
   }
   appendLines(fileOf(context, scope, 'jsonl'), changes);
   writeIfChanged(fileOf(context, scope, 'json'), JSON.stringify(after));

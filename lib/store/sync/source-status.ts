@@ -21,7 +21,7 @@ export function sourcesInUse(transaction: Transaction): SourceState[] {
   const used = new Map(transaction.homes.map((home) => [home, new Set(needed(home))]));
   return transaction.sources.filter(({ upstream, home, unreachable, isGone, unregistered }) => {
     if (upstream.isAdded || (!isGone && used.get(home)?.has(upstream.id))) return true;
-    return unreachable === undefined && (upstream.isAgentsFolder || unregistered.length > 0);
+    return unreachable === undefined && (upstream.id === 'project' || unregistered.length > 0);
   });
 }
 

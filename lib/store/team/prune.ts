@@ -8,27 +8,31 @@ import { findOwner, localHomeDir, type Owner, ownersOfLocalHomes, PRIVATE_FILE }
 import { validManifest } from '../home/manifest.ts';
 import { SECOND_MANIFEST } from '../migrations/local-home.ts';
 
-/** Whether all that it holds had an original in the project. In doubt, it does not. */
-function holdsOnlyCopies({ key }: Owner, context: Context): boolean {
+/** What had an original in the project, and so may go with it. The archive and private moved agents are only here. */
+function disposablePaths({ key }: Owner, context: Context): string[] {
   const folder = localHomeDir(context, key);
   const file = [PRIVATE_FILE, SECOND_MANIFEST].map((name) => join(folder, name)).find((path) => fs.existsSync(path));
-  if (!file) return !fs.existsSync(join(folder, 'agents'));
-  return validManifest(readObject(file))?.entries.every(({ mode, ignored }) => mode === 'copy' || !ignored) ?? false;
+  const entries = file ? validManifest(readObject(file))?.entries : [];
+  const snapshots = [join(folder, 'agents')].filter((path) => fs.existsSync(path));
+  const isUnknown = !entries || (!file && snapshots.length > 0);
+  if (isUnknown || entries.some(({ mode, ignored, archived }) => mode !== 'copy' && ignored && !archived)) return [];
+  if (entries.some(({ archived }) => archived)) return snapshots;
+  const state = [`manifests/${key}.json`, `history/${key}.json`, `history/${key}.jsonl`];
+  return [...state.map((name) => statePath(context, name)), folder];
 }
 
 /** Removes the snapshots and backups of projects that are gone, such as removed worktrees. The caller holds the lock. */
 export function pruneLocalHomes(context: Context): void {
-  for (const owner of ownersOfLocalHomes(context)) {
-    if (fs.existsSync(owner.path) || !holdsOnlyCopies(owner, context) || findOwner(owner)) continue;
-    const { key } = owner;
-    const state = [`manifests/${key}.json`, `history/${key}.json`, `history/${key}.jsonl`, `projects/${key}`];
-    for (const path of [...state.map((name) => statePath(context, name)), localHomeDir(context, key)])
-      fs.rmSync(path, { recursive: true, force: true });
+  for (const owner of ownersOfLocalHomes(context).filter(({ path }) => !fs.existsSync(path))) {
+    const paths = disposablePaths(owner, context);
+    if (paths.length > 0 && !findOwner(owner))
+      for (const path of paths) fs.rmSync(path, { recursive: true, force: true });
   }
 }
 
 /** Makes the removal of a worktree outdate the index, so that the next conversation prunes its snapshots. */
 export function watchWorktrees(context: Context, fingerprint: Fingerprint): void {
+  fingerprint.add(localHomeDir(context));
   for (const { path } of ownersOfLocalHomes(context))
     if (statOrMissing(join(path, '.git'))?.isFile()) fingerprint.add(join(path, '.git'));
 }

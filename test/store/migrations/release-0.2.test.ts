@@ -3,13 +3,11 @@
 import { expect, test } from 'bun:test';
 import { unpack } from '../../support/fixtures.ts';
 import { commitAll, git, status } from '../../support/git.ts';
-import { agentFile, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, generated, originals, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const modesIn = ({ agents }) => agents.map(({ id, mode }) => `${id} ${mode}`).filter((row) => !row.includes(':'));
 const plain = (name) => `644 ${agentFile(name)}`;
-const originals = (w, folder) =>
-  Object.fromEntries(Object.entries(tree(w.at(folder))).filter(([path]) => !path.includes('agent-registry')));
 
 const USERS = [
   ...['coder copy', 'copied copy', 'crlf move', 'fetched copy', 'followed copy', 'imported import', 'linked move'],
@@ -48,7 +46,7 @@ test("the user's moved and archived agents come back byte for byte", async () =>
   const { w } = upgraded();
   await w.json('restore removed --all --archived --yes');
   const names = ['copied', 'pinned', 'private-copied', 'private-moved', 'removed', 'vanished'];
-  expect(originals(w, '~/.claude/agents')).toEqual({
+  expect(originals(w.at('~/.claude/agents'))).toEqual({
     ...Object.fromEntries(names.map((name) => [`${name}.md`, plain(name)])),
     'ops/moved.md': plain('moved'),
     'crlf.md': `600 \xef\xbb\xbf${agentFile('crlf').replaceAll('\n', '\r\n')}`,
@@ -63,11 +61,48 @@ test("so do the project's, and the ignored ones stay out of git", async () => {
   commitAll(w, '~/code');
   await w.json('restore team-removed team-dropped --all --archived --yes', inProject);
   const names = ['copied', 'dropped', 'moved', 'pinned', 'private-copied', 'private-moved', 'removed', 'vanished'];
-  expect(originals(w, '~/code/.claude/agents')).toEqual(
+  expect(originals(w.at('~/code/.claude/agents'))).toEqual(
     Object.fromEntries(names.map((name) => [`team-${name}.md`, plain(`team-${name}`)])),
   );
   commitAll(w, '~/code');
   expect(git(w, 'log -p -- .claude', '~/code')).not.toContain('private');
+});
+
+test('what it kept for plugins, pins and a second manifest goes, and generated files come', async () => {
+  const { w, inProject } = upgraded();
+  await w.json('rebuild', inProject);
+  const files = Object.keys(tree(w.home)).filter((path) => !path.includes('/.git/'));
+  expect(files.filter((path) => /agent-registry(-pins|\/agents\/kit|\/projects\/\w+\/manifest)/.test(path))).toEqual(
+    [],
+  );
+  expect(generated(w.at('~/.claude/agents')).pinned.text).toContain('Handles pinned matters');
+  expect(Object.keys(generated(w.at('~/code/.claude/agents'))).sort()).toEqual(
+    ['copilot', 'fetched', 'imported', 'moved', 'pinned', 'private-moved', 'temporary'].map((name) => `team-${name}`),
+  );
+});
+
+test.each([
+  ['before', 'copy'],
+  ['after', 'move'],
+])('a move that it was killed in, %s removing the original, ends as a %s', async (when, mode) => {
+  const { w } = upgraded();
+  const path = '~/.claude/agent-registry/manifest.json';
+  w.write(
+    path,
+    w.read(path).replace('"key":"ops/moved.md","mode":"move"', '"key":"ops/moved.md","mode":"copy","pending":"move"'),
+  );
+  w.delete('~/.claude/agent-registry/state');
+  if (when === 'before') w.agent('ops/moved');
+  expect((await w.json('get moved')).mode).toBe(mode);
+});
+
+test("a snapshot that it let git track gets none of its original's later changes", async () => {
+  const { w } = upgraded();
+  commitAll(w, '~/.claude');
+  w.write('~/.codex/agents/coder.toml', `${w.read('~/.codex/agents/coder.toml')}# TOKEN\n`);
+  expect((await w.json('get coder')).content).toContain('TOKEN');
+  commitAll(w, '~/.claude');
+  expect(git(w, 'log -p', '~/.claude')).not.toContain('TOKEN');
 });
 
 test("a teammate's clone has what the team shares, and can restore it", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import { openRegistry } from '../../../lib/index.ts';
 import { cloneInto, commitAll, git, status } from '../../support/git.ts';
-import { agentFile, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, generated, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const FILE = '.claude/agent-registry/sources.json';
@@ -76,6 +76,18 @@ test('--update moves the commit, and a teammate keeps the old one until they fet
   expect((await mate.json('get rev')).summary).toBe('First');
   await mate.json('sources sync pack');
   expect((await mate.json('get rev')).summary).toBe('Second');
+});
+
+test('with an older commit of the project checked out, every look says that the agents are of another', async () => {
+  const { w, commit, later } = await team();
+  await w.json('sources sync --update');
+  commitAll(w);
+  git(w, 'checkout -q HEAD~');
+  for (const message of [await start(w), await start(w), (await w.cli('list')).err])
+    expect(message).toContain(`at commit ${commit.slice(0, 7)}, but its agents here are those of ${later.slice(0, 7)}`);
+  await w.json('sources sync pack');
+  expect(generated(w.at('.claude/agents')).rev.text).toContain('You are rev');
+  expect([(await w.json('get rev')).summary, (await w.cli('list')).err]).toEqual(['First', '']);
 });
 
 test('its agents come and go with the branch, and removing it takes --project', async () => {
