@@ -22,8 +22,9 @@ export function slugInAnyScript(text: string): string | undefined {
   return words ? [...words.join('-')].slice(0, 56).join('').replace(/-$/, '') : undefined;
 }
 
+/** `ops/triage.agent.md` gives `triage`. */
 export function stemOf(key: string): string {
-  return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent)?\.[A-Za-z]+$/i, '');
+  return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent|\.chatmode)?\.[A-Za-z]+$/i, '');
 }
 
 /** Longer names that reach an agent whatever its id, most readable first. */

@@ -29,6 +29,7 @@ test('each skill says which clients load it, with no Claude Code on the machine'
   };
   for (const [name, [folder]] of Object.entries(folders)) plant(w, `${folder}/${name}`);
   plant(w, '~/.codex/skills/.system/built-in');
+  plant(w, '~/.claude/skills/agent-registry/test/fixture');
   plant(w, '~/.agents/skills/shared/references/sample');
   const expected = Object.entries(folders).map(([name, [, clients]]) => [name, clients]);
   expect(await clientsById(w)).toEqual(Object.fromEntries(expected));

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { flagField, textField } from '../../catalog/assemble.ts';
 import { MARKDOWN } from '../../catalog/folder.ts';
+import { stemOf } from '../../catalog/ids.ts';
 import type { Upstream } from '../../catalog/upstream.ts';
 import type { Context } from '../../platform/context.ts';
 import type { Client } from '../client.ts';
 import { foreignAgent, readMarkdown } from '../shared/foreign.ts';
 import { folderFromEnv, plainFolder, scopeOf, type ToolScope, xdgConfig } from '../shared/places.ts';
-import { type FormatReader, fileStem } from '../shared/reader.ts';
+import type { FormatReader } from '../shared/reader.ts';
 import { loadFirstOfEachName, standardSources } from '../shared/standard-skills.ts';
 import { toolNames, toolTable } from '../shared/tool-grants.ts';
 
@@ -34,7 +35,7 @@ const readCopilot: FormatReader = (file) => {
   const { fields } = markdown;
   const delegatesFreely = !fields.has('agents') || toolNames(fields.get('agents'))?.includes('*');
   return foreignAgent(markdown, {
-    name: fileStem(file.key),
+    name: stemOf(file.key),
     label: textField(fields, 'name'),
     table: COPILOT_TOOLS,
     listed: fields.get('tools'),

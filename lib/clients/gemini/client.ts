@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { textField } from '../../catalog/assemble.ts';
 import { splitFrontMatter } from '../../catalog/front-matter.ts';
+import { stemOf } from '../../catalog/ids.ts';
 import type { FileList, Upstream, UpstreamFile } from '../../catalog/upstream.ts';
 import { walk } from '../../catalog/walk.ts';
 import type { Context } from '../../platform/context.ts';
@@ -9,7 +10,6 @@ import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, parseJson, readObject } from '../../platform/json.ts';
 import type { Client } from '../client.ts';
 import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
-import { fileStem } from '../shared/reader.ts';
 import { readSettings, relatedOnDisk, skipAll, withFields } from '../shared/related-files.ts';
 import { loadFirstOfEachName, standardSources } from '../shared/standard-skills.ts';
 import { readGemini } from './agent.ts';
@@ -20,7 +20,7 @@ const agentFiles = (names: string[]): string[] => names.filter((name) => AGENT_F
 function overridden(file: UpstreamFile, overrides: Record<string, unknown>): Uint8Array {
   const bytes = file.read();
   const text = decode(bytes);
-  const name = textField(splitFrontMatter(text).fields, 'name') ?? fileStem(file.key);
+  const name = textField(splitFrontMatter(text).fields, 'name') ?? stemOf(file.key);
   const { enabled, tools, runConfig } = asObject(overrides[name]);
   const fields = Object.entries({ enabled, tools, maxturns: asObject(runConfig).maxTurns });
   const given = fields.filter(([, value]) => value !== undefined);

@@ -1,5 +1,6 @@
 import { type AgentParts, textField } from '../../catalog/assemble.ts';
 import type { HeaderFields } from '../../catalog/header.ts';
+import { stemOf } from '../../catalog/ids.ts';
 
 export interface AgentText {
   text: string;
@@ -13,14 +14,9 @@ export interface AgentText {
 /** Reads one format. Undefined means the file is no agent; a `RegistryError` means it is a faulty one. */
 export type FormatReader = (file: AgentText) => AgentParts | undefined;
 
-/** `ops/triage.agent.md` gives `triage`. */
-export function fileStem(key: string): string {
-  return key.slice(key.lastIndexOf('/') + 1).replace(/(\.agent|\.chatmode)?\.[A-Za-z]+$/i, '');
-}
-
 /** The `name` field, or else the file's own name. */
 export function declaredName(fields: HeaderFields, file: AgentText): string {
-  return textField(fields, 'name') ?? fileStem(file.key);
+  return textField(fields, 'name') ?? stemOf(file.key);
 }
 
 const PAPERWORK = /^(readme|changelog|changes|contributing|licen[cs]e|code_of_conduct|notes|todo|claude|agents)(\.|$)/i;
@@ -29,7 +25,7 @@ const ADDRESSES_THE_MODEL =
 
 /** A README, a changelog or the like, by its name. */
 export function isPaperwork(file: AgentText): boolean {
-  return PAPERWORK.test(fileStem(file.key));
+  return PAPERWORK.test(stemOf(file.key));
 }
 
 /** Whether a Markdown file with neither name nor description is an agent all the same. */

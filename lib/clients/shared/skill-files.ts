@@ -5,6 +5,8 @@ import { readerOf, walk } from '../../catalog/walk.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 
 export const SKILL_FILE = 'SKILL.md';
+/** Our own skill and plugin are never indexed. */
+export const OWN_NAME = 'agent-registry';
 
 export interface SkillFile extends UpstreamFile {
   /** What Claude Code calls it, without a plugin's prefix. */

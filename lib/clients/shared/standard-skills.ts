@@ -1,11 +1,12 @@
 // Skills as the Agent Skills standard lays them out (agentskills.io), which is how every client but Claude Code finds them.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { walk } from '../../catalog/walk.ts';
 import { type Context, canBeProject } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import type { FoundSkill, LoadedSkill, SkillSource } from '../client.ts';
-import { SKILL_FILE } from './skill-files.ts';
+import { OWN_NAME, SKILL_FILE } from './skill-files.ts';
 
 /** The standard's folders for what a skill brings along. They are most of a collection's files, and hold no skill. */
 const RESOURCES = ['references', 'scripts', 'assets'];
@@ -16,7 +17,7 @@ export function skillTree(id: string, scope: 'user' | 'project', root: string): 
   const narrow = (names: string[], folder: string): string[] => {
     if (relative(root, folder).split(sep).length >= MOST_DEPTH) return [SKILL_FILE];
     const isSkill = names.includes(SKILL_FILE);
-    return names.filter((name) => !name.startsWith('.') && !(isSkill && RESOURCES.includes(name)));
+    return names.filter((name) => !name.startsWith('.') && name !== OWN_NAME && !(isSkill && RESOURCES.includes(name)));
   };
   const list: SkillSource['list'] = (fingerprint) => {
     if (!fingerprint.add(root)?.isDirectory()) return { files: [], skipped: [] };

@@ -4,6 +4,7 @@ import type { FoundSkill, LoadedSkill, SkillDefinition, SkillSource } from '../.
 import { CLIENTS, hostFiles } from '../../clients/clients.ts';
 import { host } from '../../clients/host.ts';
 import type { SkillFile } from '../../clients/shared/skill-files.ts';
+import { OWN_NAME } from '../../clients/shared/skill-files.ts';
 import { realOrSelf } from '../../platform/context.ts';
 import { causeOf } from '../../platform/errors.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
@@ -27,9 +28,6 @@ interface Found extends FoundSkill {
   /** The same for every path that leads to the file. */
   identity: string;
 }
-
-/** Our own skill is never indexed. */
-const OWN_NAME = 'agent-registry';
 
 function read(file: SkillFile, source: SkillSource, { files }: Transaction): Found {
   if (file.name !== plainLine(file.name)) throw new Error('its name has a control character or stray spaces');

@@ -1,9 +1,10 @@
 import { flagField, textField } from '../../../catalog/assemble.ts';
 import { splitFrontMatter } from '../../../catalog/front-matter.ts';
 import { fieldKey } from '../../../catalog/header.ts';
+import { stemOf } from '../../../catalog/ids.ts';
 import { isUtf16 } from '../../../platform/decode.ts';
 import { stripControls } from '../../../platform/text.ts';
-import { type FormatReader, fileStem, readsAsAgent } from '../../shared/reader.ts';
+import { type FormatReader, readsAsAgent } from '../../shared/reader.ts';
 import { whyDropped, whyMisread } from './faults.ts';
 import { clientText, readAsClient } from './header.ts';
 import { readHeadings } from './headings.ts';
@@ -33,7 +34,7 @@ export const readClaude: FormatReader = (file) => {
   const listed = dropped || misread ? '' : stripControls(String(client.fields.description)).replaceAll('\\n', '\n');
   const clientName = dropped ? undefined : String(client.fields.name);
   return {
-    name: clientName ?? name ?? fileStem(file.key),
+    name: clientName ?? name ?? stemOf(file.key),
     description: listed.trim() ? listed : (description ?? textField(fields, 'specialization')),
     examples: headings?.examples,
     body,

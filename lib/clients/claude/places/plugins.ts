@@ -5,12 +5,10 @@ import { type Context, realOrSelf } from '../../../platform/context.ts';
 import type { Fingerprint } from '../../../platform/fingerprint.ts';
 import { asObject, readObject } from '../../../platform/json.ts';
 import { folderFromEnv } from '../../shared/places.ts';
-import { namesIn } from '../../shared/skill-files.ts';
+import { namesIn, OWN_NAME } from '../../shared/skill-files.ts';
 import { agentFolders, type PluginLayout, pluginAgents } from './plugin-files.ts';
 import { enabledPlugins } from './settings.ts';
 
-/** Our own plugin is never indexed. */
-const OWN_NAME = 'agent-registry';
 const PLUGINS_VARIABLE = 'CLAUDE_CODE_PLUGIN_CACHE_DIR';
 const MANIFEST = '.claude-plugin/plugin.json';
 
