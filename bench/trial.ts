@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../lib/platform/paths.ts';
+import { dataFolder } from '../scripts/data-folder.ts';
 import { percent, printTable } from './table.ts';
 import { HOMES, type Home } from './trial/homes.ts';
 import { packText } from './trial/pack.ts';
@@ -84,9 +85,8 @@ async function described(data: string, home: Home): Promise<void> {
   console.log(`\n${savingOf(native, ours)}`);
 }
 
-const [mode, data, name = '', out] = process.argv.slice(2);
-if (data && !fs.existsSync(join(data, 'choices')))
-  throw new Error(`${data} has no choices/. Give the public data's folder.`);
+const [mode, given, name = '', out] = process.argv.slice(2);
+const data = given && dataFolder(given, 'choices', 'sets', 'more-sets', 'turns');
 const home = data && HOMES[name]?.(data);
 if (home && out && mode === 'write') await write(data, home, out, join(out, `${name}.key.json`));
 else if (home && out && mode === 'score') score(home, out, join(out, `${name}.key.json`));

@@ -7,6 +7,7 @@ const PARTS = {
   skills: 'public plugins, as skills/COLLECTION/PLUGIN/skills/NAME/SKILL.md, such as the plugins/ of wshobson/agents',
   sets: "collections with their authors' prompts, as sets/NAME/{agents/,queries.jsonl}",
   'more-sets': 'more of those',
+  choices: 'a home for blind trials, as choices/{skills/NAME/SKILL.md,loads.jsonl}',
   turns: 'labelled turns from public logs, as turns/*.jsonl',
 };
 

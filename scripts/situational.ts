@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { mean, printTable } from '../bench/table.ts';
 import { type Model, saysWhenToAct } from '../lib/search/situational/situational.ts';
+import { dataFolder } from './data-folder.ts';
 import { type Example, readLabelled, readWritten } from './situational/data.ts';
 import { fit } from './situational/fit.ts';
 
@@ -28,8 +29,7 @@ function rowOf(label: string, results: Scored[]): (string | number)[] {
   return [label, auc.toFixed(3), ...passing];
 }
 
-const [data] = process.argv.slice(2);
-if (!data) throw new Error('Give the folder of the public data: bun scripts/situational.ts DATA');
+const data = dataFolder(process.argv[2], 'agents', 'skills', 'sets', 'more-sets', 'choices');
 const labelled = readLabelled(data, 'labels.tsv');
 const all = [...labelled, ...readWritten()];
 const model = fit(all);
