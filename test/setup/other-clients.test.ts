@@ -2,7 +2,9 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { replaceBun } from '../support/other-clients/home.ts';
+import { indexContext } from '../../lib/store/index/registry-index.ts';
+import { isFresh } from '../../lib/store/index/saved-fingerprint.ts';
+import { addSkills, replaceBun } from '../support/other-clients/home.ts';
 import { ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
@@ -104,4 +106,16 @@ test("each client's own variable says where its folder is", async () => {
     'p/extensions/agent-registry.js',
     'x/opencode/plugins/agent-registry.js',
   ]);
+});
+
+test('what a client writes in its own folder as it runs does not outdate the index', async () => {
+  const w = world();
+  addSkills(w, 1);
+  await w.install(...ALL, '--yes');
+  const context = indexContext(w.context());
+  await w.json('list');
+  for (const folder of ['~/.codex', '~/.config/opencode', '~/.pi/agent']) w.write(`${folder}/state.sqlite-wal`, '');
+  expect(isFresh(context)).toBe(true);
+  addSkills(w, 2);
+  expect(isFresh(context)).toBe(false);
 });

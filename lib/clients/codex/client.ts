@@ -7,7 +7,7 @@ import { asObject } from '../../platform/json.ts';
 import type { Client, FoundSkill, LoadedSkill } from '../client.ts';
 import { scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
 import { readSettings, relatedOnDisk } from '../shared/related-files.ts';
-import { asStandard, standardSources } from '../shared/standard-skills.ts';
+import { asStandard, isInUse, standardSources } from '../shared/standard-skills.ts';
 import { readCodex } from './agent.ts';
 import { codexFolder } from './history.ts';
 import { joinCodexRoles } from './roles.ts';
@@ -40,7 +40,7 @@ function loadSkills(found: FoundSkill[], context: Context, fingerprint: Fingerpr
   const isEnabled = new Map(
     rules.map(({ name, path, enabled }) => [typeof path === 'string' ? realOrSelf(path) : name, enabled !== false]),
   );
-  const hasCodex = fingerprint.add(codexFolder(context)) !== undefined;
+  const hasCodex = isInUse(codexFolder(context), fingerprint);
   return found.map((skill) => {
     const loaded = asStandard(skill);
     if (!hasCodex) return loaded;

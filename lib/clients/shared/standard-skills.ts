@@ -49,12 +49,16 @@ export function standardSources(id: string, own: { project: string; user: string
   ];
 }
 
+/** A client's folder is watched only until it exists. After that it changes with each run, and would outdate the index. */
+export const isInUse = (folder: string, fingerprint: Fingerprint): boolean =>
+  existsSync(folder) || fingerprint.add(folder) !== undefined;
+
 /**
  * Claude Code's skills, for a client that reads them too. It looks deeper than Claude Code does, so they are walked only
  * where that client's folder shows it to be in use.
  */
 export function borrowedSources(folder: string, context: Context, fingerprint: Fingerprint): SkillSource[] {
-  if (!fingerprint.add(folder)) return [];
+  if (!isInUse(folder, fingerprint)) return [];
   return [
     ...projectSkillTrees('nested', '.claude/skills', context),
     skillTree('nested', 'user', join(context.userDir, '.claude/skills')),
