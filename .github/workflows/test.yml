@@ -31,6 +31,9 @@ jobs:
           node bin/install.js --yes
           node bin/npm-cli.js doctor
       - run: npm test
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+      - name: Test all but the other clients, whose harness needs Linux
+        run: npx bun test --parallel --path-ignore-patterns "test/other-clients/**"
+        if: ${{ !cancelled() && runner.os != 'Linux' }}
       - run: npm run lint
         if: ${{ !cancelled() }}

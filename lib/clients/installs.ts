@@ -84,6 +84,11 @@ export function withBun(hooks: string, bun: string): string {
   return hooks.replace(BUN_COMMAND, (_, key: string) => key + JSON.stringify(bun));
 }
 
+/** Whether a file was written about a copy, by the installer or by Claude Code as it loaded the mod. */
+export function isOurRecord(file: string): boolean {
+  return file === RECEIPT || file.startsWith('.claude-plugin/types/');
+}
+
 /** A file of an installed copy, less what installing changed in it for this machine. */
 export function asShipped(file: string, bytes: Buffer): { file: string; bytes: Buffer } {
   if (file === HOOKS) return { file, bytes: Buffer.from(withBun(bytes.toString(), 'bun')) };

@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { addSpecialists, TERRAFORM_PROMPT } from '../support/fleet.ts';
+import { ENTER, onTerminal } from '../support/terminal.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
@@ -193,4 +194,48 @@ test('installing again unasked tells what is registered and why a file is skippe
   expect(await skills()).toBe('false');
   await w.install('--yes');
   expect(await skills()).toBe('true');
+});
+
+test('Windows refuses to move agents, and still copies them', async () => {
+  const w = world();
+  w.agent('mine');
+  const { platform } = process;
+  Object.defineProperty(process, 'platform', { value: 'win32' });
+  try {
+    expect(await w.cli('init --all --move --yes')).toMatchObject({
+      status: 1,
+      err: expect.stringContaining('Windows'),
+    });
+    expect((await w.json('init --all --yes')).added).toHaveLength(1);
+  } finally {
+    Object.defineProperty(process, 'platform', { value: platform });
+  }
+  expect(w.read('~/.claude/agents/mine.md')).toBe(agentFile('mine'));
+});
+
+test('Claude Code is served only when it is named or was served, and a wrong client changes nothing', async () => {
+  const w = world();
+  await expect(w.install('--client', 'emacs')).rejects.toThrow(/exited 2.*The clients are: claude, /);
+  await expect(w.install('--client', 'pi', '--project')).rejects.toThrow('your own install');
+  const isPlugin = () => w.exists(`${SKILL}/.claude-plugin/plugin.json`);
+  await w.install('--client', 'pi', '--yes');
+  expect(isPlugin()).toBe(false);
+  await w.install('--yes');
+  await w.install('--client', 'opencode', '--yes');
+  expect([isPlugin(), w.exists(`${HOME}/archive`)]).toEqual([true, false]);
+  await w.json('uninstall --client claude --yes');
+  expect([isPlugin(), w.exists(`${SKILL}/bin/cli.js`)]).toEqual([false, true]);
+  await w.json('uninstall --client pi --client opencode --yes');
+  expect(w.exists(SKILL)).toBe(false);
+});
+
+test('at a terminal it offers the other clients that it finds', async () => {
+  const w = world();
+  w.write('~/.pi/agent/settings.json', {});
+  const { status } = await onTerminal(w, ['sh', join(ROOT, 'install.sh')], [['for pi too?', ENTER]]);
+  expect([status, w.exists('~/.pi/agent/extensions/agent-registry.js'), w.exists('~/.codex')]).toEqual([
+    0,
+    true,
+    false,
+  ]);
 });

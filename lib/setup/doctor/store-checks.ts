@@ -1,4 +1,5 @@
 import type { Diagnosis } from '../../clients/client-setup.ts';
+import { host } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
@@ -21,7 +22,7 @@ export function checkIndex(context: Context): Diagnosis[] {
         check: 'index',
         status: 'warning',
         message,
-        remedy: 'Mend or remove what it names, then run "agent-registry rebuild".',
+        remedy: 'Fix or remove what it names, then run "agent-registry rebuild".',
       }),
     ),
   ];
@@ -37,20 +38,21 @@ export function checkFiles(context: Context): Diagnosis[] {
         const dropped = [...registered, ...unregistered].filter(({ definition }) => definition.clientFault);
         return [
           ...dropped.map((item) => ({
-            message: `Claude Code ${item.definition.clientDrops ? 'drops' : 'misreads'} ${item.file.path}: ${item.definition.clientFault}`,
+            message: `${host.title} ${item.definition.clientDrops ? 'drops' : 'misreads'} ${item.file.path}: ${item.definition.clientFault}`,
             remedy: registered.has(item)
-              ? 'It runs from the registry all the same. Mend the header to have it load without us.'
-              : 'Mend the header, or register it with "agent-registry init".',
+              ? 'It runs from the registry all the same. Fix the header to have it load without us.'
+              : 'Fix the header, or register it with "agent-registry init".',
           })),
           ...passed
             .filter(({ bystander }) => !bystander)
             .map(({ path, cause }) => ({
               message: `${path} is skipped: ${cause}`,
-              remedy: 'Mend or remove the file.',
+              remedy: 'Fix or remove the file.',
             })),
         ];
       });
-    if (found.length === 0) return [{ check: 'files', status: 'ok', message: 'Claude Code can read every agent file' }];
+    if (found.length === 0)
+      return [{ check: 'files', status: 'ok', message: `${host.title} can read every agent file` }];
     return found.map((finding) => ({ check: 'files', status: 'warning', ...finding }));
   } catch (error) {
     return [
@@ -58,7 +60,7 @@ export function checkFiles(context: Context): Diagnosis[] {
         check: 'index',
         status: 'error',
         message: describeError(error),
-        remedy: 'Mend what it names; nothing was changed.',
+        remedy: 'Fix what it names; nothing was changed.',
       },
     ];
   }

@@ -3,7 +3,8 @@ import { dirname, isAbsolute, join, posix, relative } from 'node:path';
 import { MARKDOWN } from '../../catalog/folder.ts';
 import { stemOf } from '../../catalog/ids.ts';
 import { walk } from '../../catalog/walk.ts';
-import { asShipped, filesBelow, type Install, RECEIPT } from '../../clients/installs.ts';
+import { host } from '../../clients/host.ts';
+import { asShipped, filesBelow, type Install, isOurRecord, RECEIPT } from '../../clients/installs.ts';
 import { isSafeKey } from '../../platform/boundary.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { flush, readIfFile } from '../../platform/files.ts';
@@ -38,7 +39,7 @@ function shippedTest(skill: string, packageRoot: string): (file: string) => bool
   const receipt = asObject(readObject(join(skill, RECEIPT)).files);
   const canCompare = fs.realpathSync(skill) !== fs.realpathSync(packageRoot);
   return (found) => {
-    if (found === RECEIPT || found.startsWith('.claude-plugin/types/')) return true;
+    if (isOurRecord(found)) return true;
     if (!fs.lstatSync(join(skill, found)).isFile()) return false;
     const { file, bytes } = asShipped(found, fs.readFileSync(join(skill, found)));
     if (receipt[file] === contentHash(bytes)) return true;
@@ -61,13 +62,13 @@ export function adoptAgents(
   const known = new Map(home.live().map((entry) => [`${entry.hash} ${posix.basename(entry.key)}`, entry]));
   // The folder that is being installed is the user's own choice, and may lie outside the project.
   const boundary = skill === transaction.context.packageRoot ? undefined : home.boundary;
-  const listing = walk(join(skill, 'agents'), { match: MARKDOWN, format: 'claude', boundary }, new Fingerprint());
+  const listing = walk(join(skill, 'agents'), { match: MARKDOWN, format: host.id, boundary }, new Fingerprint());
   const entries = listing.files.flatMap((file) => {
     const parsed =
       isSafeKey(file.key) && !isShipped(`agents/${file.key}`) ? parseFile(file, older.has(file.key)) : undefined;
     if (!parsed || !isParsed(parsed)) return [];
     const same = known.get(`${parsed.hash} ${posix.basename(file.key)}`);
-    const entry = same ?? home.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: 'claude' }, parsed);
+    const entry = same ?? home.add({ source: LOCAL_SOURCE, key: file.key, mode: 'import', format: host.id }, parsed);
     const alias = older.get(file.key) ?? stemOf(file.key);
     if (alias !== parsed.definition.name) entry.aliases = [...new Set([...(entry.aliases ?? []), alias])];
     // A copy changes with its original, so it does not keep this file safe.

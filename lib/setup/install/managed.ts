@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Say } from '../../clients/client-setup.ts';
-import { filesBelow, RECEIPT } from '../../clients/installs.ts';
+import { filesBelow, isOurRecord, RECEIPT } from '../../clients/installs.ts';
 import type { Context } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { runtimeIn } from '../../platform/find-bun.js';
@@ -16,7 +16,7 @@ function refuseOthersFiles(folder: string): void {
   const receipt = join(folder, RECEIPT);
   const ours = fs.existsSync(receipt) ? JSON.parse(fs.readFileSync(receipt, 'utf8')).files : undefined;
   const isOurs = (file: string): boolean =>
-    file in ours || file === RECEIPT || join(folder, file) === runtimeIn(folder);
+    file in ours || isOurRecord(file) || join(folder, file) === runtimeIn(folder);
   const others = ours ? filesBelow(folder).filter((file) => !isOurs(file)) : fs.readdirSync(folder);
   if (others.length > 0)
     throw new RegistryError(

@@ -1,3 +1,4 @@
+import { RegistryError } from '../../platform/errors.ts';
 import { canWrite } from '../../platform/files.ts';
 import type { ManifestEntry } from '../home/manifest.ts';
 import { mirror } from '../sync/sync.ts';
@@ -83,6 +84,11 @@ export function takeAgents(
   request: TakeRequest,
   onFile?: () => void,
 ): { report: TakeReport; entries: Map<SurveyedFile, ManifestEntry> } {
+  // A move relies on links, file modes and flushing, which have never been tested there.
+  if (request.move && process.platform === 'win32')
+    throw new RegistryError(
+      '--move is not available on Windows, so nothing was changed. Leave it out to copy instead.',
+    );
   const { candidates, passed } = survey(transaction, request);
   const { selection } = request;
   const wanted = candidates.filter(({ ref, removed }) => (selection === 'all' ? !removed : selection.has(ref)));

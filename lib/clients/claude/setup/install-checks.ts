@@ -44,11 +44,13 @@ function checkRoot(root: string, context: Context): Diagnosis {
 
 /** Claude Code loads one plugin of a name, and shows an error in /plugin for each other. */
 function checkSpare(root: string, loaded: string, context: Context): Diagnosis {
-  const message = `It is installed twice, so /plugin shows an error: ${loaded} loads, and ${root} does not`;
-  const isSkill = installedSkills(context).some(({ path }) => path === root);
-  return isSkill
+  const message = `It is installed twice, so /plugin shows an error for one of ${loaded} and ${root}`;
+  const plugin = ourPlugins(context).at(-1);
+  const scope = installedSkills(context).find(({ path }) => path === root)?.scope;
+  // A marketplace's plugin may be enabled in this project alone, so the user's skill gives way only to the administrator's.
+  return scope === 'project' || plugin?.isManaged
     ? warning(message, `${FIX} That makes the second no plugin, and leaves its CLI.`, () => switchPlugin(root, false))
-    : warning(message, `Keep one: run "claude plugin uninstall ${ourPlugins(context).at(-1)?.id}".`);
+    : warning(message, `Keep one: run "claude plugin uninstall ${plugin?.id}".`);
 }
 
 function* checkSettings(path: string): Generator<Diagnosis> {

@@ -53,9 +53,10 @@ async function install(job: InstallJob): Promise<void> {
   if (dryRun) return;
   if (root === skillDir(context, 'user')) {
     useHomeBun(root, context);
-    switchPlugin(root, true);
     const [plugin] = ourPlugins(context);
-    if (plugin) say(`Claude Code loads ${plugin.id} from ${plugin.path} instead. Both use the same registry.`);
+    switchPlugin(root, !plugin?.isManaged);
+    if (plugin?.isManaged) say(`Claude Code loads the administrator's install instead, from ${plugin.path}.`);
+    else if (plugin) say(`You also have it from a marketplace. To keep one, run: claude plugin uninstall ${plugin.id}`);
   } else completePlugin(job);
   for (const copy of projectCopies(context)) switchPlugin(copy, false);
 }
