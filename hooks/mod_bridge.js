@@ -1,3 +1,3 @@
-import { serveHook } from '../lib/clients/claude/hooks/serve-hook.ts';
+import { launch } from '../lib/clients/claude/hooks/launch.ts';
 
-await serveHook(() => require('../lib/clients/claude/bridge/bridge.ts').bridge);
+await launch('bridge');

@@ -1,11 +1,4 @@
-import { loadCompiled } from '../lib/platform/compiled/load.ts';
+const { AGENT_REGISTRY_MOD: served, CLAUDE_CODE_SESSION_ID: conversation } = process.env;
 
-/** The start hook cannot even be loaded without the dependencies, so that case has a hook of its own. */
-function fromSource() {
-  const fault = require('../lib/platform/prepare.ts').prepare();
-  if (!fault) return require('../lib/clients/claude/hooks/start-main.ts');
-  const { serveHook } = require('../lib/clients/claude/hooks/serve-hook.ts');
-  return { main: () => serveHook(() => () => ({ systemMessage: fault })) };
-}
-
-await ((await loadCompiled('session-hook')) ?? fromSource()).main();
+// The mod marks the conversation for which it does this work itself.
+if (!served || served !== conversation) await require('../lib/clients/claude/hooks/launch.ts').launch('hook');

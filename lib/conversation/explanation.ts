@@ -2,7 +2,6 @@ import { type IndexedAgent, isShadowed, type KindChoice } from '../catalog/recor
 import { explain, wordsAgainst } from '../search/query/explain.ts';
 import { blockReason, obstacleOf, type Verdict } from '../search/query/judgement.ts';
 import { Ranking } from '../search/query/rank.ts';
-import type { Situation } from '../search/situation/situation.ts';
 import { candidates, isPlainlyNoTask, isTwin, kindOffered, type SuggestOptions, suggest } from '../search/suggest.ts';
 import { reasonToSkip, typedText } from '../search/text/typed.ts';
 import type { TermMatch } from '../search/types.ts';
@@ -50,8 +49,8 @@ export class HookDecision {
   readonly chosen: Verdict[];
   private readonly options: SuggestOptions;
 
-  constructor(index: RegistryIndex, prompt: string, now: Date, situation?: Situation) {
-    this.options = { ...index.header.settings, now, situation };
+  constructor(index: RegistryIndex, prompt: string, now: Date, more: Partial<SuggestOptions> = {}) {
+    this.options = { ...index.header.settings, now, ...more };
     this.ranking = new Ranking(index.search, typedText(prompt), kindOffered(this.options));
     this.ranked = candidates(index.search, this.ranking, this.options, index.search.size);
     this.chosen = suggest(index.search, prompt, this.options);

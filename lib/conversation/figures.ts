@@ -74,11 +74,14 @@ export const REASONS: Record<Reason, string> = {
   skills_off: 'the setting "skills" is off',
 };
 
+const LEFT_ALONE: Reason[] = ['small', 'no_search', 'unregistered', 'skills_off'];
 const SUGGESTION = costOf(' '.repeat(800));
 
 function itemOf({ entry, text, show, reason }: Planned): ItemFigures {
   const { kind, name, record } = entry;
-  const isAsNative = text === entry.text && !isStored(entry);
+  // An entry that the index expects has only the brief description, which is all that the working set would send.
+  const isCut = entry.native && reason && reason !== 'pinned' && !LEFT_ALONE.includes(reason);
+  const isAsNative = text === entry.text && !isStored(entry) && !isCut;
   const native = nativeCost(entry);
   return { kind, name, record, native, sent: isAsNative ? native : lineCost(text), show, reason };
 }
@@ -89,7 +92,9 @@ export function figuresOf(plan: Plan, { search }: Planning, own = NO_COST): Figu
   const ofKind = (kind: Kind): KindSavings => {
     const group = items.filter((item) => item.kind === kind);
     return {
-      unlisted: group.filter(({ show, sent }) => show !== 'described' && sent.bytes === 0).length,
+      unlisted: group.filter(
+        ({ show, sent, native }) => show !== 'described' && (sent.bytes === 0 || sent.bytes < native.bytes),
+      ).length,
       listing: totalOf(group.map(({ native }) => native)),
       still_listed: totalOf(group.map(({ sent }) => sent)),
     };

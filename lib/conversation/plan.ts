@@ -92,7 +92,7 @@ function withNames(standings: Standing<Weighed>[], hints: Hints, budget: number)
   }
   const items = standings.map(({ item: { entry, described }, claim }): Planned => {
     if (claim && entry.description) return { entry, show: 'described', reason: claim, text: described() };
-    if (claim || tooFew.has(entry.kind)) return untouched(entry, 'room', false);
+    if (claim || tooFew.has(entry.kind)) return untouched(entry, 'small', false);
     return { entry, show: hidden.get(entry)?.isCounted ? 'counted' : 'named', text: '' };
   });
   for (const kind of tooFew) names[kind] = '';

@@ -5,12 +5,12 @@ import type { HostListing } from '../client.ts';
 import { SEARCH_TOOL } from './search-tool.ts';
 
 /** What the client's budget for the skills' listing leaves after its own skills, with a window of a million tokens. */
-const SKILL_ROOM = 23_500;
+export const SKILL_ROOM = 23_500;
 const OWN_ENTRY =
   "- agent-registry: Finds the user's unlisted agents and skills. Use when a task needs a specialist, or to manage them.";
 
 /** How the Agent tool compares a name that matches none exactly. */
-const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
 export const WORDING: Wording = {
   runs: { agent: 'Each works as subagent_type.', skill: 'The Skill tool runs each, listed or not.' },
@@ -84,7 +84,7 @@ export const claudeListing: HostListing = {
     return { runs: WORDING.runs, search: { name, cost: totalOf([costOf(tool), this.own]) } };
   },
   // The first request of `claude -p` with no agents or skills of the user's, on version 2.1.358.
-  rest: { bytes: 46_000, token_estimate: 11_500 },
+  rest: { bytes: 48_000, token_estimate: 12_000 },
   expected(records, { unregistered }, skillRoom) {
     const agents = records.flatMap((record) => {
       const { listed, native, generated, brief } = record.internal;

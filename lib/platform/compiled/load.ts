@@ -27,8 +27,8 @@ export const changeTime = async (path: string): Promise<number> => (await Bun.fi
 /** Where this install's programs are kept, in the user's home. Bytecode suits one build of Bun only. */
 export function compiledDir(env: Record<string, string | undefined>): string | undefined {
   const config = configDir(env);
-  const key = Bun.hash(import.meta.dir + Bun.revision).toString(16);
-  return config.startsWith('/') ? `${config}/agent-registry/cache/v1/code/${key}` : undefined;
+  const key = Bun.hash(import.meta.dir + Bun.revision + (env.NODE_PATH ?? '')).toString(16);
+  return /^([\\/]|\w:)/.test(config) ? `${config}/agent-registry/cache/v1/code/${key}` : undefined;
 }
 
 /** Whether the program in a folder is whole, and its source unchanged. */

@@ -1,41 +1,82 @@
-// Bun's side of the mod's questions. Each is one short process.
-import { type Context, isSwitchedOn } from '../../../platform/context.ts';
-import { currentIndex, indexWithoutWaiting } from '../../../store/index/current.ts';
-import type { Hook, HookInput } from '../hooks/serve-hook.ts';
-import type { Bridge, Note } from '../mod/protocol.ts';
+// Bun's side of the mod's questions. A process answers one, or a conversation's start and then its first listings.
+import { noteLatest } from '../../../conversation/measured.ts';
+import { savedOffer } from '../../../conversation/offer.ts';
+import { searchText } from '../../../conversation/search-tool.ts';
+import { readNote, writeNote } from '../../../conversation/state.ts';
+import { catchUp, forgetSuggestions } from '../../../conversation/upkeep.ts';
+import { keepCompiled } from '../../../platform/compiled/compile.ts';
+import { type Context, isSwitchedOn, locate } from '../../../platform/context.ts';
+import { describeError } from '../../../platform/errors.ts';
+import { indexWithoutWaiting } from '../../../store/index/current.ts';
+import { type RegistryIndex, savedIndex } from '../../../store/index/registry-index.ts';
+import { WORDING } from '../form.ts';
+import { enforcementOf } from '../hooks/agent-call-hook.ts';
+import { prepareStart } from '../hooks/start-hook.ts';
+import type { Answered, Asked, Note, Questions } from '../mod/protocol.ts';
+import { answerListings, unservedIn } from './listings.ts';
+import { answerOffers, planSkills } from './policy.ts';
 
-type Question = { [Name in keyof Bridge]: { question: Name; session_id: string } & Bridge[Name][0] }[keyof Bridge];
+type Question = { [Name in keyof Questions]: { question: Name; project_dir: string } & Asked<Name> }[keyof Questions];
 
-async function answerNote(
-  { session_id: id, hiding, agent_type }: Question & { question: 'note' },
-  context: Context,
-): Promise<Note | undefined> {
-  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
-  const { index, unsaved } = await indexWithoutWaiting(context);
-  if (!index || unsaved) return undefined;
-  const [{ buildNote }, { readLimits }] = await Promise.all([
-    import('../listing/note.ts'),
-    import('../hooks/client-limits.ts'),
-  ]);
-  const limits = readLimits(index, context, agent_type);
-  return buildNote(index, context, id, hiding, { at: context.now().getTime(), mod: true, ready: true, limits });
+/** Within this time of the start's check, the files are taken to be as they were. */
+const FRESH_MS = 1000;
+
+let started: { index: RegistryIndex; at: number } | undefined;
+
+async function answerStart(asked: Asked<'start'>, context: Context): Promise<Answered<'start'> | object> {
+  const { session_id: conversation, continues, isCompaction, skills, canSearch = false } = asked;
+  const { index, messages: lines, path } = await prepareStart(context);
+  if (!index) return { fault: '', lines };
+  started = { index, at: Date.now() };
+  if (isCompaction) forgetSuggestions(context, conversation);
+  noteLatest(context, { hiding: skills ? 'policy' : 'listing' });
+  const checks = index.header.settings.enforce ? 'before' : unservedIn(index).length > 0 ? 'after' : undefined;
+  // A conversation from before the install has no note. It has been shown everything, and has no search tool.
+  const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
+  if (!skills) return { note, checks, path, lines };
+  const { hasTool, descriptions } = planSkills(index, context, skills, canSearch && note.hasTool === true);
+  if (!continues) await writeNote(context, conversation, Object.assign(note, { hasTool }));
+  return { note, checks, path, lines, descriptions };
 }
 
-export const bridge: Hook = async (input: HookInput, context) => {
-  const asked = input as Question;
-  if (asked.question === 'note') return answerNote(asked, context);
-  // Only with no index at all is there no answer short of waiting for one.
-  const index = (await indexWithoutWaiting(context)).index ?? (await currentIndex(context)).index;
+async function answer(asked: Question, context: Context): Promise<object> {
+  if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return { fault: '' };
+  if (asked.question === 'start') return answerStart(asked, context);
+  const isQuick = asked.question === 'search' || asked.question === 'call';
+  const known = started && Date.now() - started.at < FRESH_MS ? started.index : isQuick && savedIndex(context);
+  const index = known || (await indexWithoutWaiting(context)).index;
+  if (!index) return { fault: 'The index is missing, so descriptions are not hidden until it has been built again.' };
   switch (asked.question) {
+    case 'listings':
+      return answerListings(index, asked, context);
+    case 'offers':
+      return answerOffers(index, asked, context);
+    case 'search': {
+      const offer = savedOffer(index, context, asked.session_id) ?? { index, has: () => true };
+      return { text: searchText(offer, asked.query, WORDING, context.now()) };
+    }
     case 'call':
-      return (await import('./call.ts')).answerCall(index, asked, context);
-    case 'specs':
-      return (await import('./call.ts')).answerSpecs(index, asked);
-    case 'search':
-      return (await import('./search.ts')).answerSearch(index, asked, context);
-    case 'status':
-      return (await import('./status.ts')).answerStatus(index, asked, context);
-    default:
-      return undefined;
+      return asked.isRefused
+        ? { spec: (await import('./call.ts')).unservedSpec(index, asked.name, context.now()) }
+        : { deny: enforcementOf(index, asked.name) };
+    case 'names':
+      return { names: [...new Set(index.agents('all').map(({ id }) => id))] };
+    case 'steer':
+      return (await import('./steer.ts')).answerSteer(index, asked, context);
   }
-};
+}
+
+/** Answers each line of stdin with one of stdout. After a fault the mod leaves the client's text whole. */
+export async function serveMod(): Promise<never> {
+  for await (const line of console) {
+    if (!line) continue;
+    const asked: Question = JSON.parse(line);
+    const context = locate(process.env, asked.project_dir);
+    const answered = await answer(asked, context).catch((error) => ({ fault: describeError(error) }));
+    await Bun.write(Bun.stdout, `${JSON.stringify(answered)}\n`);
+    // The client goes on starting meanwhile.
+    if (asked.question === 'start' && started) await catchUp(context);
+    else if (started) await keepCompiled(context);
+  }
+  process.exit(0);
+}

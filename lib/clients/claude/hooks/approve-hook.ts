@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
 import { cliCommand } from '../../../platform/shell.ts';
-import { SEARCH_TOOL } from '../mod/protocol.ts';
 import { allow } from './decision.ts';
 import type { Hook } from './serve-hook.ts';
 
@@ -31,9 +30,8 @@ function isNameTaken({ env, cwd, config, packageRoot }: Context): boolean {
   return found !== null && !ours.includes(realOrSelf(found));
 }
 
-/** Lets Claude run our search tool, or one of our read-only commands, unasked. Anything else is left to the usual permission check. */
+/** Lets Claude run one of our read-only commands unasked. Anything else is left to the usual permission check. */
 export const approveHook: Hook = (input, context) => {
-  if (input.tool_name === SEARCH_TOOL) return allow("Agent Registry's search, which only reads");
   const call = (input.tool_input ?? {}) as Record<string, unknown>;
   if (input.tool_name !== 'Bash' || typeof call.command !== 'string' || call.dangerouslyDisableSandbox)
     return undefined;

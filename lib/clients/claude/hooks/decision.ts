@@ -5,5 +5,3 @@ export const allow = (reason: string, updatedInput?: object): object =>
   answer({ permissionDecision: 'allow', permissionDecisionReason: reason, updatedInput });
 export const deny = (reason: string): object =>
   answer({ permissionDecision: 'deny', permissionDecisionReason: reason });
-/** With no decision, so that the usual permission checks still apply. */
-export const rewrite = (updatedInput: object): object => answer({ updatedInput });

@@ -29,9 +29,9 @@ async function readInput(): Promise<HookInput | undefined> {
 }
 
 /** Where the conversation started. A hook's `cwd` follows Claude's `cd`, but the client's agents do not. */
-function startFolder({ project_dir: fromMod, cwd }: HookInput): string {
+function startFolder({ cwd }: HookInput): string {
   const { CLAUDE_PROJECT_DIR: fromClient, AGENT_REGISTRY_CWD: caller } = process.env;
-  const folders = [fromMod, fromClient, cwd, caller];
+  const folders = [fromClient, cwd, caller];
   return folders.find((folder): folder is string => typeof folder === 'string' && folder !== '') ?? process.cwd();
 }
 

@@ -1,9 +1,6 @@
-import { keepInstallWorking } from '../setup/upkeep.ts';
+import { serveMod } from '../bridge/bridge.ts';
 import { serveHook } from './serve-hook.ts';
 import { startHook } from './start-hook.ts';
 
-export const main = (): Promise<never> =>
-  serveHook(() => (input, context) => {
-    keepInstallWorking(context);
-    return startHook(input, context);
-  });
+/** The start hook and the mod's bridge share most of their code, so they are compiled as one program. */
+export const main = ([role]: string[]): Promise<never> => (role === 'bridge' ? serveMod() : serveHook(() => startHook));

@@ -1,22 +1,14 @@
 // The part of Claude Code's mod API that we use. The client does not publish its types as a package.
-import type { ClientSettings } from './limits.ts';
-import type { AgentSpec } from './protocol.ts';
+import type { AgentSpec, Command, Offered } from './protocol.ts';
 
 export interface ToolCall {
   tool: string;
   tool_use_id?: string;
   /** The subagent that makes the call; absent for the main conversation. */
   agentId?: string;
-}
-
-type AgentInput = { subagent_type?: string };
-export type AgentCall = ToolCall & AgentInput;
-
-export interface WorkflowCall extends ToolCall {
+  subagent_type?: string;
+  query?: unknown;
   script?: string;
-  scriptPath?: string;
-  /** Of a saved workflow. */
-  name?: string;
 }
 
 export interface ToolAnswer {
@@ -27,89 +19,79 @@ export interface ToolAnswer {
   context?: unknown;
 }
 
-interface Breakdown {
-  agents?: { agentType: string; source: string }[];
-  skills?: { skillFrontmatter: { name: string; source: string }[] };
+interface Usage {
+  context: { window: number; breakdown?: { skills?: { skillFrontmatter: { name: string }[] } } };
 }
 
 export interface Engine {
-  plugin: { name: string; root: string };
+  plugin: { root: string };
   session: {
     id(): Promise<string>;
     root(): Promise<string>;
+    model(): Promise<string>;
     /** How many prompts the conversation holds. */
     turns(): Promise<number>;
-    info(): Promise<{ agentType?: string }>;
-    usage(args: { breakdown: 'summary' }): Promise<{ context: { breakdown?: Breakdown } }>;
+    info(): Promise<{ agentType?: string; transcriptPath: string }>;
+    usage(args: { breakdown: 'summary' }): Promise<Usage>;
   };
-  settings: { read(args?: { source: 'policy' }): Promise<ClientSettings> };
+  settings: { read(args: { source: 'policy' }): Promise<{ strictPluginOnlyCustomization?: unknown }> };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value?: string): Promise<unknown> };
-  fs: {
-    read(path: string): Promise<string>;
-    write(path: string, text: string): Promise<unknown>;
-    remove(path: string): Promise<unknown>;
+  clock: { sleep(ms: number): Promise<void>; after(ms: number, work: () => void): { cancel(): void } };
+  process: {
+    open(request: { argv: string[]; cwd: string }): Promise<{ token: unknown }>;
+    send(args: { token: unknown; text: string }): Promise<void>;
+    read(args: { token: unknown }): Promise<{ stream?: string; text?: string; exit?: unknown }>;
+    end(args: { token: unknown }): Promise<void>;
   };
-  clock: { after(ms: number, work: () => unknown): unknown; sleep(ms: number): Promise<void> };
-  process: { run(argv: string[], init: { stdin: string; timeoutMs: number }): Promise<{ stdout: string }> };
   agent: {
     register(spec: AgentSpec): Promise<{ agent: string }>;
     call(call: { tool: string; input: object; agentId?: string }, options: { signal: unknown }): Promise<ToolAnswer>;
   };
-  ui: { log(text: string): void };
-  tool: { register(spec: object): Promise<{ dispose(): Promise<unknown> }>; list(): Promise<{ name: string }[]> };
-  command: { register(spec: object): Promise<unknown>; list(): Promise<{ name: string; description: string }[]> };
+  ui: { log(text: string): void; invalidate(event: string): void };
+  tool: { list(): Promise<{ name: string }[]>; check(call: object): Promise<{ decision: string }> };
+  command: { register(spec: object): Promise<unknown>; list(): Promise<Command[]> };
 }
 
-export type Next<Event, Result> = ((e: Event) => Promise<Result>) & { signal: unknown };
-type Hook<Event, Result> = ($: Engine, e: Event, next: Next<Event, Result>) => Result | Promise<Result>;
-
-export interface ClassicStart {
-  session_id: string;
-  source: string;
-  agent_type?: string;
-}
-
-export interface Offer {
-  agent: string;
-  source: string;
-  /** Set when the offer is to resume that agent. */
-  agentId?: string;
-}
-
-export interface Attachment {
+interface Prompt {
   text: string;
-  agentId?: string;
-}
-
-export interface Prompt {
   context?: string[];
   command?: { name: string };
   /** Set when it was typed during a turn. */
   turnId?: string;
 }
 
-type CommandAnswer = { text?: string; isTextDisplayOnly?: true };
+type Suggestions = { suggestions: { text: string }[] };
+
+/** Each event's input and answer. */
+interface Events {
+  'classic.SessionStart': [{ session_id: string; source: string }, unknown];
+  'session.start': [{ isInteractive: boolean }, unknown];
+  'session.end': [object, unknown];
+  'session.compact': [{ agentId?: string }, unknown];
+  'prompt.submit': [Prompt, unknown];
+  'prompt.change': [{ text: string }, unknown];
+  'prompt.attachment': [{ text: string; agentId?: string }, { text: string | null }];
+  'prompt.autocomplete': [{ text: string; token: string; start: number }, Suggestions];
+  'turn.start': [object, unknown];
+  'agent.offer': [Offered & { agentId?: string }, { isOffered: boolean }];
+  'agent.spawn': [{ tool_use_id: string }, unknown];
+  'command.describe': [{ command: string; description: string }, unknown];
+  'command.run': [{ args: string; presentation: { columns: number } }, { text: string; isTextDisplayOnly: boolean }];
+  'tool.list': [object, { value?: object[] }];
+  'tool.offer': [{ agentId?: string }, unknown];
+  'tool.describe': [object, { description: string }];
+  'tool.call': [ToolCall, ToolAnswer];
+  'tool.run': [ToolCall, ToolAnswer];
+}
+
+export type Next<Name extends keyof Events> = ((e: Events[Name][0]) => Promise<Events[Name][1]>) & { signal: unknown };
+type Hook<Name extends keyof Events> = (
+  $: Engine,
+  e: Events[Name][0],
+  next: Next<Name>,
+) => Events[Name][1] | Promise<Events[Name][1]>;
 
 export interface On {
-  (event: 'classic.SessionStart', hook: Hook<ClassicStart, unknown>): void;
-  (event: 'classic.PreToolUse', matcher: { tool: string }, hook: Hook<AgentCall, { updatedInput?: AgentInput }>): void;
-  (
-    event: 'classic.PostToolUse',
-    matcher: { tool_name: string },
-    hook: Hook<{ tool_input?: AgentInput }, unknown>,
-  ): void;
-  (event: 'session.start', hook: Hook<{ isInteractive: boolean }, unknown>): void;
-  (event: 'prompt.submit', hook: Hook<Prompt, unknown>): void;
-  (event: 'prompt.attachment', matcher: { type: string }, hook: Hook<Attachment, { text: string | null }>): void;
-  (event: 'tool.describe', matcher: { tool: string }, hook: Hook<object, { description: string }>): void;
-  (event: 'agent.offer', hook: Hook<Offer, { isOffered: boolean }>): void;
-  (event: 'agent.spawn', hook: Hook<{ subagentType: string; tool_use_id: string }, { agentId?: string }>): void;
-  (event: 'turn.complete', hook: Hook<{ agentId?: string }, unknown>): void;
-  (event: 'command.run', hook: Hook<{ command: string }, CommandAnswer>): void;
-  (event: 'command.run', matcher: { command: string }, hook: Hook<{ command: string }, CommandAnswer>): void;
-  <Call extends ToolCall>(
-    event: 'tool.call' | 'tool.run',
-    matcher: { tool: string },
-    hook: Hook<Call, ToolAnswer>,
-  ): void;
+  <Name extends keyof Events>(event: Name, hook: Hook<Name>): void;
+  <Name extends keyof Events>(event: Name, matcher: object, hook: Hook<Name>): void;
 }

@@ -1,35 +1,76 @@
 import { configDir } from '../../../platform/config-dir.ts';
 import type { Engine } from './api.ts';
-import type { Bridge } from './protocol.ts';
+import type { Answered, Questions } from './protocol.ts';
 
-const TIMEOUT_MS = 120_000;
+const PATIENCE_MS = 5000;
+const LOST = 'Bun did not answer, so descriptions are not hidden. "agent-registry doctor" says why.';
 
-/** Where the client started. `/cd` moves its root, but not the folder that it gives the prompt hook. */
+/** A process that has answered once and is kept for the next question, which is then spared its start. */
+let waiting: unknown;
 let project: string | undefined;
+let failedAt = 0;
 
-export async function configOf($: Engine): Promise<string> {
-  return configDir({ CLAUDE_CONFIG_DIR: await $.env.get('CLAUDE_CONFIG_DIR'), HOME: await $.env.get('HOME') });
+/** Throws if the process has ended. */
+async function exchange($: Engine, token: unknown, text: string): Promise<string> {
+  await $.process.send({ token, text });
+  let line = '';
+  while (!line.endsWith('\n')) {
+    const piece = await $.process.read({ token });
+    if (piece.exit) throw new Error('no answer');
+    if (piece.stream === 'stdout') line += piece.text;
+  }
+  return line;
 }
 
-/** Puts a question to Bun. Undefined when Bun or the index is missing. */
-export async function ask<Question extends keyof Bridge>(
-  $: Engine,
-  question: Question,
-  fields: Bridge[Question][0],
-): Promise<Bridge[Question][1] | undefined> {
-  try {
-    const hooks = `${$.plugin.root}/hooks`;
-    const script = question === 'start' ? 'session_start.js' : 'mod_bridge.js';
-    const argv = ['/bin/sh', '-c', '. "$0"', `${hooks}/run.sh`, `${hooks}/${script}`, '--for-mod'];
-    project ??= await $.session.root();
-    const stdin = JSON.stringify({
-      question,
-      ...fields,
-      project_dir: project,
-      session_id: await $.session.id(),
-    });
-    return JSON.parse((await $.process.run(argv, { stdin, timeoutMs: TIMEOUT_MS })).stdout);
-  } catch {
-    return undefined;
+/** Tries the waiting process, then an administrator's Bun, the home's, the one on PATH, and Bun's own install. */
+async function put($: Engine, text: string, keep?: boolean): Promise<string | undefined> {
+  const root = $.plugin.root;
+  const [CLAUDE_CONFIG_DIR, HOME, USERPROFILE] = waiting
+    ? []
+    : await Promise.all([$.env.get('CLAUDE_CONFIG_DIR'), $.env.get('HOME'), $.env.get('USERPROFILE')]);
+  const home = `${configDir({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE })}/agent-registry`;
+  const kept = waiting;
+  waiting = undefined;
+  for (const bun of kept ? [''] : [`${root}/runtime/bun`, `${home}/runtime/bun`, 'bun', `${HOME}/.bun/bin/bun`]) {
+    try {
+      const argv = [bun, '--no-install', '--no-env-file', `${root}/hooks/mod_bridge.js`];
+      const token = kept ?? (await $.process.open({ argv, cwd: root })).token;
+      const line = await exchange($, token, text);
+      if (keep && !waiting) waiting = token;
+      else exchangeEnd($, token);
+      return line;
+    } catch {}
   }
+  return kept ? put($, text, keep) : undefined;
+}
+
+function exchangeEnd($: Engine, token: unknown): void {
+  $.process
+    .end({ token })
+    .then(() => $.process.read({ token }))
+    .catch(() => {});
+}
+
+/** Puts a question to Bun, which makes every decision. Undefined if it is missing or hangs. */
+export async function ask<Name extends keyof Questions>(
+  $: Engine,
+  question: Name,
+  fields: Questions[Name][0],
+  keep?: boolean,
+): Promise<Answered<Name> | undefined> {
+  // One wait is enough for a prompt.
+  if (Date.now() - failedAt < PATIENCE_MS) return undefined;
+  // `/cd` moves the root, but not the folder that the hooks are given.
+  project ??= await $.session.root();
+  const text = `${JSON.stringify({ question, ...fields, project_dir: project, session_id: await $.session.id() })}\n`;
+  let timer: { cancel(): void } | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = $.clock.after(PATIENCE_MS, () => resolve(undefined));
+  });
+  const line = await Promise.race([put($, text, keep), late]);
+  timer?.cancel();
+  if (!line) failedAt = Date.now();
+  const answer = line ? JSON.parse(line) : { fault: LOST };
+  for (const said of answer.lines ?? (answer.fault ? [answer.fault] : [])) $.ui.log(said);
+  return 'fault' in answer ? undefined : answer;
 }

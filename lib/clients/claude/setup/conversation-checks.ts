@@ -1,11 +1,9 @@
+import { currentFigures, HIDING_NOTES, lastHiding, unregisteredNote } from '../../../conversation/figures.ts';
 import type { Context } from '../../../platform/context.ts';
+import { bunArguments } from '../../../platform/find-bun.js';
 import { count } from '../../../platform/text.ts';
 import { savedIndex } from '../../../store/index/registry-index.ts';
 import type { Diagnosis } from '../../client-setup.ts';
-import { canRewriteListings, lastHiding } from '../hooks/conversation.ts';
-import { HANDFUL } from '../listing/plan.ts';
-import { skillListingCost } from '../listing/savings.ts';
-import { HIDING_NOTES, unregisteredNote } from '../listing/status.ts';
 import { checkManaged } from './managed.ts';
 
 const FIRST_WITH_MODS = '2.1.287';
@@ -39,6 +37,15 @@ export function checkClient(context: Context): Diagnosis[] {
   ];
 }
 
+/** Without the mod it takes a hook on every call of the Agent tool, which is the user's to add. */
+function checkEnforcement(context: Context): Diagnosis[] {
+  if (!savedIndex(context)?.header.settings.enforce) return [];
+  const args = bunArguments(context.packageRoot, 'hooks/agent_call.js');
+  const hook = { matcher: 'Agent|Task', hooks: [{ type: 'command', command: process.execPath, args }] };
+  const remedy = `Unless it is there, add this to "hooks.PreToolUse" in ${context.config}/settings.json: ${JSON.stringify(hook)}`;
+  return [{ check: 'mod', status: 'warning', message: 'Without the mod, "enforce" needs a hook of its own', remedy }];
+}
+
 export function checkMod(context: Context): Diagnosis[] {
   const hiding = lastHiding(context);
   const warning = (message: string, remedy: string): Diagnosis[] => [
@@ -49,11 +56,10 @@ export function checkMod(context: Context): Diagnosis[] {
       'No conversation has run the hooks yet, so the mod is untried',
       'Start Claude Code, then run this again.',
     );
-  if (hiding === 'none')
-    return warning(
-      HIDING_NOTES.none,
-      'Update Claude Code or ask your administrator to allow mods; or run "agent-registry init --move".',
-    );
+  if (hiding === 'none') {
+    const remedy = 'Update Claude Code or ask your administrator to allow mods; or run "agent-registry init --move".';
+    return [...warning(HIDING_NOTES.none, remedy), ...checkEnforcement(context)];
+  }
   return [
     { check: 'mod', status: 'ok', message: `The mod loaded in the latest conversation. ${HIDING_NOTES[hiding]}` },
   ];
@@ -69,10 +75,12 @@ export function checkUnregistered(context: Context): Diagnosis[] {
 
 export function checkSkills(context: Context): Diagnosis[] {
   const index = savedIndex(context);
-  const skills = index?.agents('skill').filter(({ internal }) => internal.listingBytes > 0) ?? [];
-  if (!index || skills.length === 0) return [];
-  const these = count(skills.length, 'skill');
-  const listed = `Listing ${these} takes about ${count(skillListingCost(skills).token_estimate, 'token')} a request`;
+  const figures = index && currentFigures(index, context);
+  const total = figures?.items.filter(({ kind }) => kind === 'skill').length ?? 0;
+  if (!index || !figures || total === 0) return [];
+  const { listing, unlisted } = figures.savings.by_kind.skill;
+  const these = count(total, 'skill');
+  const listed = `Listing ${these} takes about ${count(listing.token_estimate, 'token')} a request`;
   const say = (status: Diagnosis['status'], message: string, remedy?: string): Diagnosis[] => [
     { check: 'skills', status, message, remedy },
   ];
@@ -82,8 +90,11 @@ export function checkSkills(context: Context): Diagnosis[] {
       `${listed}, as the "skills" setting is off`,
       'To unlist and suggest them, run "agent-registry config set skills true".',
     );
-  if (skills.length <= HANDFUL) return say('ok', `${these}: suggested, and too few to be worth unlisting`);
-  if (canRewriteListings(context)) return say('ok', `${these}: unlisted and suggested`);
+  if (figures.hiding !== 'none')
+    return say(
+      'ok',
+      `${these}: suggested, and ${unlisted > 0 ? `${unlisted} unlisted` : 'too few to be worth unlisting'}`,
+    );
   return say(
     'warning',
     `${listed}. They are suggested, but their listing cannot be rewritten here`,

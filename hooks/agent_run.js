@@ -1,3 +1,0 @@
-import { serveHook } from '../lib/clients/claude/hooks/serve-hook.ts';
-
-await serveHook(() => require('../lib/clients/claude/hooks/run-hook.ts').runHook);

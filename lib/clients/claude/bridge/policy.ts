@@ -1,0 +1,114 @@
+// Answers the mod under an organisation's policy, where it sees the agents that the client offers and its commands, but
+// not the text of the listings.
+import type { Entry } from '../../../catalog/entry.ts';
+import { figuresOf } from '../../../conversation/figures.ts';
+import { saveMeasured } from '../../../conversation/measured.ts';
+import { needsSearch, type Plan, planListing } from '../../../conversation/plan.ts';
+import { saveOffer } from '../../../conversation/save-offer.ts';
+import { readNote, writeNote } from '../../../conversation/state.ts';
+import type { Context } from '../../../platform/context.ts';
+import type { RegistryIndex } from '../../../store/index/registry-index.ts';
+import {
+  asListed,
+  claudeListing,
+  expectedAgent,
+  SKILL_ROOM,
+  skillEntry,
+  unservedEntries,
+  withinRoom,
+} from '../form.ts';
+import { claudeHost } from '../host.ts';
+import type { Answered, Asked, Note, Offered, Skills } from '../mod/protocol.ts';
+import { SEARCH_TOOL } from '../search-tool.ts';
+import { finderOf } from './listing-text.ts';
+import { unservedIn } from './listings.ts';
+import { announceSaving } from './saving.ts';
+import { optionsFor } from './shorten.ts';
+
+/** The client gives its listing of skills this many bytes for each token of the window, its own skills included. */
+const BYTES_PER_TOKEN = 0.03;
+const MILLION_TOKEN_BYTES = 30_000;
+const OWN_SOURCES = ['userSettings', 'projectSettings', 'flagSettings', 'plugin'];
+
+/** By the name of its command, which is its `name` field where it has one. */
+function skillEntries(index: RegistryIndex, { commands, window }: Skills): Map<string, Entry> {
+  const listed = index.agents('skill').filter(({ internal }) => internal.listed);
+  const second = new Map(
+    listed.flatMap((record) => record.internal.aliases?.map((name) => [name, record] as const) ?? []),
+  );
+  const find = finderOf(listed);
+  const entries = commands.map(({ name, description }) => {
+    const record = find('skill', name) ?? second.get(name);
+    const id = record?.internal.listed?.name ?? name;
+    return skillEntry(id, record?.internal.entry ?? `- ${id}: ${asListed(description)}`, record);
+  });
+  const room = window && window * BYTES_PER_TOKEN - (MILLION_TOKEN_BYTES - SKILL_ROOM);
+  return new Map(withinRoom(entries, room).map((entry, at) => [commands[at]?.name ?? '', entry]));
+}
+
+/** The organisation's agents and the built-in ones are never touched. */
+function agentEntries(index: RegistryIndex, agents: Offered[]): Entry[] {
+  const find = finderOf(index.agents());
+  return agents.map(({ agent, description, source }) => {
+    const builtIn = !OWN_SOURCES.includes(source) || agent.startsWith('agent-registry:');
+    return { ...expectedAgent(agent, description, builtIn ? undefined : find('agent', agent)), builtIn };
+  });
+}
+
+/** Here a skill cannot leave the listing, so its name stays in its own line. */
+export function keepSkillLines({ items, names }: Plan): Plan {
+  const kept = items.map((item) =>
+    item.entry.kind === 'skill' && !item.text ? { ...item, text: `- ${item.entry.name}` } : item,
+  );
+  const hint = `Skills that are listed by name alone run as the others do. ${SEARCH_TOOL.name} finds one.`;
+  return { items: kept, names: { ...names, skill: names.skill && hint } };
+}
+
+/** The client draws up its listing of skills before it offers an agent, so the agents are those that the index expects. */
+export function planSkills(index: RegistryIndex, context: Context, skills: Skills, canSearch: boolean) {
+  const entries = skillEntries(index, skills);
+  const agents = claudeListing.expected(index.agents(), index.header);
+  const plan = planListing([...agents, ...entries.values()], index.header, context, optionsFor(canSearch));
+  const planned = new Map(plan.items.map(({ entry, text }) => [entry, text]));
+  const changed = [...entries].filter(([, entry]) => planned.get(entry) !== entry.text);
+  const descriptions = changed.map(([name, entry]) => [name, planned.get(entry)?.slice(entry.before.length) ?? '']);
+  return { hasTool: needsSearch(plan), descriptions: Object.fromEntries(descriptions) as Record<string, string> };
+}
+
+export async function answerOffers(
+  index: RegistryIndex,
+  asked: Asked<'offers'>,
+  context: Context,
+): Promise<Answered<'offers'>> {
+  const { session_id: conversation, isFirst, canSearch } = asked;
+  const callsAnyAgent = isFirst && asked.agents.some(({ agent }) => agent === 'general-purpose');
+  const unlisted = callsAnyAgent ? unservedIn(index) : [];
+  const agents = [
+    ...agentEntries(index, asked.agents),
+    ...unservedEntries(unlisted.filter(({ internal }) => !internal.native)),
+  ];
+  const entries = [...agents, ...skillEntries(index, asked.skills).values()];
+  await saveOffer(index, context, conversation, { entries, unlisted, whole: isFirst ? ['agent', 'skill'] : ['skill'] });
+  const options = optionsFor(canSearch);
+  const plan = keepSkillLines(planListing(isFirst ? entries : agents, index.header, context, options));
+  // An agent's line cannot be changed, so one whose description is cut or given back is withheld and told with the names.
+  const changed = plan.items.filter(({ entry, text }) => entry.kind === 'agent' && text !== entry.text);
+  const described = changed.flatMap(({ text }) => text || []);
+  const heading = described.length > 0 ? ['More agent types for the Agent tool:'] : [];
+  const names = [...heading, ...described, plan.names.agent, plan.names.skill].filter(Boolean).join('\n');
+  const withheld = changed.map(({ entry }) => entry.name);
+  const note = readNote<Note>(context, conversation);
+  const earlier = isFirst ? undefined : note;
+  await writeNote(context, conversation, {
+    ...note,
+    withheld: [...(earlier?.withheld ?? []), ...withheld],
+    names: [earlier?.names, names].filter(Boolean).join('\n'),
+  });
+  if (!isFirst) return { withheld, names };
+  if (canSearch) saveMeasured(index, context, claudeHost.id, { entries, options });
+  return {
+    withheld,
+    names,
+    lines: await announceSaving(index, context, conversation, figuresOf(plan, options, claudeListing.own)),
+  };
+}

@@ -1,0 +1,139 @@
+// An organisation's policy keeps a user's mod from the listings' text. It leaves the mod two things, for the user's own
+// items: to withhold an agent, which takes it out of dispatch too, and to change a skill's description.
+import type { Engine, On, ToolCall } from './api.ts';
+import { ask } from './bridge.ts';
+import { conversation, setTool } from './conversation.ts';
+import type { Answered, Offered, Skills } from './protocol.ts';
+
+/** By name, whether an agent is offered. */
+const offered = new Map<string, boolean>();
+/** By the id of each call that has yet to start its agent, the name that it gave. */
+const admitted = new Map<string | undefined, string>();
+let batch: { agents: Offered[]; done: Promise<void> } | undefined;
+let descriptions: Record<string, string> = {};
+let [names, isFirst, isMenuOpen, commandCount] = ['', true, false, 0];
+let skills: Skills;
+
+const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
+
+/** The commands that Claude may call. Only the slow usage report leaves out those that it may not. */
+async function readSkills($: Engine): Promise<Skills> {
+  const all = await $.command.list();
+  const own = all.filter(({ name, source }) => source !== 'builtin' && !name.startsWith('agent-registry'));
+  commandCount = all.length;
+  const context = own.length > 0 ? (await $.session.usage({ breakdown: 'summary' })).context : undefined;
+  const callable = new Set(context?.breakdown?.skills?.skillFrontmatter.map(({ name }) => name));
+  return { commands: own.filter(({ name }) => callable.has(name)), window: context?.window };
+}
+
+function describe($: Engine, next: Record<string, string>): void {
+  descriptions = next;
+  $.ui.invalidate('command.describe');
+}
+
+export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | undefined> {
+  describe($, {});
+  const [turns, { agentType }] = await Promise.all([
+    $.session.turns(),
+    $.session.info(),
+    readSkills($).then((read) => (skills = read)),
+  ]);
+  // Nothing here tells which tools a main agent was given.
+  const answer = await ask($, 'start', { continues: turns > 0 && isFirst, skills, canSearch: !agentType }, true);
+  offered.clear();
+  for (const name of answer?.note.withheld ?? []) offered.set(name, false);
+  [names, isFirst] = [answer?.note.names ?? '', !answer?.note.withheld];
+  setTool($, answer?.note.hasTool === true);
+  describe($, answer?.descriptions ?? {});
+  return answer;
+}
+
+async function decide($: Engine, agents: Offered[]): Promise<void> {
+  conversation.started ??= startUnderPolicy($);
+  const [started, check] = await Promise.all([conversation.started, $.clock.sleep(0)]).then(
+    async ([answer]) =>
+      [
+        answer,
+        conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } })),
+      ] as const,
+  );
+  batch = undefined;
+  const canSearch = check && check.decision !== 'deny';
+  const fresh = agents.filter(({ agent }) => !offered.has(agent));
+  const answer = started && (await ask($, 'offers', { agents: fresh, skills, canSearch, isFirst }));
+  isFirst = false;
+  for (const { agent } of fresh) offered.set(agent, !answer?.withheld?.includes(agent));
+  if (!answer?.names) return;
+  names += answer.names;
+  conversation.hides = true;
+  conversation.owed.push(answer.names);
+}
+
+/** Called with each prompt. The names are owed again if the prompt that carried them was taken back. */
+export async function promptUnderPolicy($: Engine, wasTakenBack: boolean): Promise<void> {
+  if (wasTakenBack && names) conversation.owed = [names];
+  if ((await $.command.list()).length === commandCount && !isFirst) return;
+  skills = await readSkills($);
+  await decide($, []);
+}
+
+export function admitting<T>({ tool_use_id: id, subagent_type: name }: ToolCall, call: () => Promise<T>): Promise<T> {
+  admitted.set(id, loose(name));
+  return call().finally(() => admitted.delete(id));
+}
+
+export function hookPolicy(on: On): void {
+  conversation.reveal = () => {
+    for (const name of offered.keys()) offered.set(name, true);
+    return 'The agents are listed again with the next request.';
+  };
+
+  on('agent.offer', async ($, e, next) => {
+    if (!offered.has(e.agent) || !conversation.started) {
+      const agents: Offered[] = [];
+      batch ??= { agents, done: decide($, agents) };
+      batch.agents.push(e);
+      await batch.done;
+    }
+    const isAdmitted = admitted.size > 0 && [...admitted.values()].includes(loose(e.agent));
+    return offered.get(e.agent) !== false || e.agentId || isAdmitted ? next(e) : { isOffered: false };
+  });
+
+  // Any request that goes out meanwhile lists the admitted agent, so its time is kept short.
+  on('agent.spawn', (_, e, next) => next(e).finally(() => admitted.delete(e.tool_use_id)));
+
+  // A workflow's agents start after its call has returned. One that works out their names may mean any.
+  on('tool.call', { tool: 'Workflow' }, (_, e, next) => {
+    const rest = e.script?.replace(/\bagentType['"]?\s*:\s*(['"`])([^'"`$\\]+)\1(?=\s*[,}])/g, (_all, _quote, name) => {
+      admitted.set(name, loose(name));
+      return '';
+    });
+    if (rest === undefined || /\bagentType\b|\bworkflow\(/.test(rest)) conversation.reveal();
+    return next(e);
+  });
+
+  on('command.describe', (_, e, next) => {
+    const isShort = !isMenuOpen && Object.hasOwn(descriptions, e.command);
+    return next(isShort ? { ...e, description: descriptions[e.command] as string } : e);
+  });
+
+  // The menu shows the same descriptions as the listing, so they are whole while a command is being typed.
+  on('prompt.change', ($, e, next) => {
+    if (e.text && isMenuOpen !== /^\/|\s\/[\w:-]*$/.test(e.text)) {
+      isMenuOpen = !isMenuOpen;
+      $.ui.invalidate('command.describe');
+    }
+    return next(e);
+  });
+
+  on('session.compact', async (_, e, next) => {
+    const answer = await next(e);
+    if (names && !e.agentId) conversation.owed = [names];
+    return answer;
+  });
+
+  on('session.end', (_, e, next) => {
+    conversation.started = undefined;
+    return next(e);
+  });
+}
