@@ -8,7 +8,7 @@ import type { Home } from '../home/home.ts';
 import { removeEarlierPins } from '../migrations/pins.ts';
 import { TooMuchWork, type Transaction } from '../transaction.ts';
 import { keepEdit } from './edits.ts';
-import { changeGenerated, type GeneratedFile, ignoresItself, readGenerated } from './folder.ts';
+import { changeGenerated, type GeneratedFile, generatedFolder, ignoresItself, readGenerated } from './folder.ts';
 import { type PlannedFile, textOf } from './plan.ts';
 
 /** A worktree with no agents folder gets its main checkout's agents, which making that folder would take away. */
@@ -72,7 +72,9 @@ function update(home: Home, plans: PlannedFile[], transaction: Transaction): str
     transaction.commitLocally(home);
     transaction.notices.push(`${file.path} is no longer needed. It was edited, so it is kept as ${kept}.`);
   }
-  if (additions.length + removals.length > 0 || (present.size > 0 && !ignoresItself(home)))
+  // A run that was cut short can leave the folder empty, and a user can delete its `.gitignore`.
+  const isUntidy = present.size > 0 ? !ignoresItself(home) : existsSync(generatedFolder(home));
+  if (additions.length + removals.length > 0 || isUntidy)
     changeGenerated(home, transaction, rendered(additions), removals);
   return [...inUse, ...additions.map(({ recipe }) => recipe)];
 }
