@@ -119,3 +119,13 @@ test('a small set-up is said to be left alone', async () => {
   expect(out).toStartWith('Your set-up is small, so requests are left as they are');
   expect(out).not.toContain('Worth doing');
 });
+
+test('before any conversation, a described agent is counted at the length that will be sent', async () => {
+  const w = world();
+  for (let n = 0; n < 30; n++) w.agent(`a${n}`, about(`a${n}`));
+  for (let n = 0; n < 10; n++) transcript(w).agent(`a${n}`);
+  await w.json('init --all --yes');
+  const { described, still_listed, listing } = await w.json('stats');
+  expect(described.length).toBeGreaterThanOrEqual(10);
+  expect(still_listed.bytes / described.length).toBeLessThan(listing.bytes / 30 / 2);
+});

@@ -166,3 +166,11 @@ test('the counts of releases 0.1 and 0.2 are carried over, less what the transcr
   expect(w.exists(`${STATE}/usage.jsonl`)).toBe(false);
   expect(readRuns(w.context())).toMatchObject([{ id: 'r1', name: 'reviewer', ended: old + 5 }, { ended: null }]);
 });
+
+test("a skill that another client knows by its second name has that client's uses", async () => {
+  const w = world();
+  w.write('~/.agents/skills/scythe/SKILL.md', skillFile('Sharpens', 'name: whetting'));
+  w.link('~/.claude/skills/scythe', w.at('~/.agents/skills/scythe'));
+  await recordUse(w.context(), [{ event: 'used', kind: 'skill', name: 'whetting' }]);
+  expect((await w.json('stats')).skill_usage).toEqual([{ id: 'scythe', suggested: 0, used: 1 }]);
+});

@@ -84,7 +84,7 @@ export const claudeListing: HostListing = {
     return { runs: WORDING.runs, search: { name, cost: totalOf([costOf(tool), this.own]) } };
   },
   // The first request of `claude -p` with no agents or skills of the user's, on version 2.1.358.
-  rest: { bytes: 48_000, token_estimate: 12_000 },
+  rest: { bytes: 50_400, token_estimate: 12_600 },
   expected(records, { unregistered }, skillRoom) {
     const agents = records.flatMap((record) => {
       const { listed, native, generated, brief } = record.internal;

@@ -63,7 +63,9 @@ function subagentEntries(row: Row, { path, modified: at }: Transcript): HistoryE
   const conversation = basename(path.replace(/[\\/]subagents[\\/].*/, ''));
   const name = plainName(row.agentType);
   const used: HistoryEntry = { event: 'used', id, kind: 'agent', name, hasRun: true, at, conversation };
-  return row.finished ? [used, { event: 'ended', id, at }] : [used];
+  // Our mod registers an agent under a name of its own making, so there the call has the better one.
+  const uses = row.toolUseId && name !== row.agentType ? [] : [used];
+  return row.finished ? [...uses, { event: 'ended', id, at }] : uses;
 }
 
 function entriesIn(row: Row, transcript: Transcript): HistoryEntry[] {

@@ -98,7 +98,12 @@ export const clientName = ({ id, internal }: IndexedAgent): string => internal.l
  * the client's own count knows no projects.
  */
 export function useOfRecord(lookup: UseLookup, record: IndexedAgent): Use {
-  const use = lookup(record.kind, clientName(record));
+  let use = lookup(record.kind, clientName(record));
+  // Other clients may know a skill by a second name. The host takes that too, so a sum could count one use twice.
+  for (const name of Object.values(record.internal.names ?? {})) {
+    const other = lookup(record.kind, name);
+    if (other.uses > use.uses) use = { ...other, suggested: use.suggested, taken: use.taken };
+  }
   return record.scope === 'project' && record.kind === 'agent'
     ? { ...use, uses: use.usesHere, lastUsed: use.lastUsedHere }
     : use;
