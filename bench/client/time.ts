@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ask } from '../../test/support/client.ts';
 import { TERRAFORM_PROMPT } from '../../test/support/fleet.ts';
-import { canHaveManagedSettings, underManagedSettings } from '../../test/support/managed.ts';
+import { canHaveManagedSettings, installAsAdministrator, underManagedSettings } from '../../test/support/managed.ts';
 import { type Step, useTool } from '../../test/support/mock-api.ts';
 import { Sandbox } from '../../test/support/sandbox.ts';
 import { readFleet, writeFleet } from '../fleet.ts';
@@ -17,6 +17,12 @@ interface Case {
   skills?: number;
   init?: string;
   isManaged?: boolean;
+  byAdministrator?: boolean;
+}
+
+interface Side {
+  sandbox: Sandbox;
+  launcher?: string[];
 }
 
 const CASES: Case[] = [
@@ -24,6 +30,7 @@ const CASES: Case[] = [
   { label: '300 agents and 150 skills', skills: 150 },
   { label: '300 agents, moved', init: 'init --all --move --yes' },
   { label: '300 agents, under managed settings', isManaged: true },
+  { label: '300 agents, installed by the administrator', isManaged: true, byAdministrator: true },
 ];
 
 const SCRIPTS: Record<string, (sandbox: Sandbox) => Step[]> = {
@@ -33,43 +40,47 @@ const SCRIPTS: Record<string, (sandbox: Sandbox) => Step[]> = {
   '31 requests, Bash': () => Array.from({ length: CALLS }, (_, n) => useTool('Bash', { command: `echo ${n}` })),
 };
 
-/** The median times of whole runs, without us and with us, taken in turns. */
-async function compare(sandboxes: Sandbox[], script: (sandbox: Sandbox) => Step[], isManaged = false): Promise<string> {
-  const runs = sandboxes.map((sandbox) => ({
-    sandbox,
-    launcher: isManaged ? underManagedSettings(sandbox) : undefined,
-    times: [] as number[],
-  }));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { sandbox, launcher, times } of runs) {
+/** The median of the ratios of paired runs, without us and with us. The first pair warms up. */
+async function compare(sides: Side[], script: (sandbox: Sandbox) => Step[]): Promise<string> {
+  const times: number[][] = sides.map(() => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [at, { sandbox, launcher }] of sides.entries()) {
       const main = script(sandbox);
       const began = performance.now();
       const turn = await ask(sandbox, TERRAFORM_PROMPT, { main, launcher });
-      times.push(performance.now() - began);
-      const isOurs = sandbox !== sandboxes[0];
-      if (turn.main.length !== main.length + 1 || turn.last.raw.includes('Agent Registry holds') !== isOurs)
-        throw new Error('A run did not go as scripted');
+      if (round === 0) continue;
+      times[at]?.push(performance.now() - began);
+      const isServed = ['Agent Registry holds', 'that may fit'].every((text) => turn.last.raw.includes(text));
+      if (turn.main.length !== main.length + 1 || isServed !== at > 0) throw new Error('A run did not go as scripted');
     }
   }
-  const [native = 0, ours = 0] = runs.map(({ times }) => median(times));
-  return `${(ours / native).toFixed(2)}× (${ours.toFixed(0)} / ${native.toFixed(0)} ms)`;
+  const [native = [], ours = []] = times;
+  const ratio = median(ours.map((time, at) => time / (native[at] as number)));
+  return `${ratio.toFixed(2)}× (${median(ours).toFixed(0)} / ${median(native).toFixed(0)} ms)`;
 }
 
 export async function measureTime(data: string): Promise<void> {
   const files = readFleet(join(data, 'agents'));
   const isManageable = await canHaveManagedSettings();
   const rows = [];
-  for (const { label, skills = 0, init, isManaged } of CASES.filter((item) => !item.isManaged || isManageable)) {
+  for (const { label, skills = 0, init, isManaged, byAdministrator } of CASES.filter(
+    (item) => !item.isManaged || isManageable,
+  )) {
     const [native, ours] = [new Sandbox(), new Sandbox()];
     try {
       for (const sandbox of [native, ours]) {
         writeFleet(files, 300, sandbox.at('~/.claude/agents'));
         writeSkills(data, skills, 'folders', sandbox);
       }
-      await ours.install('--yes');
+      const sides: Side[] = [native, ours].map((sandbox) => ({
+        sandbox,
+        launcher: isManaged ? underManagedSettings(sandbox) : undefined,
+      }));
+      if (byAdministrator) sides[1] = { sandbox: ours, launcher: (await installAsAdministrator(ours)).launcher };
+      else await ours.install('--yes');
       if (init) await ours.json(init);
       const row = [label];
-      for (const script of Object.values(SCRIPTS)) row.push(await compare([native, ours], script, isManaged));
+      for (const script of Object.values(SCRIPTS)) row.push(await compare(sides, script));
       rows.push(row);
     } finally {
       for (const sandbox of [native, ours]) sandbox.dispose();

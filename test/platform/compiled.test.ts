@@ -80,7 +80,7 @@ test('an upgrade that unpacks files of the same size and date runs the new hook 
   await w.install('--yes');
   const root = w.at('~/config/skills/agent-registry');
   const source = path.join(root, 'lib/clients/claude/hooks/prompt-main.ts');
-  const tail = "export { isCurrent } from '../compiled/load.ts';";
+  const tail = "export { isCurrent } from '../../../platform/compiled/load.ts';";
   const pack = async (release) => {
     fs.writeFileSync(source, `export const main = () => console.log('"${release}"');\n${tail}`);
     await w.spawn(['tar', '-cf', w.at(`../${release}.tar`), '--mtime=1985-10-26', '--exclude=node_modules', '.'], {

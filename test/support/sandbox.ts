@@ -152,7 +152,8 @@ export class Sandbox {
     );
     const hook = all.find(({ args }) => args.at(-1)?.endsWith(`/${script}.js`));
     if (!hook) throw new Error(`hooks.json does not register ${script}`);
-    return [hook.command, ...hook.args.map((word) => word.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/, () => root))];
+    // The installer puts the path of a Bun in place of `bun`, as this does.
+    return [process.execPath, ...hook.args.map((word) => word.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/, () => root))];
   }
 
   /** Runs a hook as a process, and returns what it printed. It must exit 0 with nothing on stderr. */

@@ -28,7 +28,12 @@ export const promptHook: Hook = async ({ prompt, session_id: id, transcript_path
     folder: typeof cwd === 'string' ? cwd : undefined,
     ...readTranscript(transcript, prompt),
   });
-  if (env.CLAUDECODE) (await import('../../../store/index/watch.ts')).rebuildIfChanged(index, context);
+  if (env.CLAUDECODE) {
+    const {
+      rebuildIfChanged,
+    }: typeof import('../../../store/index/watch.ts') = require('../../../store/index/watch.ts');
+    rebuildIfChanged(index, context);
+  }
   if (!suggested) return undefined;
   return {
     // Only the client has a screen to show a note on.

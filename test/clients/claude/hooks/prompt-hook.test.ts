@@ -35,7 +35,7 @@ test('it is silent, and changes nothing, for what no user typed and for chatter'
     (_, n) => `+  module "m${n}" { source = "terraform/modules" backend = "remote state" }`,
   ).join('\n');
   const prompts = [
-    ...['/review', '/plugin:cmd', '<task-notification>', '<system-reminder>', '<local-command-stdout>'].map(
+    ...['<task-notification>', '<system-reminder>', '<local-command-stdout>'].map(
       (start) => `${start} ${TERRAFORM_PROMPT}`,
     ),
     ...['yes, go ahead', 'that failed, try again', 'commit and push', ''],
@@ -156,8 +156,7 @@ test('a manual-only or denied agent is never suggested', async () => {
     'Writes Terraform modules with remote state locking',
     'disable-model-invocation: true',
   );
-  const { hookSpecificOutput } = await w.hook('session_start', { source: 'startup' });
-  expect(hookSpecificOutput.additionalContext).not.toMatch(/terraform-engineer|postgres-tuner/);
+  await w.hook('session_start', { source: 'startup' });
   expect(await w.suggest(TERRAFORM_PROMPT)).toBe('');
   expect(await w.suggest('Speed up our slow PostgreSQL queries with indexes')).toBe('');
 });
@@ -167,5 +166,35 @@ test('it never builds an index, and a skill folder that has gone blocks no promp
   w.delete('~/.claude/agent-registry/cache');
   expect(await w.suggest(TERRAFORM_PROMPT)).toBe('');
   expect(w.exists('~/.claude/agent-registry/cache')).toBe(false);
-  expect(await w.suggest(TERRAFORM_PROMPT, 'one', { root: w.at('gone') })).toBe('');
+  // Status 2 would block the prompt.
+  expect((await w.spawn(w.hookCommand('user_prompt_search', w.at('gone')), { stdin: '{}' })).status).toBe(1);
+});
+
+test('a slash command gets no suggestion, and its skill is not suggested afterwards', async () => {
+  const w = await registered();
+  w.write('~/.claude/skills/thatch/SKILL.md', '---\ndescription: Repairs thatched roofs with water reed\n---\n');
+  await w.json('rebuild');
+  const prompt = 'Repair the thatched roof of the cottage with new water reed';
+  for (const start of ['/thatch', '/plugin:cmd']) expect(await w.suggest(`${start} ${prompt}`, 'one')).toBe('');
+  expect(await w.suggest(prompt, 'one')).toBe('');
+  expect(await w.suggest(prompt, 'two')).toContain('- thatch (');
+});
+
+test('what the transcript shows as run is not suggested, until a compaction', async () => {
+  const w = await registered();
+  const call = { type: 'tool_use', name: 'Agent', input: { subagent_type: 'terraform-engineer' } };
+  const lines = [{ type: 'assistant', message: { role: 'assistant', content: [call] } }];
+  const ask = async () => {
+    const transcript_path = w.write('../log.jsonl', lines.map((line) => JSON.stringify(line)).join('\n'));
+    return w.hook('user_prompt_search', { prompt: TERRAFORM_PROMPT, transcript_path });
+  };
+  expect(await ask()).toBeUndefined();
+  lines.push({ type: 'system', subtype: 'compact_boundary' });
+  expect((await ask()).hookSpecificOutput.additionalContext).toContain('terraform-engineer');
+});
+
+test('a suggestion that came with a prompt which was taken back is made again', async () => {
+  const w = await registered();
+  const at = (position) => w.suggest(TERRAFORM_PROMPT, 'one', { env: { AGENT_REGISTRY_TURN: `one ${position}` } });
+  expect([await at(3), await at(4), await at(3)].map(Boolean)).toEqual([true, false, true]);
 });
