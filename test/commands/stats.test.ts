@@ -56,7 +56,7 @@ test('the screen opens with the chart, ends with commands, and fits 80 columns',
   expect(out).toMatch(
     new RegExp(`^A first request is about ${saved} tokens smaller.*\\n +Without us +░+█+ .*\\n +With us +░+█+ `),
   );
-  expect(out).toMatch(/You use it \(\d\): busy:s01/);
+  expect(out).toMatch(/You use it \(2\):\n +busy:s01, busy:a00\n/);
   expect(out).toMatch(/history is short\.\n +claude plugin disable idle@market\n/);
   expect(out).toMatch(/servers\.\n +agent-registry disable 'hooked:\*'/);
   expect(out).not.toContain('disable busy');

@@ -1,9 +1,9 @@
 import { host } from '../../clients/host.ts';
 import { HIDING_NOTES, REASONS, warningNote } from '../../conversation/figures.ts';
-import { count } from '../../platform/text.ts';
+import { count, someOf } from '../../platform/text.ts';
 import { sum } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
-import { bold, cyan, day, dim, figure, fit, pad, table, widthOf, wrap } from '../cli/style.ts';
+import { bold, cyan, day, dim, figure, pad, table, wrap } from '../cli/style.ts';
 import type { Action } from './actions.ts';
 import { type Group, type Item, type Overview, totalsOf } from './overview.ts';
 
@@ -14,6 +14,7 @@ const BAR = 52;
 const BAR_FRAME = 28;
 /** Collections past this many rows share one. Every plugin has its own, since people decide by plugin. */
 const MOST_COLLECTIONS = 8;
+const MOST_NAMES = 4;
 
 function headline({ figures: { savings, request, items } }: Overview): string {
   const saved = savings.net_saving.token_estimate;
@@ -85,14 +86,11 @@ function groupTable({ groups, items }: Overview, width: Width): string[] {
   return [bold(head), ...rows];
 }
 
-/** As many names as fit the line. */
-function someNames(head: string, items: Item[], { columns = 80 }: Width): string {
+/** One reason, with the most used of those that are described for it. */
+function reasonLines(reason: string, items: Item[], width: Width): string[] {
   const ids = items.toSorted((a, b) => b.use.uses - a.use.uses).map(({ id }) => id);
-  const line = (shown: number): string =>
-    `${head} ${[...ids.slice(0, shown), ...(shown < ids.length ? ['…'] : [])].join(', ')}`;
-  let shown = 1;
-  while (shown < ids.length && widthOf(line(shown + 1)) <= columns) shown++;
-  return fit(line(shown), 0, { columns });
+  const head = `  ${reason[0]?.toUpperCase()}${reason.slice(1)} (${figure(ids.length)}):`;
+  return [head, ...wrap(someOf(ids, MOST_NAMES), 4, width).map(dim)];
 }
 
 function describedLines({ items }: Overview, width: Width): string[] {
@@ -116,9 +114,7 @@ function describedLines({ items }: Overview, width: Width): string[] {
     ...wrap(`In the listings: ${counts.join(', ')}`, 0, width).map(bold),
     ...reasons
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([reason, group]) =>
-        someNames(`  ${reason[0]?.toUpperCase()}${reason.slice(1)} (${figure(group.length)}):`, group, width),
-      ),
+      .flatMap(([reason, group]) => reasonLines(reason, group, width)),
   ];
 }
 
