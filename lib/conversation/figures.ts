@@ -120,7 +120,7 @@ export const lastHiding = (context: Context): Hiding | undefined => readLatest(c
 
 /** What the host's next conversation here will be sent, with the settings and the record of use as they are now. */
 export function currentFigures(index: RegistryIndex, context: Context, more: { use?: UseLookup } = {}): HostFigures {
-  const { hiding, skillRoom } = readLatest(context) ?? {};
+  const { hiding, skillRoom, isScript } = readLatest(context) ?? {};
   const saved = hiding === 'none' ? undefined : readMeasured(index, context, host.id);
   const measured = saved?.isOutdated ? undefined : saved;
   const entries = measured?.entries ?? hostListing.expected(index.agents('all'), index.header, skillRoom);
@@ -130,7 +130,7 @@ export function currentFigures(index: RegistryIndex, context: Context, more: { u
       ? { items: entries.map(asListed), names: { agent: '', skill: '' } }
       : planListing(entries, index.header, context, options);
   const { items, savings } = figuresOf(plan, options, hiding && hiding !== 'listing' ? hostListing.own : NO_COST);
-  const without = totalOf([hostListing.rest, savings.listing]);
+  const without = totalOf([hostListing.rest[isScript ? 'script' : 'terminal'], savings.listing]);
   const request = { without, with: difference(without, savings.net_saving) };
   const isMeasured = measured !== undefined && hiding === 'listing';
   return { items, savings, hiding, isMeasured, model: measured?.model, request, suggestion: SUGGESTION };

@@ -83,8 +83,8 @@ export const claudeListing: HostListing = {
     const tool = JSON.stringify({ name, description, input_schema: inputSchema });
     return { runs: WORDING.runs, search: { name, cost: totalOf([costOf(tool), this.own]) } };
   },
-  // The first request of `claude -p` with no agents or skills of the user's, on version 2.1.358.
-  rest: { bytes: 50_400, token_estimate: 12_600 },
+  // The first request with no agents or skills of the user's, on version 2.1.358.
+  rest: { terminal: { bytes: 57_600, token_estimate: 14_400 }, script: { bytes: 50_400, token_estimate: 12_600 } },
   expected(records, { unregistered }, skillRoom) {
     const agents = records.flatMap((record) => {
       const { listed, native, generated, brief } = record.internal;
