@@ -81,7 +81,7 @@ const askUnused: Question = async (plan, { tokens }, terminal) => {
   const option = (agents: IndexedAgent[], name: string, text: string) => ({
     value: agents,
     label: fit(`${name} (${figure(tokens(agents))} tokens)`, FRAME, terminal),
-    text,
+    text: `${name} ${text}`,
   });
   const picked = await pickMany(
     'Pick what to disable',
