@@ -96,8 +96,8 @@ export interface HostListing {
   options: PlanOptions;
   /** Our own skill's entry. */
   own: Cost;
-  /** All else in a conversation's first request. At a terminal the host sends more than when a script runs it. */
-  rest: Record<'terminal' | 'script', Cost>;
+  /** All else in a conversation's first request. `baseBytes` are its system prompt and tools, if a transcript shows them. */
+  rest(baseBytes?: number): Cost;
   /** The entries that it should list for these records, until a conversation has shown the real ones. */
   expected(records: IndexedAgent[], header: { unregistered: Cost }, skillRoom?: number): Entry[];
 }

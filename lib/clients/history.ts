@@ -16,6 +16,8 @@ interface Moment {
 export type HistoryEntry =
   | ({ event: 'used'; id: string; kind: Kind; name: string; hasRun?: boolean } & Moment)
   | ({ event: 'request'; id: string } & Moment)
+  /** The size of a request's system prompt and tools. */
+  | { event: 'base'; bytes: number; conversation: string }
   | { event: 'ended'; id: string; at: number }
   | { event: 'failed'; id: string };
 

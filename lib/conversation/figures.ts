@@ -53,7 +53,7 @@ export interface HostFigures extends Figures {
   /** They rest on the listing that the client made here, for this model, and not on what the index expects. */
   isMeasured: boolean;
   model?: string;
-  /** A conversation's first request. The client's own part of it is that of a typical run. */
+  /** A conversation's first request. The client's own part of it is in part a typical figure. */
   request: { without: Cost; with: Cost };
   /** A full suggestion, which stays for the rest of its conversation. */
   suggestion: Cost;
@@ -119,8 +119,12 @@ export function measuredFigures(index: RegistryIndex, context: Context, client: 
 export const lastHiding = (context: Context): Hiding | undefined => readLatest(context)?.hiding;
 
 /** What the host's next conversation here will be sent, with the settings and the record of use as they are now. */
-export function currentFigures(index: RegistryIndex, context: Context, more: { use?: UseLookup } = {}): HostFigures {
-  const { hiding, skillRoom, isScript } = readLatest(context) ?? {};
+export function currentFigures(
+  index: RegistryIndex,
+  context: Context,
+  { baseBytes, ...more }: { use?: UseLookup; baseBytes?: number } = {},
+): HostFigures {
+  const { hiding, skillRoom } = readLatest(context) ?? {};
   const saved = hiding === 'none' ? undefined : readMeasured(index, context, host.id);
   const measured = saved?.isOutdated ? undefined : saved;
   const entries = measured?.entries ?? hostListing.expected(index.agents('all'), index.header, skillRoom);
@@ -130,7 +134,7 @@ export function currentFigures(index: RegistryIndex, context: Context, more: { u
       ? { items: entries.map(asListed), names: { agent: '', skill: '' } }
       : planListing(entries, index.header, context, options);
   const { items, savings } = figuresOf(plan, options, hiding && hiding !== 'listing' ? hostListing.own : NO_COST);
-  const without = totalOf([hostListing.rest[isScript ? 'script' : 'terminal'], savings.listing]);
+  const without = totalOf([hostListing.rest(baseBytes), savings.listing]);
   const request = { without, with: difference(without, savings.net_saving) };
   const isMeasured = measured !== undefined && hiding === 'listing';
   return { items, savings, hiding, isMeasured, model: measured?.model, request, suggestion: SUGGESTION };

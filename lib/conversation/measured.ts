@@ -21,7 +21,6 @@ export interface Measured {
 /** What holds from one conversation of the host to the next, in any project. */
 export interface Latest {
   hiding: Hiding;
-  isScript?: boolean;
   /** The bytes that its own budget left for the user's skills, if it had to drop descriptions. */
   skillRoom?: number;
 }

@@ -54,3 +54,14 @@ test('an agent that a workflow starts counts, and so does a skill that it preloa
     { uses: 1, usesHere: 1 },
   ]);
 });
+
+test.each([[[]], [['--model', 'claude-haiku-4-5']]])(
+  'stats knows the size of a whole request from it (%j)',
+  async (args) => {
+    const w = world();
+    w.agent('baker');
+    const { first } = await ask(w, 'hello', { args });
+    const { request } = await w.json('stats');
+    expect(Math.abs(request.without.bytes / first.bytes - 1)).toBeLessThan(0.05);
+  },
+);

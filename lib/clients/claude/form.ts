@@ -83,8 +83,12 @@ export const claudeListing: HostListing = {
     const tool = JSON.stringify({ name, description, input_schema: inputSchema });
     return { runs: WORDING.runs, search: { name, cost: totalOf([costOf(tool), this.own]) } };
   },
-  // The first request with no agents or skills of the user's, on version 2.1.358.
-  rest: { terminal: { bytes: 57_600, token_estimate: 14_400 }, script: { bytes: 50_400, token_estimate: 12_600 } },
+  // On version 2.1.358, the first messages of a home with nothing of the user's take 11.6 KB with -p, and 15.5 KB at a
+  // terminal. The system prompt and tools take 39 to 76 KB, by the model.
+  rest(baseBytes = 40_500) {
+    const bytes = baseBytes + 13_500;
+    return { bytes, token_estimate: Math.round(bytes / 4) };
+  },
   expected(records, { unregistered }, skillRoom) {
     const agents = records.flatMap((record) => {
       const { listed, native, generated, brief } = record.internal;

@@ -81,6 +81,13 @@ function entriesIn(row: Row, transcript: Transcript): HistoryEntry[] {
       ? [{ event: 'used', id: String(id ?? `${moment.at} ${name}`), kind, name: plainName(name), ...moment }]
       : [];
 
+  if (row.type === 'api-request-shape') {
+    // A request with no tools is the client's own housekeeping.
+    const isMain =
+      !/[\\/]subagents[\\/]/.test(transcript.path) && Object.keys(asObject(row.shape).tools ?? []).length > 0;
+    const bytes = Buffer.byteLength(JSON.stringify(row.shape ?? ''));
+    return isMain ? [{ event: 'base', bytes, conversation: moment.conversation }] : [];
+  }
   if (row.type === 'agent-setting')
     return used(`${moment.conversation} ${row.agentSetting}`, 'agent', row.agentSetting);
   if (row.type === 'user') {
@@ -109,7 +116,14 @@ function totals(context: Context): ClientTotal[] {
 
 export const claudeHistory: History = {
   transcripts: ({ config }) => transcriptsIn(join(config, 'projects')),
-  marks: ['"assistant"', '<command-message>', '"is_error":true', '"agentType"', '"agent-setting"'],
+  marks: [
+    '"assistant"',
+    '<command-message>',
+    '"is_error":true',
+    '"agentType"',
+    '"agent-setting"',
+    '"api-request-shape"',
+  ],
   entriesIn,
   totals,
 };

@@ -88,8 +88,8 @@ function groupsOf(items: Item[]): Group[] {
 }
 
 export function overviewOf(index: RegistryIndex, context: Context, history: Updated): Overview {
-  const { use } = history;
-  const figures = currentFigures(index, context, { use });
+  const { use, baseBytes } = history;
+  const figures = currentFigures(index, context, { use, baseBytes });
   const listed = new Map(figures.items.map((item) => [item.record, item]));
   const items: Item[] = [
     ...index.agents('all').map((record) => ({

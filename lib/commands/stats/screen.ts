@@ -36,7 +36,7 @@ function chart(overview: Overview, width: Width): string[] {
     return `  ${pad(label, 11)}${pad(dim('░'.repeat(rest)) + cyan('█'.repeat(all - rest)), room)} ${figure(tokens).padStart(7)} tokens`;
   };
   const notes = [
-    `█ agents and skills: ${figure(without - own)} → ${figure(withUs - own)}   ░ the rest of a typical request`,
+    `█ agents and skills: ${figure(without - own)} → ${figure(withUs - own)}   ░ the rest of the request`,
     isMeasured
       ? `From the listings of the latest conversation${model ? `, with ${model}` : ''}.`
       : `Estimated from your files, until a conversation of ${host.title} runs here.`,

@@ -16,6 +16,7 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS events_by_name ON events (kind, name, conversation);
   CREATE TABLE IF NOT EXISTS totals (kind TEXT, name TEXT, uses INTEGER, last_used INTEGER, PRIMARY KEY (kind, name));
   CREATE TABLE IF NOT EXISTS conversations (id TEXT PRIMARY KEY, project TEXT, first INTEGER, last INTEGER);
+  CREATE TABLE IF NOT EXISTS bases (conversation TEXT PRIMARY KEY, bytes INTEGER);
   CREATE TABLE IF NOT EXISTS savings (
     conversation TEXT PRIMARY KEY, tokens INTEGER, counted_to INTEGER, last_request TEXT, requests INTEGER DEFAULT 0
   );

@@ -50,6 +50,8 @@ export interface Period {
 export interface Overview {
   /** How far the record reaches for each kind, and for this project. A client's own totals may reach further back. */
   periods: Partial<Record<Kind | 'here', Period>>;
+  /** The system prompt and tools of the latest conversation, in this project if it has had one. */
+  baseBytes?: number;
   /** Tokens kept out of the main conversations' requests, and how many requests those were. */
   saved: { tokens: number; requests: number };
 }
@@ -64,7 +66,9 @@ export function overviewOf(database: Database, project: string | undefined): Ove
     UNION ALL SELECT at, at FROM events WHERE event = 'used'
     UNION ALL SELECT last_used, last_used FROM totals WHERE kind = ?`;
   const saved = 'SELECT total(tokens * requests) AS tokens, total(requests) AS requests FROM savings';
+  const base = 'SELECT bytes FROM bases JOIN conversations ON id = conversation ORDER BY project IS ? DESC, first DESC';
   return {
+    baseBytes: database.query<{ bytes: number }, [string | null]>(base).get(project ?? null)?.bytes,
     periods: {
       agent: periodOf(everywhere, 'agent'),
       skill: periodOf(everywhere, 'skill'),

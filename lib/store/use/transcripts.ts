@@ -37,6 +37,7 @@ function entrySaver(database: Database, context: Context): (entry: HistoryEntry)
   };
   const failed = database.query('DELETE FROM events WHERE id = ? AND NOT has_run');
   const ended = database.query('UPDATE events SET ended = coalesce(ended, ?) WHERE id = ?');
+  const sized = database.query('INSERT OR IGNORE INTO bases VALUES (?, ?)');
   const active = database.query(`
     INSERT INTO conversations VALUES (?1, ?2, ?3, ?3)
     ON CONFLICT DO UPDATE SET project = coalesce(project, ?2), first = min(first, ?3), last = max(last, ?3)`);
@@ -50,6 +51,7 @@ function entrySaver(database: Database, context: Context): (entry: HistoryEntry)
     ON CONFLICT DO UPDATE SET at = min(at, ?4), name = iif(?6, ?3, name), has_run = max(has_run, ?6)`);
 
   return (entry) => {
+    if (entry.event === 'base') return void sized.run(digest(entry.conversation), entry.bytes);
     const id = digest(entry.id);
     if (entry.event === 'failed') return void failed.run(id);
     if (entry.event === 'ended') return void ended.run(entry.at, id);

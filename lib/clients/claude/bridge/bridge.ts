@@ -29,8 +29,7 @@ async function answerStart(asked: Asked<'start'>, context: Context): Promise<Ans
   if (!index) return { fault: '', lines };
   started = { index, at: Date.now() };
   if (isCompaction) forgetSuggestions(context, conversation);
-  const isScript = context.env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli';
-  noteLatest(context, { hiding: skills ? 'policy' : 'listing', isScript });
+  noteLatest(context, { hiding: skills ? 'policy' : 'listing' });
   const checks = index.header.settings.enforce ? 'before' : unservedIn(index).length > 0 ? 'after' : undefined;
   // A conversation from before the install has no note. It has been shown everything, and has no search tool.
   const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
