@@ -75,7 +75,9 @@ function agentsIn(body: string, find: Finder): { entries: Entry[]; tail: string 
 
 /** The client writes a user's skill on one line. A built-in one may go on over more, which stay with it. */
 function skillsIn(body: string, find: Finder, commands: Command[]): Entry[] {
-  const byName = new Map(commands.map((command) => [command.name, command]));
+  // The user's skill takes the name from a built-in command, though both are in this list.
+  const ownLast = commands.toSorted((a, b) => Number(b.source === 'builtin') - Number(a.source === 'builtin'));
+  const byName = new Map(ownLast.map((command) => [command.name, command]));
   const isKnown = (name: string): unknown => find('skill', name) ?? byName.get(name);
   return body.split(/\n(?=- )/).map((text) => {
     const name = nameIn(text, /: | \(|$/g, isKnown) ?? '';

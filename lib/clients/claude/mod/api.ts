@@ -69,6 +69,7 @@ interface Events {
   'session.end': [object, unknown];
   'session.compact': [{ agentId?: string }, unknown];
   'prompt.submit': [Prompt, unknown];
+  'prompt.edit': [object, { text: string }];
   'prompt.change': [{ text: string }, unknown];
   'prompt.attachment': [{ text: string; agentId?: string }, { text: string | null }];
   'prompt.autocomplete': [{ text: string; token: string; start: number }, Suggestions];

@@ -82,6 +82,14 @@ export function admitting<T>({ tool_use_id: id, subagent_type: name }: ToolCall,
   return call().finally(() => admitted.delete(id));
 }
 
+function followDraft<Draft extends { text: string }>($: Engine, draft: Draft): Draft {
+  if (draft.text && isMenuOpen !== /^\/|\s\/[\w:-]*$/.test(draft.text)) {
+    isMenuOpen = !isMenuOpen;
+    $.ui.invalidate('command.describe');
+  }
+  return draft;
+}
+
 export function hookPolicy(on: On): void {
   conversation.reveal = () => {
     for (const name of offered.keys()) offered.set(name, true);
@@ -118,13 +126,8 @@ export function hookPolicy(on: On): void {
   });
 
   // The menu shows the same descriptions as the listing, so they are whole while a command is being typed.
-  on('prompt.change', ($, e, next) => {
-    if (e.text && isMenuOpen !== /^\/|\s\/[\w:-]*$/.test(e.text)) {
-      isMenuOpen = !isMenuOpen;
-      $.ui.invalidate('command.describe');
-    }
-    return next(e);
-  });
+  on('prompt.edit', async ($, e, next) => followDraft($, await next(e)));
+  on('prompt.change', ($, e, next) => next(followDraft($, e)));
 
   on('session.compact', async (_, e, next) => {
     const answer = await next(e);
