@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homeDir } from '../platform/paths.ts';
 import { count } from '../platform/text.ts';
-import { indexContext, readIndex } from '../store/index/registry-index.ts';
+import { indexContext } from '../store/index/index-context.ts';
+import { readIndex } from '../store/index/registry-index.ts';
 import { isFresh } from '../store/index/saved-fingerprint.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun } from './cli/command.ts';
 

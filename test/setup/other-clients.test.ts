@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { indexContext } from '../../lib/store/index/registry-index.ts';
+import { indexContext } from '../../lib/store/index/index-context.ts';
 import { isFresh } from '../../lib/store/index/saved-fingerprint.ts';
 import { addSkills, replaceBun } from '../support/other-clients/home.ts';
 import { ROOT, tree, useWorlds } from '../support/world.ts';

@@ -3,7 +3,8 @@ import { host } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { count } from '../../platform/text.ts';
-import { indexContext, readIndex } from '../../store/index/registry-index.ts';
+import { indexContext } from '../../store/index/index-context.ts';
+import { readIndex } from '../../store/index/registry-index.ts';
 import { isFresh } from '../../store/index/saved-fingerprint.ts';
 import { inspect, transact } from '../../store/transact.ts';
 

@@ -5,8 +5,9 @@ import { canWrite } from '../../platform/files.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
 import { homeDir } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
+import { indexContext } from './index-context.ts';
 import { indexPath } from './locations.ts';
-import { indexContext, type Refreshed, type RegistryIndex, readIndex, savedIndex } from './registry-index.ts';
+import { type Refreshed, type RegistryIndex, readIndex, savedIndex } from './registry-index.ts';
 import { type FreshnessOptions, isFresh } from './saved-fingerprint.ts';
 
 /** With more agents and skills than this, even one edit takes too long to make a conversation wait. */

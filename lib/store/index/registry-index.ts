@@ -1,11 +1,9 @@
 import type { IndexedAgent, Kind, KindChoice } from '../../catalog/record.ts';
-import { host, PROJECT_MARKS } from '../../clients/host.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type Texts, textAt, unpackArrays } from '../../search/binary.ts';
 import { type IndexParts, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
-import { hasLocalHome } from '../home/local-homes.ts';
 import type { ListingCost } from '../resolve/listing.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { News } from '../state/notices.ts';
@@ -167,17 +165,6 @@ export interface Refreshed {
   notices: string[];
   /** Why it could not be written, which means that hooks do not have it. */
   unsaved?: string;
-}
-
-/** A project with no agents or settings of its own, nor a main checkout that may have some, shares the user's index. */
-export function indexContext(context: Context): Context {
-  const { project } = context;
-  const hasOwn =
-    !project ||
-    PROJECT_MARKS.some((mark) => exists(`${project}/${mark}`)) ||
-    host.mainCheckout(project, context) ||
-    hasLocalHome(project, context);
-  return hasOwn ? context : { ...context, project: undefined };
 }
 
 function openSaved(context: Context): RegistryIndex | undefined {

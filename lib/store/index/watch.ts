@@ -1,8 +1,9 @@
 import { statSync, writeFileSync } from 'node:fs';
 import type { Context } from '../../platform/context.ts';
 import { rebuildInBackground } from './background.ts';
+import { indexContext } from './index-context.ts';
 import { indexPath } from './locations.ts';
-import { indexContext, type RegistryIndex } from './registry-index.ts';
+import type { RegistryIndex } from './registry-index.ts';
 import { isFresh } from './saved-fingerprint.ts';
 
 /** Looking costs a `stat` for each file. Past this many, a prompt pays for that only once a minute. */

@@ -66,7 +66,7 @@ type Suggestions = { suggestions: { text: string }[] };
 interface Events {
   'classic.SessionStart': [{ session_id: string; source: string }, unknown];
   'session.start': [{ isInteractive: boolean }, unknown];
-  'session.end': [object, unknown];
+  'session.end': [{ reason: string }, unknown];
   'session.compact': [{ agentId?: string }, unknown];
   'prompt.submit': [Prompt, unknown];
   'prompt.edit': [object, { text: string }];

@@ -37,14 +37,14 @@ async function put($: Engine, text: string, keep?: boolean): Promise<string | un
       const token = kept ?? (await $.process.open({ argv, cwd: root })).token;
       const line = await exchange($, token, text);
       if (keep && !waiting) waiting = token;
-      else exchangeEnd($, token);
+      else finish($, token);
       return line;
     } catch {}
   }
   return kept ? put($, text, keep) : undefined;
 }
 
-function exchangeEnd($: Engine, token: unknown): void {
+function finish($: Engine, token: unknown): void {
   $.process
     .end({ token })
     .then(() => $.process.read({ token }))

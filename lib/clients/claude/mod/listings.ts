@@ -34,39 +34,42 @@ async function shorten($: Engine, loop: string, all: string[]): Promise<Answered
   const answer = started && (await ask($, 'listings', fields));
   if (!isMain) return answer;
   if (isFirst) setTool($, answer?.needsSearch === true);
-  if (answer?.needsSearch) [conversation.hides, whole] = [true, all];
+  if (answer?.needsSearch) [conversation.hides, whole] = [true, all.filter((text) => !text.includes(PLACE))];
   isFirst = false;
   return answer;
 }
 
+/** Asks Bun once for all of a prompt's attachments. Returns the answer, and this one's place in it. */
+async function together($: Engine, { text, agentId: loop = MAIN }: { text: string; agentId?: string }) {
+  const texts: string[] = [];
+  const batch = batches.get(loop) ?? { texts, done: shorten($, loop, texts) };
+  batches.set(loop, batch);
+  const at = batch.texts.push(text) - 1;
+  return [await batch.done, at] as const;
+}
+
 export function hookListings(on: On): void {
-  conversation.reveal = () => whole.splice(0).join('\n\n').replace(PLACE, '');
+  conversation.reveal = () => whole.splice(0).join('\n\n');
 
   on('tool.offer', { tool: 'agent_registry_search' }, (_, e, next) => {
     searchers.add(e.agentId ?? MAIN);
     return next(e);
   });
 
-  on(
-    'prompt.attachment',
-    { type: /^(agent_listing_delta|skill_listing|hook_additional_context)$/ },
-    async ($, e, next) => {
-      const isPlace = e.text.includes(PLACE);
-      const isListing = (e as { type?: string }).type !== 'hook_additional_context';
-      if (!(isPlace || isListing) || (replay.isDue && !replay.isPrompting && !e.agentId)) return next(e);
-      const loop = e.agentId ?? MAIN;
-      const texts: string[] = [];
-      const batch = batches.get(loop) ?? { texts, done: shorten($, loop, texts) };
-      batches.set(loop, batch);
-      const at = batch.texts.push(e.text) - 1;
-      const answer = await batch.done;
-      const suggestion = answer?.suggestion;
-      const rest = isPlace && e.text.replace(PLACE, () => suggestion ?? '');
-      const text =
-        rest === false ? (answer ? answer.texts[at] : e.text) : suggestion || !/: \s*$/.test(rest) ? rest : null;
-      return text ? next({ ...e, text }) : { text: null };
-    },
-  );
+  on('prompt.attachment', { type: ['agent_listing_delta', 'skill_listing'] }, async ($, e, next) => {
+    if (replay.isDue && !replay.isPrompting && !e.agentId) return next(e);
+    const [answer, at] = await together($, e);
+    const text = answer ? answer.texts[at] : e.text;
+    return text ? next({ ...e, text }) : { text: null };
+  });
+
+  on('prompt.attachment', { type: 'hook_additional_context' }, async ($, e, next) => {
+    if (!e.text.includes(PLACE)) return next(e);
+    const [answer] = await together($, e);
+    const text = e.text.replace(PLACE, () => answer?.suggestion ?? '');
+    // With no suggestion, only the client's own opening words may be left.
+    return /^[^\n]*: \s*$/.test(text) ? { text: null } : next({ ...e, text });
+  });
 
   on('turn.start', (_, e, next) => {
     replay.isPrompting = false;

@@ -11,7 +11,7 @@ const offered = new Map<string, boolean>();
 const admitted = new Map<string | undefined, string>();
 let batch: { agents: Offered[]; done: Promise<void> } | undefined;
 let descriptions: Record<string, string> = {};
-let [names, isFirst, isMenuOpen, commandCount] = ['', true, false, 0];
+let [names, isFirst, wasCleared, isMenuOpen, commandCount] = ['', true, false, false, 0];
 let skills: Skills;
 
 const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
@@ -33,14 +33,10 @@ function describe($: Engine, next: Record<string, string>): void {
 
 export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | undefined> {
   describe($, {});
-  const [turns, { agentType }] = await Promise.all([
-    $.session.turns(),
-    $.session.info(),
-    readSkills($).then((read) => (skills = read)),
-  ]);
+  const [turns, { agentType }, read] = await Promise.all([$.session.turns(), $.session.info(), readSkills($)]);
+  skills = read;
   // Nothing here tells which tools a main agent was given.
-  const answer = await ask($, 'start', { continues: turns > 0 && isFirst, skills, canSearch: !agentType }, true);
-  offered.clear();
+  const answer = await ask($, 'start', { continues: turns > 0 && !wasCleared, skills, canSearch: !agentType }, true);
   for (const name of answer?.note.withheld ?? []) offered.set(name, false);
   [names, isFirst] = [answer?.note.names ?? '', !answer?.note.withheld];
   setTool($, answer?.note.hasTool === true);
@@ -50,14 +46,10 @@ export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | u
 
 async function decide($: Engine, agents: Offered[]): Promise<void> {
   conversation.started ??= startUnderPolicy($);
-  const [started, check] = await Promise.all([conversation.started, $.clock.sleep(0)]).then(
-    async ([answer]) =>
-      [
-        answer,
-        conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } })),
-      ] as const,
-  );
+  // The client offers its agents together, so the others have come by the time that it answers.
+  const [started] = await Promise.all([conversation.started, $.clock.sleep(0)]);
   batch = undefined;
+  const check = conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } }));
   const canSearch = check && check.decision !== 'deny';
   const fresh = agents.filter(({ agent }) => !offered.has(agent));
   const answer = started && (await ask($, 'offers', { agents: fresh, skills, canSearch, isFirst }));
@@ -97,7 +89,8 @@ export function hookPolicy(on: On): void {
   };
 
   on('agent.offer', async ($, e, next) => {
-    if (!offered.has(e.agent) || !conversation.started) {
+    if (conversation.canRewrite) return next(e);
+    if (!offered.has(e.agent)) {
       const agents: Offered[] = [];
       batch ??= { agents, done: decide($, agents) };
       batch.agents.push(e);
@@ -121,7 +114,7 @@ export function hookPolicy(on: On): void {
   });
 
   on('command.describe', (_, e, next) => {
-    const isShort = !isMenuOpen && Object.hasOwn(descriptions, e.command);
+    const isShort = !isMenuOpen && !conversation.canRewrite && Object.hasOwn(descriptions, e.command);
     return next(isShort ? { ...e, description: descriptions[e.command] as string } : e);
   });
 
@@ -136,7 +129,8 @@ export function hookPolicy(on: On): void {
   });
 
   on('session.end', (_, e, next) => {
-    conversation.started = undefined;
+    [conversation.started, wasCleared] = [undefined, e.reason === 'clear'];
+    offered.clear();
     return next(e);
   });
 }
