@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { mean, printTable } from '../bench/table.ts';
-import { type Model, saysWhenToAct } from '../lib/search/situational/situational.ts';
+import { saysWhenToAct, type Weights } from '../lib/search/situational/situational.ts';
 import { dataFolder } from './data-folder.ts';
 import { type Example, readLabelled, readWritten } from './situational/data.ts';
 import { fit } from './situational/fit.ts';
@@ -16,7 +16,7 @@ interface Scored {
   score: number;
 }
 
-const scored = (examples: Example[], model: Model): Scored[] =>
+const scored = (examples: Example[], model: Weights): Scored[] =>
   examples.map(({ grade, name, description }) => ({ grade, score: saysWhenToAct(name, description, model) }));
 
 /** Grades 2 and 3 should score high and grade 0 low. Grade 1 may go either way, and is not counted. */

@@ -21,8 +21,3 @@ export function nearest<T>(name: string, items: T[], namesOf: (item: T) => strin
     .slice(0, MOST_NAMES)
     .map(({ item }) => item);
 }
-
-/** The names that a mistyped one may have meant. A plugin's prefix need not have been typed. */
-export function nearNames(name: string, names: string[]): string[] {
-  return nearest(name, names, (text) => [text, text.slice(text.lastIndexOf(':') + 1)]);
-}

@@ -47,10 +47,9 @@ export interface Agent extends Omit<Metadata, 'domain' | 'status'> {
   expires_at?: string;
 }
 
-/** An entry of one of Claude Code's listings. `source` is the client's word for where it was loaded from. */
+/** An entry of one of the host's listings. */
 export interface Listed {
   name: string;
-  source: 'userSettings' | 'projectSettings' | 'plugin';
 }
 
 /** What only the product needs to know of an agent. */
@@ -80,8 +79,6 @@ export interface Internals {
   entry?: string;
   /** How many lines an agent's entry in the listing has, if more than one. */
   lines?: number;
-  /** The agent type that runs a skill with `context: fork`, if it names one. */
-  runsAs?: string;
   /** The folder of its plugin. */
   pluginRoot?: string;
   /** A skill with `paths`: the client loads it only once Claude has touched such a file. */

@@ -1,4 +1,5 @@
 // Chooses the agents and skills that keep their descriptions. It is pure, and the same for every client.
+import { DAY_MS } from '../platform/time.ts';
 import type { Kind } from './record.ts';
 
 /** Why an item is in the working set. `room` means that it has no claim, but the set-up is small enough to afford it. */
@@ -34,7 +35,6 @@ export interface Standing<Item> {
   claim?: Claim;
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const HALF_LIFE_DAYS = { use: 30, change: 7 };
 const WEIGHTS = { used: 1.6, new: 1.3, model_only: 1, project: 0.9 };
 /** One use in this project counts as this many elsewhere. */

@@ -44,8 +44,6 @@ export interface SkillDefinition extends AgentDefinition {
   /** The first line of the body, which a client may list in place of a description. */
   firstLine?: string;
   whenToUse?: string;
-  /** The agent type that runs it, for a skill with `context: fork`. */
-  runsAs?: string;
   /** It has `paths`, so it is loaded only once the model has touched such a file. */
   conditional: boolean;
   /** It has `user-invocable: false`, so only the model can start it. */
@@ -53,7 +51,7 @@ export interface SkillDefinition extends AgentDefinition {
 }
 
 /** What a client makes of one skill. */
-export interface LoadedSkill extends Pick<Internals, 'listed' | 'entry' | 'denied' | 'conditional' | 'runsAs'> {
+export interface LoadedSkill extends Pick<Internals, 'listed' | 'entry' | 'denied' | 'conditional'> {
   name: string;
   /** A second name that the client takes too. */
   alias?: string;

@@ -8,7 +8,7 @@ import { joinCodexRoles } from './codex/roles.ts';
 import { joinKiroFiles } from './kiro/join.ts';
 import { collapseWorkspaces, isWorkspace, SHARED_FILE_NAMES } from './openclaw/collapse.ts';
 import { configEntries, definesAgent, joinOpenCodeAgent } from './opencode/config.ts';
-import { type ReadRelated, readSettings, relatedAmong } from './shared/related-files.ts';
+import { type ReadRelated, readConfig, relatedAmong } from './shared/related-files.ts';
 
 /** Beside a tool's agents, these hold parts of agents or slash commands, but no agent. */
 const IN_PROMPTS_FOLDER = /(^|\/)\.(kiro|opencode|codex|github|copilot)\/prompts\//;
@@ -16,7 +16,7 @@ const IN_PROMPTS_FOLDER = /(^|\/)\.(kiro|opencode|codex|github|copilot)\/prompts
 function joinOpenCodeConfig(listing: FileList, read: ReadRelated, config: UpstreamFile): FileList {
   const others = listing.files.filter((file) => file !== config);
   try {
-    const entries = configEntries(readSettings(read, config.path, parseJson) ?? {}, config.path, read);
+    const entries = configEntries(readConfig(read, config.path, parseJson) ?? {}, config.path, read);
     const prompts = new Set(entries.flatMap(({ promptFiles }) => promptFiles));
     const files = new Map(others.filter(({ path }) => !prompts.has(normalize(path))).map((file) => [file.key, file]));
     const beside = posix.dirname(config.key);

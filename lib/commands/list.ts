@@ -5,7 +5,7 @@ import { byCategory, totalsOf } from '../store/resolve/totals.ts';
 import { defineCommand, type Terminal, UsageError } from './cli/command.ts';
 import { FILTER_OPTIONS, filterFrom, openRegistryIndex } from './cli/shared.ts';
 import { bold, cyan, dim, figure, fit, pad, widest, widthOf, wrap } from './cli/style.ts';
-import type { Standing } from './why/standing.ts';
+import type { ListingPlace } from './why/standing.ts';
 
 const MAX_ID_COLUMN = 36;
 
@@ -31,7 +31,7 @@ function brief(agents: Agent[], terminal: Terminal): string[] {
   });
 }
 
-function detailed(agents: (Agent & { listing?: Standing })[], terminal: Terminal): string[] {
+function detailed(agents: (Agent & { listing?: ListingPlace })[], terminal: Terminal): string[] {
   return agents.flatMap((agent) => {
     const facts = {
       name: agent.declared_name !== agent.id && agent.declared_name,

@@ -15,5 +15,5 @@ export async function start(argv: string[]): Promise<never> {
   }
   const { main }: typeof import('./launch.ts') = require('./launch.ts');
   const writesNothing = argv.some((word) => ['--dry-run', '--help', '-h'].includes(word));
-  return main(argv, writesNothing ? undefined : require('../platform/compiled/compile.ts').keepCompiled);
+  return main(argv, writesNothing ? undefined : require('../store/compile.ts').keepCompiled);
 }

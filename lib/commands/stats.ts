@@ -3,19 +3,19 @@ import { updateUse } from '../store/use/update.ts';
 import { defineCommand } from './cli/command.ts';
 import { openRegistryIndex } from './cli/shared.ts';
 import { actionsFor } from './stats/actions.ts';
-import { type Group, type Overview, overviewOf, totalsOf } from './stats/overview.ts';
+import { type Group, type Overview, overviewOf, rowTotals } from './stats/overview.ts';
 import { screenOf } from './stats/screen.ts';
 
 const COSTLIEST = 8;
 
 function jsonOf({ figures, history, items, groups, clients }: Overview): object {
-  const rows = (wanted: Group[]) => wanted.map((group) => ({ id: group.id, ...totalsOf(group.items) }));
+  const rows = (wanted: Group[]) => wanted.map((group) => ({ id: group.id, ...rowTotals(group.items) }));
   const usage = (wanted: string) =>
     items
       .filter(({ kind, use }) => kind === wanted && use.uses + use.suggested > 0)
       .map(({ id, use }) => ({ id, suggested: use.suggested, used: use.uses }))
       .sort((a, b) => b.used - a.used || b.suggested - a.suggested);
-  const { agents, skills } = totalsOf(items);
+  const { agents, skills } = rowTotals(items);
   return {
     agents,
     skills,

@@ -1,4 +1,5 @@
 // Gathers what the working set is chosen from: use, the project, recent changes, and what each description says.
+
 import { statSync } from 'node:fs';
 import { briefDescription } from '../catalog/brief.ts';
 import { type Entry, wholeText } from '../catalog/entry.ts';
@@ -7,6 +8,7 @@ import type { Candidate } from '../catalog/working-set.ts';
 import type { Context } from '../platform/context.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { homeDir } from '../platform/paths.ts';
+import { DAY_MS } from '../platform/time.ts';
 import { stackFit } from '../search/situation/stack.ts';
 import { saysWhenToAct } from '../search/situational/situational.ts';
 import { type UseLookup, useOfRecord } from '../store/use/record.ts';
@@ -18,7 +20,7 @@ export interface Weighed extends Candidate {
   described(): string;
 }
 
-const RECENT_MS = 21 * 24 * 60 * 60 * 1000;
+const RECENT_MS = 21 * DAY_MS;
 /** Files that change within this time of each other came together, as a plugin's do. */
 const BATCH_MS = 2000;
 /** A file from before the install is new only if it came this long after most of the others. */

@@ -1,4 +1,5 @@
 import { type IndexedAgent, isShadowed, type KindChoice } from '../catalog/record.ts';
+import { host } from '../clients/host.ts';
 import { explain, wordsAgainst } from '../search/query/explain.ts';
 import { blockReason, obstacleOf, type Verdict } from '../search/query/judgement.ts';
 import { Ranking } from '../search/query/rank.ts';
@@ -33,9 +34,9 @@ type Finding = [cause: Cause, clause: string];
 
 function standingBar(agent: IndexedAgent): Finding | undefined {
   if (agent.excluded) return ['disabled', 'it is disabled'];
-  if (isShadowed(agent)) return ['shadowed', 'Claude Code gives its name to another skill'];
+  if (isShadowed(agent)) return ['shadowed', `${host.title} gives its name to another skill, or no client loads it`];
   if (agent.internal.conditional)
-    return ['conditional', 'Claude Code loads it only for the files that its "paths" name'];
+    return ['conditional', `${host.title} loads it only for the files that its "paths" name`];
   if (agent.manual_only) return ['manual_only', 'it is manual-only'];
   if (agent.internal.denied) return ['denied', 'a permission rule denies it'];
   return agent.status === 'deprecated' ? ['deprecated', 'it is deprecated'] : undefined;

@@ -1,15 +1,16 @@
 // What is done once as a conversation starts, beside the client's own start-up.
+
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../platform/context.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { statePath } from '../platform/paths.ts';
+import { DAY_MS } from '../platform/time.ts';
 import { updateUseInBackground } from '../store/use/background.ts';
 import { updateUse } from '../store/use/update.ts';
 import { rootOf, stacksPath } from './project-stack.ts';
 import { conversationPath } from './state.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** As long as clients keep a conversation to resume, by default. */
 const KEEP_MS = 30 * DAY_MS;
 /** Enough to read the last conversation, so that what it used counts in this one. */

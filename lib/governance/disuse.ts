@@ -1,13 +1,14 @@
 // Whether the record of use is good enough to call something unused.
+
 import type { IndexedAgent } from '../catalog/record.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
+import { DAY_MS } from '../platform/time.ts';
 import { belongsToProject } from '../store/settings/name-lists.ts';
 import { useOfRecord } from '../store/use/record.ts';
 import type { Period } from '../store/use/summary.ts';
 import type { Updated } from '../store/use/update.ts';
 import { bareName } from './duplicates.ts';
 
-export const DAY_MS = 24 * 60 * 60 * 1000;
 /** Clients keep transcripts for about 30 days, so this much can be there on the day of the install. */
 export const HISTORY_WEEKS = 3;
 const HISTORY_MS = HISTORY_WEEKS * 7 * DAY_MS;

@@ -64,8 +64,3 @@ export function cachePath(context: Context, ...parts: string[]): string {
 export function statePath(context: Context, ...parts: string[]): string {
   return join(homeDir(context), STATE, ...parts);
 }
-
-/** Any string may be a conversation's id, so it is never used as a path itself. */
-export function conversationPath(context: Context, id: string, kind: 'suggested' | 'start'): string {
-  return statePath(context, 'conversations', `${digest(id)}.${kind}`);
-}

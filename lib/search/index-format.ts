@@ -43,12 +43,12 @@ export interface Segment extends HashTable {
 }
 
 /** The number of documents; then for each text field, their summed length and how many of them have it. */
-export type Totals = Uint32Array;
+export type FieldTotals = Uint32Array;
 export const TOTALS_LENGTH = 1 + TEXT_FIELDS.length * 2;
 
 /** Adds a document to the totals of its kind, or with a `sign` of -1 takes it out. */
 export function tally(
-  totals: Totals,
+  totals: FieldTotals,
   { kinds, lengths }: Pick<Segment, 'kinds' | 'lengths'>,
   doc: number,
   sign: 1 | -1,

@@ -1,4 +1,4 @@
-import { featuresOf, logistic, type Model, scaleOf, wordsOf } from '../../lib/search/situational/situational.ts';
+import { featureScale, featuresOf, logistic, type Weights, wordsOf } from '../../lib/search/situational/situational.ts';
 import { type Example, WRITTEN } from './data.ts';
 
 /** The probability that each grade is trained towards. */
@@ -23,7 +23,7 @@ function shared(occurrences: [value: string, owner: string | number][]): Set<str
 }
 
 /** Fits a logistic regression by AdaGrad with momentum, on all examples at each step, so every run gives the same. */
-export function fit(examples: Example[]): Model {
+export function fit(examples: Example[]): Weights {
   const read = examples.map((example) => ({ ...example, words: wordsOf(example.name, example.description) }));
   // A word of one author's alone would teach that author's subject. Each written example counts as an author.
   const known = shared(
@@ -38,7 +38,7 @@ export function fit(examples: Example[]): Model {
   const bias = parameter();
   const rows = read.map(({ grade, source }, at) => ({
     own: (lists[at] ?? []).flatMap((feature) => weights.get(feature) ?? []),
-    scale: scaleOf(lists[at]?.length ?? 0),
+    scale: featureScale(lists[at]?.length ?? 0),
     target: TARGETS[grade] ?? 0,
     importance: (grade > 0 ? POSITIVE_WEIGHT : 1) * (source === WRITTEN ? WRITTEN_WEIGHT : 1),
   }));

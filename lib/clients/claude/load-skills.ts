@@ -2,7 +2,7 @@ import type { Context } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import type { FoundSkill, LoadedSkill } from '../client.ts';
 import { denyingRule } from './deny-rules.ts';
-import { skillEntry } from './files/listing-entry.ts';
+import { skillLine } from './files/listing-entry.ts';
 import { denyRules, skillOverrides } from './places/settings.ts';
 
 function namesOf({ source: { namespace }, file, definition }: FoundSkill): { name: string; alias?: string } {
@@ -32,7 +32,6 @@ export function loadSkills(found: FoundSkill[], context: Context, fingerprint: F
       name,
       alias,
       isPassedOver: true,
-      runsAs: definition.runsAs,
       manualOnly: definition.manualOnly || override === 'off' || override === 'user-invocable-only',
       denied: override === 'off' || denyingRule(rules, 'skill', [name, alias ?? name]) !== undefined || undefined,
       conditional: (definition.conditional && !source.namespace && !file.isCommand) || undefined,
@@ -47,11 +46,11 @@ export function loadSkills(found: FoundSkill[], context: Context, fingerprint: F
     if (!winner) continue;
     const { skill, loaded, override } = winner;
     loaded.isPassedOver = false;
-    loaded.listed = { name, source: skill.source.namespace ? 'plugin' : `${skill.source.scope}Settings` };
+    loaded.listed = { name };
     const text = listedText(skill);
     if (text === undefined || loaded.manualOnly) continue;
     const shownAlias = loaded.alias && !byName.has(loaded.alias) ? loaded.alias : undefined;
-    loaded.entry = skillEntry(name, shownAlias, override === 'name-only' ? undefined : text);
+    loaded.entry = skillLine(name, shownAlias, override === 'name-only' ? undefined : text);
   }
   return skills.map(({ loaded }) => loaded);
 }

@@ -3,7 +3,7 @@ import { fieldKey, type HeaderFields, isRecord } from '../../catalog/header.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { readDataFile } from '../shared/data-file.ts';
 import { foreignAgent } from '../shared/foreign.ts';
-import { declaredName, type FormatReader } from '../shared/reader.ts';
+import { type FormatReader, nameOrStem } from '../shared/reader.ts';
 import { CLAUDE_TOOLS, MUTATING_TOOLS } from '../shared/tool-grants.ts';
 
 const TOML = {
@@ -56,7 +56,7 @@ export const readCodex: FormatReader = (file) => {
   return foreignAgent(
     { fields, body },
     {
-      name: declaredName(fields, file),
+      name: nameOrStem(fields, file),
       table: CLAUDE_TOOLS,
       // Codex's `tools` is a table of settings. A list is left over from a converted agent, and still restricts.
       listed: isRecord(tools) ? undefined : tools,

@@ -6,8 +6,8 @@ import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject } from '../../platform/json.ts';
 import type { Client, FoundSkill, LoadedSkill } from '../client.ts';
 import { scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
-import { readSettings, relatedOnDisk } from '../shared/related-files.ts';
-import { asStandard, isInUse, standardSources } from '../shared/standard-skills.ts';
+import { readConfig, relatedOnDisk } from '../shared/related-files.ts';
+import { asStandard, hasFolder, standardSources } from '../shared/standard-skills.ts';
 import { readCodex } from './agent.ts';
 import { codexFolder } from './history.ts';
 import { joinCodexRoles } from './roles.ts';
@@ -26,7 +26,7 @@ function agentSource(context: Context, scope: ToolScope): Upstream {
 /** A file that does not parse switches nothing off. Codex itself tells the user what is wrong with it. */
 function settingsAt(path: string, parse: (text: string) => unknown, fingerprint: Fingerprint): Record<string, unknown> {
   try {
-    return readSettings(relatedOnDisk(fingerprint), path, parse) ?? {};
+    return readConfig(relatedOnDisk(fingerprint), path, parse) ?? {};
   } catch {
     return {};
   }
@@ -40,7 +40,7 @@ function loadSkills(found: FoundSkill[], context: Context, fingerprint: Fingerpr
   const isEnabled = new Map(
     rules.map(({ name, path, enabled }) => [typeof path === 'string' ? realOrSelf(path) : name, enabled !== false]),
   );
-  const hasCodex = isInUse(codexFolder(context), fingerprint);
+  const hasCodex = hasFolder(codexFolder(context), fingerprint);
   return found.map((skill) => {
     const loaded = asStandard(skill);
     if (!hasCodex) return loaded;

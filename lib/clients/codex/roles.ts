@@ -5,7 +5,7 @@ import { isSafeKey } from '../../platform/boundary.ts';
 import { decode } from '../../platform/decode.ts';
 import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { asObject } from '../../platform/json.ts';
-import { findPrompt, joinedFile, type ReadRelated, readSettings } from '../shared/related-files.ts';
+import { findPrompt, joinedFile, type ReadRelated, readConfig } from '../shared/related-files.ts';
 
 type Table = Record<string, unknown>;
 
@@ -44,7 +44,7 @@ export function joinCodexRoles(
 ): FileList {
   let roles: [string, unknown][];
   try {
-    roles = Object.entries(asObject(readSettings(read, configPath, Bun.TOML.parse)?.agents));
+    roles = Object.entries(asObject(readConfig(read, configPath, Bun.TOML.parse)?.agents));
   } catch (error) {
     // The files in the agents folder are complete without it.
     return {

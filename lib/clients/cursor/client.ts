@@ -4,7 +4,7 @@ import { MARKDOWN } from '../../catalog/folder.ts';
 import type { Client } from '../client.ts';
 import { foreignAgent, readMarkdown } from '../shared/foreign.ts';
 import { plainFolder, scopeOf } from '../shared/places.ts';
-import { declaredName, type FormatReader } from '../shared/reader.ts';
+import { type FormatReader, nameOrStem } from '../shared/reader.ts';
 import { CLAUDE_TOOLS } from '../shared/tool-grants.ts';
 
 const readCursor: FormatReader = (file) => {
@@ -12,7 +12,7 @@ const readCursor: FormatReader = (file) => {
   if (!markdown) return undefined;
   const { fields } = markdown;
   return foreignAgent(markdown, {
-    name: declaredName(fields, file),
+    name: nameOrStem(fields, file),
     // Cursor has no tool list, but files copied from Claude Code keep theirs, and it shows what the author meant.
     table: CLAUDE_TOOLS,
     listed: fields.get('tools'),

@@ -2,7 +2,7 @@ import { textField } from '../../catalog/assemble.ts';
 import { fieldKey } from '../../catalog/header.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { foreignAgent, readMarkdown } from '../shared/foreign.ts';
-import { declaredName, type FormatReader } from '../shared/reader.ts';
+import { type FormatReader, nameOrStem } from '../shared/reader.ts';
 import { toolTable } from '../shared/tool-grants.ts';
 
 const GEMINI_TOOLS = toolTable({
@@ -25,7 +25,7 @@ export const readGemini: FormatReader = (file) => {
     throw new RegistryError('it is a remote agent, which has no prompt to run here');
   }
   return foreignAgent(markdown, {
-    name: declaredName(fields, file),
+    name: nameOrStem(fields, file),
     label: textField(fields, 'display_name'),
     table: GEMINI_TOOLS,
     listed: fields.get('tools'),

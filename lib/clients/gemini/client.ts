@@ -10,7 +10,7 @@ import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject, parseJson, readObject } from '../../platform/json.ts';
 import type { Client } from '../client.ts';
 import { folderFromEnv, scopeOf, type ToolScope, toolSource } from '../shared/places.ts';
-import { readSettings, relatedOnDisk, skipAll, withFields } from '../shared/related-files.ts';
+import { readConfig, relatedOnDisk, skipAll, withFields } from '../shared/related-files.ts';
 import { loadFirstOfEachName, standardSources } from '../shared/standard-skills.ts';
 import { readGemini } from './agent.ts';
 
@@ -31,7 +31,7 @@ function overridden(file: UpstreamFile, overrides: Record<string, unknown>): Uin
 function withOverrides(listing: FileList, folders: string[], fingerprint: Fingerprint): FileList {
   const read = relatedOnDisk(fingerprint);
   try {
-    const layers = folders.map((folder) => readSettings(read, join(folder, 'settings.json'), parseJson));
+    const layers = folders.map((folder) => readConfig(read, join(folder, 'settings.json'), parseJson));
     const overrides = Object.assign({}, ...layers.map((settings) => asObject(asObject(settings?.agents).overrides)));
     if (Object.keys(overrides).length === 0) return listing;
     return { ...listing, files: listing.files.map((file) => ({ ...file, read: () => overridden(file, overrides) })) };

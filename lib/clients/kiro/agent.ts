@@ -2,7 +2,7 @@ import { textField } from '../../catalog/assemble.ts';
 import { fieldKey, type HeaderFields, isRecord } from '../../catalog/header.ts';
 import { readDataFile } from '../shared/data-file.ts';
 import { type ForeignFile, foreignAgent, readMarkdown, refuseOtherFile } from '../shared/foreign.ts';
-import { type AgentText, declaredName, type FormatReader } from '../shared/reader.ts';
+import { type AgentText, type FormatReader, nameOrStem } from '../shared/reader.ts';
 import { MUTATING_TOOLS, type ToolRules, toolNames, toolTable } from '../shared/tool-grants.ts';
 
 const READ = '@builtin read fs_read fsRead';
@@ -90,7 +90,7 @@ export const readKiro: FormatReader = (file) => {
   return foreignAgent(
     { fields, body },
     {
-      name: declaredName(fields, file),
+      name: nameOrStem(fields, file),
       table: KIRO_TOOLS,
       ownFields: [...OWN_KEYS, 'permissions'],
       ...toolRules(fields),

@@ -7,7 +7,7 @@ import type { Context } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { asObject } from '../../platform/json.ts';
 import { folderFromEnv, toolSource } from '../shared/places.ts';
-import { readSettings, relatedOnDisk, skipAll } from '../shared/related-files.ts';
+import { readConfig, relatedOnDisk, skipAll } from '../shared/related-files.ts';
 import { collapseWorkspaces, SHARED_FILE_NAMES } from './collapse.ts';
 import { type ToolPolicy, toolPolicyOf, withPolicy } from './policy.ts';
 
@@ -35,7 +35,7 @@ function readRoster(context: Context, root: string, fingerprint: Fingerprint): R
   const path = env.OPENCLAW_CONFIG_PATH
     ? folderFromEnv(context, 'OPENCLAW_CONFIG_PATH', '')
     : join(root, 'openclaw.json');
-  const config = readSettings(relatedOnDisk(fingerprint), path, Bun.JSON5.parse) ?? {};
+  const config = readConfig(relatedOnDisk(fingerprint), path, Bun.JSON5.parse) ?? {};
   const { defaults, list, entries } = asObject(config.agents);
   const home = folderFromEnv(context, 'OPENCLAW_HOME', '');
   const place = (written: unknown): string | undefined =>

@@ -7,7 +7,7 @@ import type { Context } from '../../platform/context.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { parseJson } from '../../platform/json.ts';
 import { type ToolScope, toolSource, xdgConfig } from '../shared/places.ts';
-import { readSettings, relatedOnDisk, skipAll } from '../shared/related-files.ts';
+import { readConfig, relatedOnDisk, skipAll } from '../shared/related-files.ts';
 import { type ConfigEntry, configEntries, definesAgent, joinOpenCodeAgent } from './config.ts';
 
 /** OpenCode's folders and settings files in one scope. A later one wins. */
@@ -28,8 +28,8 @@ function readEntries(context: Context, scope: ToolScope, fingerprint: Fingerprin
   const read = relatedOnDisk(fingerprint, scope.project);
   const inline = scope.project ? undefined : context.env.OPENCODE_CONFIG_CONTENT || undefined;
   const found = [
-    ...placesOf(context, scope).configs.map((path) => ({ path, config: readSettings(read, path, parseJson) })),
-    { path: 'OPENCODE_CONFIG_CONTENT', config: readSettings(() => inline, 'OPENCODE_CONFIG_CONTENT', parseJson) },
+    ...placesOf(context, scope).configs.map((path) => ({ path, config: readConfig(read, path, parseJson) })),
+    { path: 'OPENCODE_CONFIG_CONTENT', config: readConfig(() => inline, 'OPENCODE_CONFIG_CONTENT', parseJson) },
   ].flatMap(({ path, config }) =>
     config ? [configEntries(config, path, isAbsolute(path) ? read : () => undefined)] : [],
   );

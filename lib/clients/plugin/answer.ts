@@ -8,12 +8,12 @@ import { describeError, RegistryError } from '../../platform/errors.ts';
 import { indexWithoutWaiting } from '../../store/index/current.ts';
 import { clientName, recordUse } from '../../store/use/record.ts';
 import { type Form, pathSuffix, suggestionWithin } from './form.ts';
-import { entriesOf, isWorthHiding, type Place, settle } from './listing.ts';
-import { type Item, PROTOCOL_VERSION, type Question, type Questions, type Request } from './protocol.ts';
+import { entriesOf, isWorthHiding, type Place, stableListing } from './listing.ts';
+import { type ListItem, PROTOCOL_VERSION, type Question, type Questions, type Request } from './protocol.ts';
 
 type Answers = { [Name in Question]: (input: Questions[Name][0], place: Place) => Promise<Questions[Name][1]> };
 
-function wordingOf(form: Form, itemOf: (record: IndexedAgent) => Item | undefined): Wording {
+function wordingOf(form: Form, itemOf: (record: IndexedAgent) => ListItem | undefined): Wording {
   return {
     ...form,
     nameOf: (record) => itemOf(record)?.name ?? record.id,
@@ -24,7 +24,7 @@ function wordingOf(form: Form, itemOf: (record: IndexedAgent) => Item | undefine
 const ANSWERS: Answers = {
   async prompt({ turn, ...lists }, place) {
     const { form, index, context } = place;
-    const { listing, offer, itemOf } = await settle(lists, place);
+    const { listing, offer, itemOf } = await stableListing(lists, place);
     if (!turn) return { listing };
     const { conversation } = lists;
     const item = lists.items.find(({ kind, name }) => kind === 'skill' && turn.prompt === `/${name}`);
@@ -45,7 +45,7 @@ const ANSWERS: Answers = {
   worthHiding: async ({ items }, place) => isWorthHiding(items, place),
 
   async search({ query, ...lists }, place) {
-    const { offer, itemOf } = await settle(lists, place);
+    const { offer, itemOf } = await stableListing(lists, place);
     try {
       return searchText(offer, String(query ?? ''), wordingOf(place.form, itemOf), place.context.now());
     } catch (error) {

@@ -1,6 +1,6 @@
 // The part that all plugins share. It runs inside the client, in Node or in the client's own Bun.
 import { execFile } from 'node:child_process';
-import { type Ask, PROTOCOL_VERSION, type Turn } from './protocol.ts';
+import { type Ask, type PluginTurn, PROTOCOL_VERSION } from './protocol.ts';
 
 /** The installer writes this at the top of the plugin's file. */
 declare const AGENT_REGISTRY_COMMAND: [string, ...string[]];
@@ -42,7 +42,7 @@ export class Seen {
   readonly loaded: string[] = [];
   private readonly prompts: string[] = [];
 
-  turn(prompt: string): Turn {
+  turn(prompt: string): PluginTurn {
     const turn = { prompt, previous: this.prompts.slice(-2), files: this.files.slice(-8), loaded: this.loaded };
     this.prompts.push(prompt);
     return turn;
@@ -50,7 +50,7 @@ export class Seen {
 }
 
 /** A skill's entry, in the form that the Agent Skills standard recommends. The fields come escaped. */
-export const skillEntry = (name: string, description: string, location: string): string =>
+export const standardEntry = (name: string, description: string, location: string): string =>
   `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${location}</location>\n  </skill>`;
 
 export const skillBlock = (entries: string[]): string =>

@@ -4,7 +4,7 @@ import type { Plan } from '../../conversation/plan.ts';
 import { suggestionText } from '../../conversation/suggestion.ts';
 import { plainLine } from '../../platform/text.ts';
 import type { Verdict } from '../../search/query/judgement.ts';
-import type { Item } from './protocol.ts';
+import type { ListItem } from './protocol.ts';
 
 /** How to speak to the model of a client that has a plugin. */
 export interface Form extends Pick<Wording, 'runs' | 'headings'> {
@@ -16,7 +16,7 @@ export interface Form extends Pick<Wording, 'runs' | 'headings'> {
   /** The index's records of the client's own agents, by the names that it gives them. */
   agents?(records: IndexedAgent[]): Map<string, IndexedAgent>;
   /** What stands in for the entries of a kind that are not described. */
-  names(kind: Kind, plan: Plan, named: Item[]): string;
+  names(kind: Kind, plan: Plan, named: ListItem[]): string;
 }
 
 export const pathSuffix = (path = ''): string => ` (${path.includes('\n') ? plainLine(path) : path})`;

@@ -12,7 +12,7 @@ import { digest } from '../../platform/paths.ts';
 import { plainLine } from '../../platform/text.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { type Form, pathSuffix } from './form.ts';
-import { type Item, type Listing, type Lists, PROTOCOL_VERSION, SEARCH_TOOL } from './protocol.ts';
+import { type ListItem, type Lists, PROTOCOL_VERSION, type Replacements, SEARCH_TOOL } from './protocol.ts';
 
 export interface Place {
   form: Form;
@@ -22,7 +22,7 @@ export interface Place {
 
 interface Note {
   version: number;
-  listing: Listing;
+  listing: Replacements;
   /** For each item, its record in the index, if it has one. */
   uids: (string | null)[];
 }
@@ -35,7 +35,7 @@ const optionsOf = ({ runs }: Form, canSearch: boolean): PlanOptions => ({
 });
 
 /** A skill is known by its file, whichever link the client took to it. */
-export function entriesOf(items: Item[], { form, index }: Place): Entry[] {
+export function entriesOf(items: ListItem[], { form, index }: Place): Entry[] {
   const skills = new Map(index.agents('skill').map((record) => [realOrSelf(record.path), record]));
   const agents = form.agents?.(index.agents('agent'));
   return items.map(({ kind, name, description, path = '', text, kept = '', stays }) => ({
@@ -50,8 +50,8 @@ export function entriesOf(items: Item[], { form, index }: Place): Entry[] {
 /** One line that cannot pass for another entry, or close the block that it stands in. */
 const asLine = (text: string): string => plainLine(text).replaceAll('</', '&lt;/');
 
-function listingOf(plan: Plan, items: Item[], form: Form): Listing {
-  const texts: Listing['texts'] = {};
+function listingOf(plan: Plan, items: ListItem[], form: Form): Replacements {
+  const texts: Replacements['texts'] = {};
   for (const [kind, planned] of Map.groupBy(plan.items, ({ entry }) => entry.kind)) {
     if (planned.every(({ entry, text }) => entry.builtIn || text === entry.text)) continue;
     const lines = planned.flatMap(({ entry, text }) =>
@@ -65,7 +65,7 @@ function listingOf(plan: Plan, items: Item[], form: Form): Listing {
 }
 
 /** Whether the entries would shrink by more than it costs to have their names twice. */
-export function isWorthHiding(items: Item[], place: Place): boolean {
+export function isWorthHiding(items: ListItem[], place: Place): boolean {
   const { form, index, context } = place;
   const plan = planListing(entriesOf(items, place), index.header, context, optionsOf(form, true));
   const gains = plan.items.map(
@@ -95,10 +95,10 @@ async function planAnew(id: string, { items, canSearch }: Lists, place: Place): 
 }
 
 /** It is planned again only when the client's own text changes, which breaks the cache anyway. */
-export async function settle(
+export async function stableListing(
   lists: Lists,
   place: Place,
-): Promise<{ listing: Listing; offer: Offer; itemOf(record: IndexedAgent): Item | undefined }> {
+): Promise<{ listing: Replacements; offer: Offer; itemOf(record: IndexedAgent): ListItem | undefined }> {
   const { form, index, context } = place;
   const { conversation, items, canSearch } = lists;
   const shown = items.map(({ name, description, stays, path }) => [name, description, stays, form.needsPaths && path]);

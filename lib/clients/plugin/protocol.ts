@@ -11,7 +11,7 @@ export const SEARCH_TOOL = {
 };
 
 /** One agent or skill that the client lists. */
-export interface Item {
+export interface ListItem {
   kind: Kind;
   name: string;
   description: string;
@@ -28,19 +28,19 @@ export interface Item {
 /** What a conversation's model can load. */
 export interface Lists {
   conversation: string;
-  items: Item[];
+  items: ListItem[];
   /** Whether the model may call the search tool. */
   canSearch: boolean;
 }
 
-export interface Listing {
+export interface Replacements {
   /** What replaces the entries of a kind. A kind that is absent stays as the client wrote it. */
   texts: Partial<Record<Kind, string>>;
   needsSearch: boolean;
 }
 
 /** A prompt, and what the plugin has seen of its conversation, oldest first. */
-export interface Turn {
+export interface PluginTurn {
   /** A skill that the user called comes as `/name`. */
   prompt: string;
   previous: string[];
@@ -52,11 +52,11 @@ export interface Turn {
 /** By its name, each question and its answer. Any answer may be missing, and the client's text then stays whole. */
 export interface Questions {
   /** `note` is for the user. */
-  prompt: [Lists & { turn?: Turn }, { listing: Listing; suggestion?: string; note?: string }];
+  prompt: [Lists & { turn?: PluginTurn }, { listing: Replacements; suggestion?: string; note?: string }];
   /** For a client whose entries must be hidden before there is a conversation. */
-  worthHiding: [{ items: Item[] }, boolean];
+  worthHiding: [{ items: ListItem[] }, boolean];
   search: [Lists & { query: string }, string];
-  used: [{ conversation: string; item: Item }, undefined];
+  used: [{ conversation: string; item: ListItem }, undefined];
 }
 
 export type Question = keyof Questions;

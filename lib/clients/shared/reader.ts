@@ -15,7 +15,7 @@ export interface AgentText {
 export type FormatReader = (file: AgentText) => AgentParts | undefined;
 
 /** The `name` field, or else the file's own name. */
-export function declaredName(fields: HeaderFields, file: AgentText): string {
+export function nameOrStem(fields: HeaderFields, file: AgentText): string {
   return textField(fields, 'name') ?? stemOf(file.key);
 }
 

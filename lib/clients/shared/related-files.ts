@@ -57,7 +57,7 @@ export function findPrompt(
 }
 
 /** A tool's settings file as an object, or undefined when there is none. */
-export function readSettings(
+export function readConfig(
   read: ReadRelated,
   path: string,
   parse: (text: string) => unknown,

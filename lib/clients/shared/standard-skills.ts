@@ -50,7 +50,7 @@ export function standardSources(id: string, own: { project: string; user: string
 }
 
 /** A client's folder is watched only until it exists. After that it changes with each run, and would outdate the index. */
-export const isInUse = (folder: string, fingerprint: Fingerprint): boolean =>
+export const hasFolder = (folder: string, fingerprint: Fingerprint): boolean =>
   existsSync(folder) || fingerprint.add(folder) !== undefined;
 
 /**
@@ -58,7 +58,7 @@ export const isInUse = (folder: string, fingerprint: Fingerprint): boolean =>
  * where that client's folder shows it to be in use.
  */
 export function borrowedSources(folder: string, context: Context, fingerprint: Fingerprint): SkillSource[] {
-  if (!isInUse(folder, fingerprint)) return [];
+  if (!hasFolder(folder, fingerprint)) return [];
   return [
     ...projectSkillTrees('nested', '.claude/skills', context),
     skillTree('nested', 'user', join(context.userDir, '.claude/skills')),

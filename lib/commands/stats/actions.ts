@@ -1,16 +1,18 @@
 // The few things worth doing, each with its command.
+
 import type { IndexedAgent } from '../../catalog/record.ts';
 import { hostAdvice } from '../../clients/clients.ts';
 import { HIDING_NOTES } from '../../conversation/figures.ts';
 import { SMALL_CHARS } from '../../conversation/plan.ts';
-import { canJudgeUse, DAY_MS, findUnused } from '../../governance/disuse.ts';
+import { canJudgeUse, findUnused } from '../../governance/disuse.ts';
 import { bareName, isOnOffer } from '../../governance/duplicates.ts';
 import { shellQuote } from '../../platform/shell.ts';
 import { count, someOf } from '../../platform/text.ts';
+import { DAY_MS } from '../../platform/time.ts';
 import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { countByKind } from '../../store/resolve/totals.ts';
 import { belongsToProject } from '../../store/settings/name-lists.ts';
-import { type Item, type Overview, totalsOf } from './overview.ts';
+import { type Item, type Overview, rowTotals } from './overview.ts';
 
 export interface Action {
   reason: string;
@@ -46,7 +48,7 @@ function idlePlugins({ groups, history }: Overview, unused: Set<IndexedAgent>): 
   const { first: since = 0, last = 0 } = history.periods.skill ?? {};
   const days = count(Math.round((last - since) / DAY_MS), 'day');
   return groups.flatMap(({ id, isPlugin, items }) => {
-    const { uses, listing_tokens: tokens } = totalsOf(items);
+    const { uses, listing_tokens: tokens } = rowTotals(items);
     const records = items.flatMap(({ record }) => record ?? []);
     const [first] = records;
     if (!isPlugin || !first || uses > 0 || tokens === 0 || records.some(({ pinned }) => pinned)) return [];

@@ -44,7 +44,7 @@ export interface Overview {
   clients: { id: string; title: string; savings?: Savings }[];
 }
 
-export interface Totals {
+export interface RowTotals {
   agents: number;
   skills: number;
   /** What their entries take of each request without us. */
@@ -54,7 +54,7 @@ export interface Totals {
   last_used: string | null;
 }
 
-export function totalsOf(items: Item[]): Totals {
+export function rowTotals(items: Item[]): RowTotals {
   const last = items.reduce((time, { use }) => Math.max(time, use.lastUsed ?? 0), 0);
   // The agents that are not registered stand as one item with no name, until a conversation has listed them.
   const named = items.filter(({ id }) => id);
@@ -76,7 +76,7 @@ function groupOf({ record }: Item): string {
 
 function groupsOf(items: Item[]): Group[] {
   const groups = [...Map.groupBy(items, groupOf)].map(([name, members]) => {
-    const { listing_tokens: tokens } = totalsOf(members);
+    const { listing_tokens: tokens } = rowTotals(members);
     return {
       id: name.replace(/^plugin:/, ''),
       isPlugin: members[0]?.record?.scope === 'plugin',

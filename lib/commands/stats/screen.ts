@@ -5,7 +5,7 @@ import { sum } from '../../store/resolve/totals.ts';
 import type { Terminal } from '../cli/command.ts';
 import { bold, cyan, day, dim, figure, pad, table, wrap } from '../cli/style.ts';
 import type { Action } from './actions.ts';
-import { type Group, type Item, type Overview, totalsOf } from './overview.ts';
+import { type Group, type Item, type Overview, rowTotals } from './overview.ts';
 
 type Width = Pick<Terminal, 'columns'>;
 
@@ -64,7 +64,7 @@ function groupTable({ groups, items }: Overview, width: Width): string[] {
   const collections = groups.filter(({ isPlugin }) => !isPlugin);
   const rest = new Set<Group>(collections.length > MOST_COLLECTIONS ? collections.slice(MOST_COLLECTIONS - 1) : []);
   const row = (name: string, members: Item[]): string[] => {
-    const { agents, skills, listing_tokens: tokens, uses, last_used: last } = totalsOf(members);
+    const { agents, skills, listing_tokens: tokens, uses, last_used: last } = rowTotals(members);
     return [name, ...[agents, skills, tokens, uses].map(figure), last ? day(Date.parse(last)) : '-'];
   };
   const [head = '', ...rows] = table(

@@ -6,7 +6,7 @@ import type { RegistryIndex } from '../../store/index/registry-index.ts';
 import { updateUse } from '../../store/use/update.ts';
 
 /** What the next conversation's listing says of one agent or skill. */
-export interface Standing {
+export interface ListingPlace {
   show: ItemFigures['show'] | 'absent';
   reason: ItemFigures['reason'] | null;
   text: string;
@@ -22,7 +22,7 @@ const NOT_DESCRIBED = {
   absent: `not described: ${host.title} does not list it`,
 };
 
-export function standingsIn(index: RegistryIndex, context: Context): (record: IndexedAgent) => Standing {
+export function standingsIn(index: RegistryIndex, context: Context): (record: IndexedAgent) => ListingPlace {
   const { use } = updateUse(context, { withinMs: READING_MS });
   const items = new Map(currentFigures(index, context, { use }).items.map((item) => [item.record, item]));
   return (record) => {

@@ -4,7 +4,7 @@ import { briefDescription } from '../../catalog/brief.ts';
 import trained from './weights.json';
 
 /** A logistic regression. A word that has no weight is read as `RARE`. */
-export interface Model {
+export interface Weights {
   bias: number;
   weights: Record<string, number>;
 }
@@ -37,14 +37,14 @@ export function featuresOf(words: Words, isKnown: (word: string) => boolean): st
 }
 
 /** What each of this many features counts for, so that length alone decides nothing. */
-export const scaleOf = (featureCount: number): number => 1 / Math.sqrt(featureCount + 1);
+export const featureScale = (featureCount: number): number => 1 / Math.sqrt(featureCount + 1);
 
 export const logistic = (sum: number): number => 1 / (1 + Math.exp(-sum));
 
 /** The probability that a description says when to act, such as before a commit or on any bug. */
-export function saysWhenToAct(name: string, description: string, { bias, weights }: Model = trained): number {
+export function saysWhenToAct(name: string, description: string, { bias, weights }: Weights = trained): number {
   const isKnown = (feature: string): boolean => Object.hasOwn(weights, feature);
   const features = featuresOf(wordsOf(name, description), isKnown);
   const sum = features.filter(isKnown).reduce((total, feature) => total + (weights[feature] ?? 0), 0);
-  return logistic(bias + sum * scaleOf(features.length));
+  return logistic(bias + sum * featureScale(features.length));
 }

@@ -3,7 +3,7 @@ import { clientSetups, hostSetup } from '../../clients/setups.ts';
 import type { Context } from '../../platform/context.ts';
 import { describeError } from '../../platform/errors.ts';
 import { checkBun } from './bun-checks.ts';
-import { checkFiles, checkIndex } from './store-checks.ts';
+import { checkIndex, diagnoseFiles } from './store-checks.ts';
 
 /** The clients come after what they rest on, so that one run with `fix` shows them working again. */
 function* findings(context: Context): Generator<Diagnosis> {
@@ -13,7 +13,7 @@ function* findings(context: Context): Generator<Diagnosis> {
     .map(({ setup }) => setup)
     .filter((setup) => setup.isInstalled(context));
   for (const setup of served.length > 0 ? served : [hostSetup()]) yield* setup.check(context);
-  yield* checkFiles(context);
+  yield* diagnoseFiles(context);
 }
 
 function applyFix(diagnosis: Diagnosis): Diagnosis {

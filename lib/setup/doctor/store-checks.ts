@@ -30,7 +30,7 @@ export function checkIndex(context: Context): Diagnosis[] {
 }
 
 /** Agent files that Claude Code silently drops or misreads, and those that we cannot read either. */
-export function checkFiles(context: Context): Diagnosis[] {
+export function diagnoseFiles(context: Context): Diagnosis[] {
   try {
     const found = inspect(context)
       .sources.filter(({ upstream }) => upstream.isAgentsFolder)

@@ -98,9 +98,6 @@ export function serve(plans: Map<Home, PlannedFile[]>, transaction: Transaction)
     [...plans.values()]
       .flat()
       .filter(({ recipe }) => inUse.has(recipe))
-      .map(({ member: { agent, home }, options }) => [
-        agent.internal.uid,
-        { name: options.name, source: `${home.scope}Settings` },
-      ]),
+      .map(({ member: { agent }, options }) => [agent.internal.uid, { name: options.name }]),
   );
 }

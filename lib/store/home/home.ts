@@ -16,11 +16,11 @@ import type { FileCache } from './file-cache.ts';
 import {
   BACKUPS_FILE,
   localHomeDir,
+  localHomeKey,
   OWNER_FILE,
   OWNER_VERSION,
   ownerText,
   PRIVATE_FILE,
-  projectKey,
 } from './local-homes.ts';
 import { isPlugins, type Manifest, type ManifestEntry, serializeManifest } from './manifest.ts';
 import { damagedName, type ManifestFile, noteWritten, readEntries, readManifest } from './manifest-file.ts';
@@ -84,7 +84,7 @@ export class Home {
     const project = scope === 'project' ? context.project : undefined;
     this.dir = homeDir(context, scope);
     this.boundary = project;
-    this.key = project ? projectKey(project, context) : 'user';
+    this.key = project ? localHomeKey(project, context) : 'user';
     this.localDir = project ? localHomeDir(context, this.key) : this.dir;
     this.file = this.local(project ? PRIVATE_FILE : 'manifest.json');
     this.exists = fingerprint.add(this.file) !== undefined;

@@ -96,7 +96,7 @@ function keyInAnchor(project: string, context: Context): string | undefined {
 }
 
 /** Names a project's local home, whether or not it has one yet, and its other state in the user's home. */
-export function projectKey(project: string, context: Context): string {
+export function localHomeKey(project: string, context: Context): string {
   const owners = ownersOfLocalHomes(context);
   const identity = identityOf(project);
   const owner =
@@ -112,9 +112,9 @@ export function projectKey(project: string, context: Context): string {
 
 /** Names a home among the state that the user's home keeps for all of them. */
 export function homeKey(context: Context, scope: HomeScope): string {
-  return scope === 'project' && context.project ? projectKey(context.project, context) : 'user';
+  return scope === 'project' && context.project ? localHomeKey(context.project, context) : 'user';
 }
 
 export function hasLocalHome(project: string, context: Context): boolean {
-  return existsSync(localHomeDir(context, projectKey(project, context)));
+  return existsSync(localHomeDir(context, localHomeKey(project, context)));
 }

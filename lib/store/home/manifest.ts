@@ -79,7 +79,7 @@ export type AddedSource = z.infer<typeof sourceSchema>;
 export type Manifest = Omit<z.infer<typeof manifestSchema>, 'entries'> & { entries: ManifestEntry[] };
 
 /** Tells apart agents of one name, by source and path. Ids cannot: an archived agent has none. */
-export function addressOf({ source, key }: Pick<ManifestEntry, 'source' | 'key'>): string {
+export function entryAddress({ source, key }: Pick<ManifestEntry, 'source' | 'key'>): string {
   return `${source}:${key}`;
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../../platform/context.ts';
 import { statOrMissing } from '../../platform/fingerprint.ts';
-import { DAY_MS } from '../state/probes.ts';
+import { DAY_MS } from '../../platform/time.ts';
 import { pruneLocalHomes } from '../team/prune.ts';
 import { indexesDir, sharedPath } from './locations.ts';
 import { readFingerprint, type SavedFingerprint } from './saved-fingerprint.ts';

@@ -1,6 +1,6 @@
 import { Directory } from '../../catalog/directory.ts';
 import { RegistryError } from '../../platform/errors.ts';
-import { addressOf } from '../home/manifest.ts';
+import { entryAddress } from '../home/manifest.ts';
 import { agentsOf, assembleFleet } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import type { Transaction } from '../transaction.ts';
@@ -37,7 +37,7 @@ export function removeAgent({ agent, entry, home, source }: StoredAgent): Remova
   return {
     id: agent.id,
     name: agent.declared_name,
-    restore_as: agent.id.includes(':') ? addressOf(entry) : agent.declared_name,
+    restore_as: agent.id.includes(':') ? entryAddress(entry) : agent.declared_name,
     archived_as: home.local('archive', entry.archived?.file ?? ''),
     original,
   };

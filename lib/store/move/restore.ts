@@ -6,7 +6,7 @@ import { causeOf, RegistryError } from '../../platform/errors.ts';
 import { removeFile, scratchBeside } from '../../platform/files.ts';
 import { archivedContent, declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, isPlugins, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
+import { entryAddress, isPlugins, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import type { ParsedFile } from '../home/parse-file.ts';
 import { assembleFleet } from '../resolve/fleet.ts';
 import type { SourceState } from '../sync/source-state.ts';
@@ -80,7 +80,7 @@ function namesOf(target: Required<Target>): string[] {
   const origin = entry.source.replace(/^\w+:/, '').replace(/@.*/, '');
   const qualifiers = [...entry.key.split('/').slice(0, -1), home.scope, origin];
   const qualified = qualifiers.flatMap((qualifier) => bare.map((text) => `${slugify(qualifier)}:${text}`));
-  return [addressOf(entry), ...bare, ...qualified].map((text) => text.toLowerCase());
+  return [entryAddress(entry), ...bare, ...qualified].map((text) => text.toLowerCase());
 }
 
 function choose(transaction: Transaction, request: RestoreRequest, unchanged: string[]): Target[] {
@@ -106,11 +106,11 @@ function choose(transaction: Transaction, request: RestoreRequest, unchanged: st
     const agents = directory.exact(name);
     const meant = new Set(stored.filter(({ agent }) => agents.includes(agent)).map(({ entry }) => entry));
     const matches = [
-      ...away.filter((target) => meant.has(target.entry) || addressOf(target.entry) === name),
+      ...away.filter((target) => meant.has(target.entry) || entryAddress(target.entry) === name),
       ...buried.filter((target) => namesOf(target).includes(name.toLowerCase())),
     ];
     // Of several versions from one path, the first is the latest.
-    const choices = [...Map.groupBy(matches, ({ entry }) => addressOf(entry))];
+    const choices = [...Map.groupBy(matches, ({ entry }) => entryAddress(entry))];
     if (choices.length > 1)
       throw new RegistryError(
         `"${name}" could be any of: ${choices.map(([address]) => address).join(', ')}. Give one of these.`,
@@ -155,7 +155,7 @@ function revive(target: Target, transaction: Transaction): ManifestEntry {
 function tidyUp(transaction: Transaction): void {
   for (const home of transaction.homes.filter((each) => transaction.mayWrite(each))) {
     const copies = home.live().filter(({ mode, source }) => mode === 'copy' && source === home.scope);
-    const repeats = [...Map.groupBy(copies, addressOf).values()].flatMap((group) => group.slice(1));
+    const repeats = [...Map.groupBy(copies, entryAddress).values()].flatMap((group) => group.slice(1));
     for (const entry of repeats) home.discard(entry);
     home.forget(repeats);
     for (const path of new Set(copies.map((entry) => scratchBeside(originOf(entry, home)))))

@@ -38,13 +38,12 @@ export function defaultCategory(upstream: Upstream | undefined): string {
 
 /** How Claude Code lists a file of this source, if it reads that source at all. */
 export function listedAs(upstream: Upstream, key: string, definition: AgentDefinition): Listed | undefined {
-  if (upstream.isAgentsFolder) return { name: definition.name, source: `${upstream.scope}Settings` };
+  if (upstream.isAgentsFolder) return { name: definition.name };
   if (!upstream.namespace) return undefined;
   return {
     name: [upstream.namespace, ...(upstream.foldersOf?.(key) ?? []), definition.nameInPlugin ?? definition.name].join(
       ':',
     ),
-    source: 'plugin',
   };
 }
 

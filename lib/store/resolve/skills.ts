@@ -69,7 +69,7 @@ function recordOf(
   transaction: Transaction,
 ): IndexedAgent {
   const { namespace } = source;
-  const { name, alias, listed, entry, denied, conditional, runsAs } = loaded;
+  const { name, alias, listed, entry, denied, conditional } = loaded;
   const agent = describe({
     entry: { path: file.key, key: file.key, source: source.id, format: host.id, hash: content.hash, mode: 'in-place' },
     definition,
@@ -81,7 +81,7 @@ function recordOf(
   const category = plainLine(namespace ?? /^(.+):/.exec(name)?.[1] ?? NO_CATEGORY);
   const domain = definition.metadata.domain ?? category;
   Object.assign(agent, { kind: 'skill', id: name, name, path: file.path, category, domain, clients: [] });
-  Object.assign(agent.internal, { listed, entry, denied, conditional, runsAs, pluginRoot: namespace && source.root });
+  Object.assign(agent.internal, { listed, entry, denied, conditional, pluginRoot: namespace && source.root });
   if (alias) agent.internal.aliases?.push(alias);
   if (definition.modelOnly) agent.internal.modelOnly = true;
   agent.manual_only ||= loaded.manualOnly === true;

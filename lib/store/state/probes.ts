@@ -5,8 +5,7 @@ import { writeAtomic } from '../../platform/files.ts';
 import type { Fingerprint } from '../../platform/fingerprint.ts';
 import { readObject } from '../../platform/json.ts';
 import { statePath } from '../../platform/paths.ts';
-
-export const DAY_MS = 24 * 60 * 60 * 1000;
+import { DAY_MS } from '../../platform/time.ts';
 
 const probesSchema = z.record(z.string(), z.object({ at: z.iso.datetime(), missing: z.array(z.string()) }));
 

@@ -10,7 +10,7 @@ import { committableIn, repositoryOf, trackedAmong } from '../../platform/git-fi
 import { readObject } from '../../platform/json.ts';
 import { digest, statePath, toPortable } from '../../platform/paths.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
+import { entryAddress, entrySchema, LOCAL_SOURCE, type ManifestEntry } from '../home/manifest.ts';
 import { originOf } from '../move/origin.ts';
 import { withoutCredentials } from '../state/credentials.ts';
 import type { SourceState } from './source-state.ts';
@@ -109,7 +109,7 @@ export function recoverMoves(home: Home): void {
     const record = entrySchema.safeParse(readObject(join(recordsDir(home), recordName(entry.path)))).data;
     if (!record || !home.contents.has(entry)) continue;
     const isOriginalGone =
-      addressOf(record) === addressOf(entry) &&
+      entryAddress(record) === entryAddress(entry) &&
       !fs.existsSync(join(host.agentsFolder(home.context, 'user'), entry.key));
     if (isUnexplained || isOriginalGone) Object.assign(entry, { ...record, hash: entry.hash, missing: undefined });
   }

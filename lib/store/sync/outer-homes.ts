@@ -7,7 +7,7 @@ import { isWithin } from '../../platform/boundary.ts';
 import { homeDir } from '../../platform/paths.ts';
 import { Home } from '../home/home.ts';
 import { hasLocalHome } from '../home/local-homes.ts';
-import { addressOf } from '../home/manifest.ts';
+import { entryAddress } from '../home/manifest.ts';
 import type { Transaction } from '../transaction.ts';
 
 /** Whether a folder has agents or a home. The index is rebuilt when it gains either. */
@@ -24,7 +24,7 @@ function inheritFrom(project: string, heir: Home | undefined, transaction: Trans
   try {
     const { manifest, team } = new Home({ ...transaction.context, project }, 'project', transaction);
     for (const entry of [...manifest.entries, ...(team?.saved.manifest.entries ?? [])])
-      if (!entry.archived) heir?.chosen.add(addressOf(entry));
+      if (!entry.archived) heir?.chosen.add(entryAddress(entry));
     return team?.exists ? team.saved.manifest.all : manifest.all;
   } catch {
     // A run in the main checkout meets the same fault, and reports it there.
@@ -53,7 +53,7 @@ export function hideRepeats({ homes }: Transaction): void {
   for (const home of homes.filter(({ scope }) => scope === 'project')) {
     const fetched = new Set(home.manifest.sources.map(({ id }) => id));
     const stored = home.live().filter(({ mode, source }) => mode !== 'copy' || fetched.has(source));
-    const idOf = (entry: (typeof stored)[number]): string => `${entry.hash} ${addressOf(entry)}`;
+    const idOf = (entry: (typeof stored)[number]): string => `${entry.hash} ${entryAddress(entry)}`;
     for (const entry of stored) if (nearer.has(idOf(entry))) home.hidden.add(entry);
     for (const entry of stored) nearer.add(idOf(entry));
   }

@@ -5,7 +5,7 @@ import { committableIn } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import { declaredName } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, isPlugins, type ManifestEntry } from '../home/manifest.ts';
+import { entryAddress, isPlugins, type ManifestEntry } from '../home/manifest.ts';
 import { isParsed, type ParsedFile, parseFile } from '../home/parse-file.ts';
 import type { Transaction } from '../transaction.ts';
 
@@ -131,7 +131,7 @@ function apply(state: SourceState, listing: FileList, takeAll: boolean, transact
   for (const parsed of fresh) {
     const reason = tombstoneOf(parsed)?.archived?.reason;
     if (reason === 'removed') state.removed.add(parsed.file.key);
-    const isChosen = takeAll || home.chosen.has(addressOf({ source: upstream.id, key: parsed.file.key }));
+    const isChosen = takeAll || home.chosen.has(entryAddress({ source: upstream.id, key: parsed.file.key }));
     // A file that was renamed, or that comes back with a git branch, stays registered.
     const wasRegistered = reason === 'vanished' || returned.has(parsed) || absentHashes.has(parsed.hash);
     (reason !== 'removed' && (isChosen || wasRegistered) ? wanted : state.unregistered).push(parsed);

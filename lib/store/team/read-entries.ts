@@ -5,7 +5,7 @@ import { trackedAmong } from '../../platform/git-files.ts';
 import { someOf } from '../../platform/text.ts';
 import { type Content, contentAt } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
-import { addressOf, type ManifestEntry, strayOrigin } from '../home/manifest.ts';
+import { entryAddress, type ManifestEntry, strayOrigin } from '../home/manifest.ts';
 import { isParsed, parseFile } from '../home/parse-file.ts';
 import { originOf } from '../move/origin.ts';
 import type { Transaction } from '../transaction.ts';
@@ -65,7 +65,7 @@ function settleDepartures(gone: ManifestEntry[], home: Home, transaction: Transa
     const [file, hasExpired] = [backupOf(entry), entry.expires_at && entry.expires_at <= at];
     const content = contentAt(home.local('archive', file));
     if (entry.mode === 'move' && hasOriginal(entry, home)) {
-      home.chosen.add(addressOf(entry));
+      home.chosen.add(entryAddress(entry));
     } else if (content && tracked.has(originOf(entry, home))) {
       // The move was not committed yet. Git would have left the original alone, so the agent stays.
       home.add(entry, content, entry.path);
@@ -88,15 +88,15 @@ function addEntries(home: Home, team: TeamHome, transaction: Transaction): void 
   const held = home.manifest.entries.filter(({ mode }) => mode !== 'copy');
   const departed = Map.groupBy(
     held.filter(({ archived }) => archived && archived.reason !== 'removed'),
-    addressOf,
+    entryAddress,
   );
   const ownMoves = [...home.backups, ...[...departed.values()].flat()].filter(
     ({ original, received }) => original && !received,
   );
-  const originals = new Map(ownMoves.map((entry) => [addressOf(entry), entry.original]));
+  const originals = new Map(ownMoves.map((entry) => [entryAddress(entry), entry.original]));
   // Only this machine's own record of a move is trusted. What the project says of one is marked as received.
   const adopt = (line: ManifestEntry): ManifestEntry => {
-    const own = originals.get(addressOf(line));
+    const own = originals.get(entryAddress(line));
     return {
       ...line,
       shared: true,
@@ -106,22 +106,22 @@ function addEntries(home: Home, team: TeamHome, transaction: Transaction): void 
     };
   };
   const tombstones = team.saved.manifest.entries.filter(({ archived }) => archived).map(adopt);
-  const known = new Set([...held, ...tombstones].map((entry) => `${addressOf(entry)} ${entry.hash}`));
-  const present = new Set(tombstones.filter(({ mode }) => mode !== 'copy').map(addressOf));
+  const known = new Set([...held, ...tombstones].map((entry) => `${entryAddress(entry)} ${entry.hash}`));
+  const present = new Set(tombstones.filter(({ mode }) => mode !== 'copy').map(entryAddress));
   for (const line of liveLines(home, team)) {
     const content = team.files.get(line.path);
-    if (line.mode === 'copy') home.chosen.add(addressOf(line));
+    if (line.mode === 'copy') home.chosen.add(entryAddress(line));
     if (line.mode === 'copy' || (line.expires_at && line.expires_at <= now)) continue;
     const entry = { ...adopt(line), hash: content?.hash ?? line.hash };
     home.manifest.entries.push(entry);
     if (content) home.contents.set(entry, content);
     else home.hidden.add(entry);
-    if (content || team.unreadable.has(line.path)) present.add(addressOf(line));
+    if (content || team.unreadable.has(line.path)) present.add(entryAddress(line));
   }
   home.forget([...present].flatMap((address) => departed.get(address) ?? []));
   home.manifest.entries.push(...tombstones);
   const isGone = (entry: ManifestEntry): boolean =>
-    !present.has(addressOf(entry)) && !known.has(`${addressOf(entry)} ${entry.hash}`);
+    !present.has(entryAddress(entry)) && !known.has(`${entryAddress(entry)} ${entry.hash}`);
   settleDepartures(home.backups.filter(isGone), home, transaction);
 }
 

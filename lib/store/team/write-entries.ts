@@ -6,7 +6,7 @@ import { archivedContent } from '../home/archive.ts';
 import { asRecorded } from '../home/content.ts';
 import type { Home } from '../home/home.ts';
 import { ANCHOR_FILE, anchorText } from '../home/local-homes.ts';
-import { addressOf, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
+import { entryAddress, type Manifest, type ManifestEntry, serializeManifest } from '../home/manifest.ts';
 import { damagedName } from '../home/manifest-file.ts';
 import { PathClaims } from '../home/path-claims.ts';
 import type { TeamHome } from './team-home.ts';
@@ -52,8 +52,10 @@ function shareTombstone(entry: ManifestEntry, home: Home, team: TeamHome): void 
 export function writeEntries(wanted: ManifestEntry[], home: Home, team: TeamHome): void {
   const { manifest: before, damaged } = team.saved;
   // A line whose file this clone lacks is someone else's to change, unless the agent is here in another way.
-  const here = new Set(home.manifest.entries.flatMap((entry) => (home.contents.has(entry) ? addressOf(entry) : [])));
-  const entries = wanted.filter((entry) => entry.archived || home.contents.has(entry) || !here.has(addressOf(entry)));
+  const here = new Set(home.manifest.entries.flatMap((entry) => (home.contents.has(entry) ? entryAddress(entry) : [])));
+  const entries = wanted.filter(
+    (entry) => entry.archived || home.contents.has(entry) || !here.has(entryAddress(entry)),
+  );
   const live = entries.filter(({ archived }) => !archived);
   const claims = new PathClaims([
     ...[...team.files.keys(), ...team.unreadable.keys()].filter((path) => !team.accounted.has(path)),
@@ -64,9 +66,9 @@ export function writeEntries(wanted: ManifestEntry[], home: Home, team: TeamHome
 
   // Every clone must write the same lines, whatever its line ends and its own snapshots' paths.
   const hashes = new Set(before.entries.map(({ hash }) => hash));
-  const paths = new Map(before.entries.map((line) => [addressOf(line), line.path]));
+  const paths = new Map(before.entries.map((line) => [entryAddress(line), line.path]));
   const lines = entries.map((entry): ManifestEntry => {
-    const [content, path] = [home.contents.get(entry), paths.get(addressOf(entry)) ?? entry.path];
+    const [content, path] = [home.contents.get(entry), paths.get(entryAddress(entry)) ?? entry.path];
     return {
       ...entry,
       path: entry.shared ? entry.path : claims.claim(path, slugify(entry.source)),

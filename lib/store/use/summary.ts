@@ -33,7 +33,7 @@ function countsOf(rows: unknown[][]): Summary['counts'] {
 }
 
 /** The counts of each project by its key, and under `all` those of every project together. */
-export function summarize(database: Database): Map<string, Summary['counts']> {
+export function countsByProject(database: Database): Map<string, Summary['counts']> {
   const projects = Map.groupBy(database.query(BY_PROJECT).values(), ([project]) => String(project));
   return new Map([
     ['all', countsOf(database.query(EVERYWHERE).values())],
@@ -47,7 +47,7 @@ export interface Period {
   last: number;
 }
 
-export interface Overview {
+export interface UseOverview {
   /** How far the record reaches for each kind, and for this project. A client's own totals may reach further back. */
   periods: Partial<Record<Kind | 'here', Period>>;
   /** The system prompt and tools of the latest conversation, in this project if it has had one. */
@@ -56,7 +56,7 @@ export interface Overview {
   saved: { tokens: number; requests: number };
 }
 
-export function overviewOf(database: Database, project: string | undefined): Overview {
+export function useOverview(database: Database, project: string | undefined): UseOverview {
   const periodOf = (times: string, value: string): Period | undefined =>
     database
       .query<Period, [string]>(`SELECT min(first) AS first, max(last) AS last FROM (${times}) HAVING count(first) > 0`)
@@ -74,7 +74,7 @@ export function overviewOf(database: Database, project: string | undefined): Ove
       skill: periodOf(everywhere, 'skill'),
       here: periodOf('SELECT first, last FROM conversations WHERE project = ?', project ?? ''),
     },
-    saved: database.query(saved).get() as Overview['saved'],
+    saved: database.query(saved).get() as UseOverview['saved'],
   };
 }
 

@@ -11,7 +11,7 @@ import { LockBusy, withLockAt } from '../../platform/lock.ts';
 import { carryOverCounts } from '../migrations/use-counts.ts';
 import { withCopyOfRecord, withRecord } from './database.ts';
 import { lookupIn, projectKey, type Report, summaryPath, USE_VERSION, type UseLookup, usePath } from './record.ts';
-import { type Overview, overviewOf, type Run, runsIn, summarize } from './summary.ts';
+import { countsByProject, type Run, runsIn, type UseOverview, useOverview } from './summary.ts';
 import { readTranscripts } from './transcripts.ts';
 
 const LONGEST_WAIT_MS = 120_000;
@@ -25,7 +25,7 @@ export interface UpdateOptions {
   dryRun?: boolean;
 }
 
-export interface Updated extends Overview {
+export interface Updated extends UseOverview {
   use: UseLookup;
   /** False when time ran out before every transcript was read. */
   isComplete: boolean;
@@ -72,7 +72,7 @@ function update(database: Database, context: Context, deadline: number, isSaved:
     for (const history of HISTORIES) readTotals(database, context, history);
     return { taken, isComplete: readTranscripts(database, context, deadline) };
   })();
-  const summaries = summarize(database);
+  const summaries = countsByProject(database);
   if (isSaved) {
     for (const [key, counts] of summaries)
       writeIfChanged(summaryPath(context, key), JSON.stringify({ version: USE_VERSION, counts }));
@@ -80,7 +80,7 @@ function update(database: Database, context: Context, deadline: number, isSaved:
   }
   const project = projectKey(context.project);
   const use = lookupIn(summaries.get('all') ?? {}, summaries.get(project ?? ''));
-  return { use, isComplete, ...overviewOf(database, project) };
+  return { use, isComplete, ...useOverview(database, project) };
 }
 
 /** Catches up, and returns the record. Where it cannot be saved now, as on a full disk, the work is done in memory. */

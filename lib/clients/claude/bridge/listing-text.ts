@@ -3,7 +3,7 @@ import { type Entry, lineCost } from '../../../catalog/entry.ts';
 import type { IndexedAgent, Kind } from '../../../catalog/record.ts';
 import { BUILT_IN_AGENTS } from '../built-in.ts';
 import { agentEntry, asListed, skillEntry } from '../form.ts';
-import type { Command } from '../mod/protocol.ts';
+import type { MenuCommand } from '../mod/protocol.ts';
 
 /** A listing in parts. Its text is `head`, the entries with a line end between them, and `tail`. */
 export interface Listing {
@@ -74,7 +74,7 @@ function agentsIn(body: string, find: Finder): { entries: Entry[]; tail: string 
 }
 
 /** The client writes a user's skill on one line. A built-in one may go on over more, which stay with it. */
-function skillsIn(body: string, find: Finder, commands: Command[]): Entry[] {
+function skillsIn(body: string, find: Finder, commands: MenuCommand[]): Entry[] {
   // The user's skill takes the name from a built-in command, though both are in this list.
   const ownLast = commands.toSorted((a, b) => Number(b.source === 'builtin') - Number(a.source === 'builtin'));
   const byName = new Map(ownLast.map((command) => [command.name, command]));
@@ -93,7 +93,7 @@ function skillsIn(body: string, find: Finder, commands: Command[]): Entry[] {
 }
 
 /** Undefined when the text is not in a form that we know. It is then left whole. */
-export function parseListing(text: string, find: Finder, commands: Command[]): Listing | undefined {
+export function parseListing(text: string, find: Finder, commands: MenuCommand[]): Listing | undefined {
   const [agentHead, skillHead] = [AGENT_HEAD.exec(text)?.[0], SKILL_HEAD.exec(text)?.[0]];
   if (skillHead)
     return {

@@ -18,7 +18,7 @@ import {
   withinRoom,
 } from '../form.ts';
 import { claudeHost } from '../host.ts';
-import type { Answered, Asked, Note, Offered, Skills } from '../mod/protocol.ts';
+import type { Answered, Asked, MenuSkills, Note, Offered } from '../mod/protocol.ts';
 import { SEARCH_TOOL } from '../search-tool.ts';
 import { finderOf } from './listing-text.ts';
 import { unservedIn } from './listings.ts';
@@ -31,7 +31,7 @@ const MILLION_TOKEN_BYTES = 30_000;
 const OWN_SOURCES = ['userSettings', 'projectSettings', 'flagSettings', 'plugin'];
 
 /** By the name of its command, which is its `name` field where it has one. */
-function skillEntries(index: RegistryIndex, { commands, window }: Skills): Map<string, Entry> {
+function skillEntries(index: RegistryIndex, { commands, window }: MenuSkills): Map<string, Entry> {
   const listed = index.agents('skill').filter(({ internal }) => internal.listed);
   const second = new Map(
     listed.flatMap((record) => record.internal.aliases?.map((name) => [name, record] as const) ?? []),
@@ -65,7 +65,7 @@ export function keepSkillLines({ items, names }: Plan): Plan {
 }
 
 /** The client draws up its listing of skills before it offers an agent, so the agents are those that the index expects. */
-export function planSkills(index: RegistryIndex, context: Context, skills: Skills, canSearch: boolean) {
+export function planSkills(index: RegistryIndex, context: Context, skills: MenuSkills, canSearch: boolean) {
   const entries = skillEntries(index, skills);
   const agents = claudeListing.expected(index.agents(), index.header);
   const plan = planListing([...agents, ...entries.values()], index.header, context, optionsFor(canSearch));

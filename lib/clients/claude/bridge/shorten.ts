@@ -5,7 +5,7 @@ import { needsSearch, type Plan, planListing } from '../../../conversation/plan.
 import type { Context } from '../../../platform/context.ts';
 import type { IndexHeader } from '../../../store/index/registry-index.ts';
 import { claudeListing, unservedEntries, WORDING } from '../form.ts';
-import type { Command } from '../mod/protocol.ts';
+import type { MenuCommand } from '../mod/protocol.ts';
 import { finderOf, type Listing, parseListing, renderListing } from './listing-text.ts';
 
 export interface Shortened {
@@ -61,7 +61,7 @@ function render(listings: (Listing | undefined)[], texts: string[], plan: Plan):
 }
 
 export function shortenListings(
-  { texts, commands, canSearch }: { texts: string[]; commands: Command[]; canSearch: boolean },
+  { texts, commands, canSearch }: { texts: string[]; commands: MenuCommand[]; canSearch: boolean },
   records: IndexedAgent[],
   header: IndexHeader,
   context: Context,

@@ -8,7 +8,7 @@ const SKILL_TEXT_CHARS = 1536;
 const MEMORY_TOOLS = ['Write', 'Edit', 'Read'];
 
 /** A skill's entry in Claude Code's listing. Without a text it is the name alone. */
-export function skillEntry(name: string, alias: string | undefined, text: string | undefined): string {
+export function skillLine(name: string, alias: string | undefined, text: string | undefined): string {
   if (text === undefined) return `- ${name}`;
   const line = text
     .replace(/[\t\n\r]+/g, ' ')

@@ -55,7 +55,6 @@ export function readSkill(bytes: Uint8Array, name: string, givenDescription?: st
     listedDescription: givenDescription ?? clientText(client.fields.description)?.trim(),
     firstLine: firstLineOf(client.body),
     whenToUse: clientText(client.fields.when_to_use),
-    runsAs: client.fields.context === 'fork' ? clientText(client.fields.agent) : undefined,
     conditional: hasPaths(client.fields.paths),
     modelOnly: flag.safeParse(client.fields['user-invocable']).data === false,
   };

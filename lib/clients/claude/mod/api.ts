@@ -1,5 +1,5 @@
 // The part of Claude Code's mod API that we use. The client does not publish its types as a package.
-import type { AgentSpec, Command, Offered } from './protocol.ts';
+import type { AgentSpec, MenuCommand, Offered } from './protocol.ts';
 
 export interface ToolCall {
   tool: string;
@@ -49,7 +49,7 @@ export interface Engine {
   };
   ui: { log(text: string): void; invalidate(event: string): void };
   tool: { list(): Promise<{ name: string }[]>; check(call: object): Promise<{ decision: string }> };
-  command: { register(spec: object): Promise<unknown>; list(): Promise<Command[]> };
+  command: { register(spec: object): Promise<unknown>; list(): Promise<MenuCommand[]> };
 }
 
 interface Prompt {

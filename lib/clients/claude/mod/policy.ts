@@ -3,7 +3,7 @@
 import type { Engine, On, ToolCall } from './api.ts';
 import { ask } from './bridge.ts';
 import { conversation, setTool } from './conversation.ts';
-import type { Answered, Offered, Skills } from './protocol.ts';
+import type { Answered, MenuSkills, Offered } from './protocol.ts';
 
 /** By name, whether an agent is offered. */
 const offered = new Map<string, boolean>();
@@ -12,12 +12,12 @@ const admitted = new Map<string | undefined, string>();
 let batch: { agents: Offered[]; done: Promise<void> } | undefined;
 let descriptions: Record<string, string> = {};
 let [names, isFirst, wasCleared, isMenuOpen, commandCount] = ['', true, false, false, 0];
-let skills: Skills;
+let skills: MenuSkills;
 
 const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
 /** The commands that Claude may call. Only the slow usage report leaves out those that it may not. */
-async function readSkills($: Engine): Promise<Skills> {
+async function readSkills($: Engine): Promise<MenuSkills> {
   const all = await $.command.list();
   const own = all.filter(({ name, source }) => source !== 'builtin' && !name.startsWith('agent-registry'));
   commandCount = all.length;

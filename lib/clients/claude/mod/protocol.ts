@@ -1,7 +1,7 @@
 // What the mod asks of Bun, and the answers. Each is one line of JSON.
 import type { PrivilegedFields, RunFields } from '../../../catalog/definition.ts';
 
-export interface Command {
+export interface MenuCommand {
   name: string;
   description: string;
   source: string;
@@ -39,7 +39,7 @@ type Answer<Fields> = Fields & { lines?: string[] };
 export interface Questions {
   start: [
     /** `skills` is sent under a policy: the commands that Claude may call. */
-    { continues: boolean; isCompaction?: boolean; skills?: Skills; canSearch?: boolean },
+    { continues: boolean; isCompaction?: boolean; skills?: MenuSkills; canSearch?: boolean },
     Answer<{
       note: Note;
       /** Calls of the Agent tool have to be put to Bun: before they run, or once the client has refused the name. */
@@ -53,7 +53,7 @@ export interface Questions {
   listings: [
     {
       texts: string[];
-      commands: Command[];
+      commands: MenuCommand[];
       canSearch: boolean;
       model: string;
       isMain: boolean;
@@ -61,7 +61,7 @@ export interface Questions {
     } & Partial<Prompted>,
     Answer<{ texts: (string | null)[]; needsSearch: boolean; suggestion?: string }>,
   ];
-  offers: [{ agents: Offered[]; skills: Skills; canSearch: boolean; isFirst: boolean }, Answer<Note>];
+  offers: [{ agents: Offered[]; skills: MenuSkills; canSearch: boolean; isFirst: boolean }, Answer<Note>];
   search: [{ query: string }, Answer<{ text: string }>];
   call: [{ name: string; isRefused?: boolean }, Answer<{ deny?: string; spec?: AgentSpec }>];
   steer: [
@@ -71,8 +71,8 @@ export interface Questions {
   names: [object, Answer<{ names: string[] }>];
 }
 
-export interface Skills {
-  commands: Command[];
+export interface MenuSkills {
+  commands: MenuCommand[];
   /** The model's context window in tokens, which sets the client's budget for its listing of skills. */
   window?: number;
 }

@@ -1,7 +1,7 @@
 // OpenCode adds its agents to the task tool after every hook has run, so their descriptions can only be taken out of
 // its config, for the whole process. Each conversation gets those of its working set back in the system prompt.
 import { clip } from '../../../platform/text.ts';
-import { type Ask, type Item, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { type Ask, type ListItem, SEARCH_TOOL } from '../../plugin/protocol.ts';
 import { type AgentConfig, accessTo, type Config, rulesOf } from './api.ts';
 
 const BUILT_IN = ['build', 'plan', 'general', 'explore', 'compaction', 'title', 'summary'];
@@ -11,7 +11,7 @@ const PICKER_CHARS = 40;
 const leftOf = ({ mode, description = '' }: AgentConfig): string =>
   mode === 'subagent' ? '' : clip(description, PICKER_CHARS);
 
-export function agentItem(name: string, description: string): Item {
+export function agentItem(name: string, description: string): ListItem {
   return { kind: 'agent', name, description, text: `- ${name}: ${description}`, stays: true };
 }
 
@@ -25,7 +25,7 @@ function deniesSearch({ permission, agent = {} }: Config): boolean {
 }
 
 /** Takes the descriptions out, if that is worth it. Returns those agents as they were. */
-export async function hideAgents(config: Config, ask: Ask): Promise<Item[]> {
+export async function hideAgents(config: Config, ask: Ask): Promise<ListItem[]> {
   const listed = Object.entries(config.agent ?? {}).flatMap(([key, agent]) => {
     const { name = key, description, mode, disable } = agent;
     if (!description || disable || mode === 'primary' || BUILT_IN.includes(key)) return [];

@@ -1,29 +1,29 @@
 // What OpenCode will list for a message. Its system prompt is made later, too late for a suggestion to rest on.
-import { skillEntry } from '../../plugin/ask.ts';
-import { type Item, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { standardEntry } from '../../plugin/ask.ts';
+import { type ListItem, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
 import { agentItem } from './agents.ts';
 import { type Agent, accessTo, type PluginInput, type Rule, type Skill, type UserMessage } from './api.ts';
 
 export interface Loaded {
   agents: Agent[];
-  skills: Item[];
+  skills: ListItem[];
 }
 
-export interface Listed {
+export interface OfferedLists {
   lists: Lists;
   /** All that OpenCode's block of skills holds, in its order. */
-  skills: Item[];
+  skills: ListItem[];
 }
 
-export const isBuiltIn = ({ path }: Item): boolean => path === '<built-in>';
+export const isBuiltIn = ({ path }: ListItem): boolean => path === '<built-in>';
 
 /** OpenCode finds our own skill in Claude Code's folder. It has nothing to say here. */
-export const isOurs = ({ name }: Item): boolean => name === 'agent-registry';
+export const isOurs = ({ name }: ListItem): boolean => name === 'agent-registry';
 
-function skillItem({ name, description, location: path }: Skill): Item[] {
+function skillItem({ name, description, location: path }: Skill): ListItem[] {
   if (typeof description !== 'string') return [];
   const location = Bun.escapeHTML(path).replaceAll('&#x27;', '&#39;');
-  return [{ kind: 'skill', name, description, path, text: skillEntry(name, description, location) }];
+  return [{ kind: 'skill', name, description, path, text: standardEntry(name, description, location) }];
 }
 
 export async function load(client: PluginInput['client']): Promise<Loaded> {
@@ -32,7 +32,12 @@ export async function load(client: PluginInput['client']): Promise<Loaded> {
 }
 
 /** `hidden` are the agents that have lost their descriptions, and `rules` are the session's own. */
-export function listedFor(message: UserMessage['message'], loaded: Loaded, hidden: Item[], rules: Rule[] = []): Listed {
+export function listedFor(
+  message: UserMessage['message'],
+  loaded: Loaded,
+  hidden: ListItem[],
+  rules: Rule[] = [],
+): OfferedLists {
   const own = loaded.agents.find(({ name }) => name === message.agent)?.permission ?? [];
   const has = (tool: string): boolean =>
     message.tools?.[tool] !== false && accessTo(tool, [...own, ...rules]).isOffered;

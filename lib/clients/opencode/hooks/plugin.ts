@@ -1,19 +1,19 @@
 // The plugin that runs inside OpenCode. The installer bundles it into one file.
 import { asker, NO_SEARCH, Seen, skillBlock } from '../../plugin/ask.ts';
-import { type Ask, type Item, type Listing, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { type Ask, type ListItem, type Replacements, SEARCH_TOOL } from '../../plugin/protocol.ts';
 import { hideAgents } from './agents.ts';
 import type { Config, PluginInput, ToolCall, UserMessage } from './api.ts';
-import { isBuiltIn, isOurs, type Listed, type Loaded, listedFor, load } from './lists.ts';
+import { isBuiltIn, isOurs, type Loaded, listedFor, load, type OfferedLists } from './lists.ts';
 
 interface Conversation {
   seen: Seen;
   /** The command that the next prompt comes from. */
   command?: string;
   /** For its latest message. */
-  plan?: Listed & { listing?: Listing };
+  plan?: OfferedLists & { listing?: Replacements };
 }
 
-const textsOf = (items: Item[]): string[] => items.map(({ text }) => text);
+const textsOf = (items: ListItem[]): string[] => items.map(({ text }) => text);
 
 async function withSkills(system: string, plan: NonNullable<Conversation['plan']>, ask: Ask): Promise<string> {
   const { skills, lists, listing } = plan;
@@ -29,7 +29,7 @@ async function withSkills(system: string, plan: NonNullable<Conversation['plan']
 }
 
 /** Adds the descriptions that the task tool lacks: those of the working set, or with no plan all of them. */
-function withAgents(system: string, { plan }: Conversation, hidden: Item[]): string {
+function withAgents(system: string, { plan }: Conversation, hidden: ListItem[]): string {
   const all = plan ? hidden.filter((item) => plan.lists.items.includes(item)) : hidden;
   const described = plan?.listing?.texts.agent ?? textsOf(all).join('\n');
   return described ? `${system}\nAgent types of the task tool:\n${described}` : system;
@@ -40,7 +40,7 @@ export default async function agentRegistry({ client, directory }: PluginInput):
     void client.tui.showToast({ body: { message, variant } }).catch(() => {});
   const ask = asker(directory, (message) => tell(message, 'warning'));
   const conversations = new Map<string, Conversation>();
-  let hidden: Item[] = [];
+  let hidden: ListItem[] = [];
   /** OpenCode loads its agents and skills once. When it does so again, it starts its plugins again too. */
   let loaded: Loaded | undefined;
 

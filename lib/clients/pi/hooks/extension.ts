@@ -1,6 +1,6 @@
 // The extension that runs inside pi. The installer bundles it into one file.
-import { asker, NO_SEARCH, Seen, skillBlock, skillEntry } from '../../plugin/ask.ts';
-import { type Ask, type Item, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { asker, NO_SEARCH, Seen, skillBlock, standardEntry } from '../../plugin/ask.ts';
+import { type Ask, type ListItem, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
 
 interface Skill {
   name: string;
@@ -44,13 +44,13 @@ const escaped = (text: string): string => text.replace(/[&<>"']/g, (char) => ENT
 /** pi has put the skill's text in the place of `/skill:name`. */
 const CALLED_SKILL = /^<skill name="([^"]+)"/;
 
-function itemOf({ name, description, filePath: path }: Skill): Item {
+function itemOf({ name, description, filePath: path }: Skill): ListItem {
   return {
     kind: 'skill',
     name,
     description,
     path,
-    text: skillEntry(escaped(name), escaped(description), escaped(path)),
+    text: standardEntry(escaped(name), escaped(description), escaped(path)),
   };
 }
 

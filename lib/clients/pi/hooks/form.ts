@@ -1,12 +1,12 @@
 import { basename, dirname, relative } from 'node:path';
 import { count, plainLine } from '../../../platform/text.ts';
 import type { Form } from '../../plugin/form.ts';
-import { type Item, SEARCH_TOOL } from '../../plugin/protocol.ts';
+import { type ListItem, SEARCH_TOOL } from '../../plugin/protocol.ts';
 
-const folderOf = ({ path = '' }: Item): string =>
+const folderOf = ({ path = '' }: ListItem): string =>
   basename(path) === 'SKILL.md' ? dirname(dirname(path)) : dirname(path);
 
-function nameOf(item: Item): string {
+function nameOf(item: ListItem): string {
   const below = relative(folderOf(item), item.path ?? '').replaceAll('\\', '/');
   return plainLine(below === `${item.name}/SKILL.md` ? item.name : `${item.name} (${below})`).replaceAll('<', '&lt;');
 }

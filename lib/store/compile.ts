@@ -1,23 +1,15 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { BunPlugin } from 'bun';
-import type { Context } from '../context.ts';
-import { canWrite, flush } from '../files.ts';
-import { cachePath } from '../paths.ts';
-import { changeTime, compiledDir, fileState, isCurrent, type Origin, type Program } from './load.ts';
-
-interface Recipe {
-  /** Below `lib/`. */
-  entry: string;
-  /** Of the modules that are loaded on demand, those to compile in. The others stay source. */
-  alsoTakes?: RegExp;
-}
+import { CLIENT_PROGRAMS, type Recipe } from '../clients/programs.ts';
+import { changeTime, compiledDir, fileState, isCurrent, type Origin, type Program } from '../platform/compiled/load.ts';
+import type { Context } from '../platform/context.ts';
+import { canWrite, flush } from '../platform/files.ts';
+import { cachePath } from '../platform/paths.ts';
 
 const RECIPES: Record<Program, Recipe> = {
-  'prompt-hook': { entry: 'clients/claude/hooks/prompt-main.ts', alsoTakes: /./ },
-  'session-hook': { entry: 'clients/claude/hooks/start-main.ts' },
+  ...CLIENT_PROGRAMS,
   lookup: { entry: 'commands/launch.ts', alsoTakes: /\/(search|search-paged|get|list|contradiction)\.ts$/ },
-  'other-client': { entry: 'clients/plugin/main.ts', alsoTakes: /^(?!.*refresh\.ts$)/ },
 };
 const PROGRAMS = Object.keys(RECIPES) as Program[];
 
