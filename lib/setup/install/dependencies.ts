@@ -1,11 +1,14 @@
 import fs from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import manifest from '../../../package.json';
 import type { Say } from '../../clients/client-setup.ts';
 import type { Env } from '../../platform/context.ts';
 import { RegistryError } from '../../platform/errors.ts';
 import { DEPENDENCIES, findPackage, hasDependencies } from '../../platform/package.ts';
 import { npmInstall } from './npm.js';
+
+/** Declarations and source maps are nearly half of the files, and nothing runs them or npm's own. */
+const isNeeded = (path: string): boolean => !/\.(d\.[cm]?ts|map)$|[\\/]\.(bin|package-lock\.json)$/.test(path);
 
 /** Copies the packages that the source already has, which needs no network. False if that will not do. */
 function copyInstalled(source: string, target: string): boolean {
@@ -21,7 +24,7 @@ function copyInstalled(source: string, target: string): boolean {
     queue.push(...Object.keys(dependencies).map((dependency) => ({ name: dependency, from: path })));
   }
   for (const [name, path] of found)
-    fs.cpSync(path, join(target, 'node_modules', name), { recursive: true, dereference: true });
+    fs.cpSync(path, join(target, 'node_modules', name), { recursive: true, dereference: true, filter: isNeeded });
   return true;
 }
 
@@ -45,7 +48,7 @@ function download(target: string, env: Env): void {
     if (fault !== undefined) throw new RegistryError(`The dependencies could not be installed in ${target}: ${fault}`);
     fs.cpSync(join(work, 'node_modules'), join(target, 'node_modules'), {
       recursive: true,
-      filter: (path) => !['.bin', '.package-lock.json'].includes(basename(path)),
+      filter: isNeeded,
     });
   } finally {
     fs.rmSync(work, { recursive: true, force: true });
