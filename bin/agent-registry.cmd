@@ -10,7 +10,7 @@ if not exist "%bun%" set "bun=%config%\agent-registry\runtime\bun.exe"
 if not exist "%bun%" set "bun=%USERPROFILE%\.bun\bin\bun.exe"
 if not exist "%bun%" for %%B in (bun.exe) do set "bun=%%~$PATH:B"
 if defined bun goto start
-echo Agent Registry cannot find Bun. To complete the set-up, run: node "%~dp0install.js" --here 1>&2
+echo Agent Registry finds no Bun that runs. To complete the set-up, run: node "%~dp0install.js" --here 1>&2
 exit /b 1
 
 :start

@@ -35,6 +35,6 @@ export function installCommand(root: string): string {
 }
 
 /** What an incomplete copy tells its user. The fault continues "Agent Registry …". */
-export function incomplete(root: string, fault = 'cannot find Bun'): string {
+export function incomplete(root: string, fault = 'finds no Bun that runs'): string {
   return `Agent Registry ${fault}, so it suggests and hides nothing. To complete the set-up, run: ${installCommand(root)} --here`;
 }

@@ -1,4 +1,5 @@
 import { configDir } from '../../../platform/config-dir.ts';
+import { incomplete } from '../../../platform/shell.ts';
 import type { Engine } from './api.ts';
 import type { Answered, Questions } from './protocol.ts';
 
@@ -23,7 +24,7 @@ async function exchange($: Engine, token: unknown, text: string): Promise<string
 }
 
 /** Tries the waiting process, then an administrator's Bun, the home's, the one on PATH, and Bun's own install. */
-async function put($: Engine, text: string, keep?: boolean): Promise<string | undefined> {
+async function put($: Engine, text: string, keep?: boolean): Promise<string> {
   const root = $.plugin.root;
   const [CLAUDE_CONFIG_DIR, HOME, USERPROFILE] = waiting
     ? []
@@ -41,7 +42,7 @@ async function put($: Engine, text: string, keep?: boolean): Promise<string | un
       return line;
     } catch {}
   }
-  return kept ? put($, text, keep) : undefined;
+  return kept ? put($, text, keep) : '';
 }
 
 function finish($: Engine, token: unknown): void {
@@ -70,7 +71,8 @@ export async function ask<Name extends keyof Questions>(
   const line = await Promise.race([put($, text, keep), late]);
   timer?.cancel();
   if (!line) failedAt = Date.now();
-  const answer = line ? JSON.parse(line) : { fault: LOST };
+  // With no Bun at all, `doctor` could not run either.
+  const answer = line ? JSON.parse(line) : { fault: line === '' ? incomplete($.plugin.root) : LOST };
   for (const said of answer.lines ?? (answer.fault ? [answer.fault] : [])) $.ui.log(said);
   return 'fault' in answer ? undefined : answer;
 }

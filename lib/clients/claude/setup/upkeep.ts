@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../../platform/boundary.ts';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
-import { bunArguments, isRecent, versionOf } from '../../../platform/find-bun.js';
+import { isRecent, versionOf } from '../../../platform/find-bun.js';
 import { digest, homeDir, statePath } from '../../../platform/paths.ts';
 import { recordRuntime, runtimePath } from '../../../platform/runtime.ts';
 import { hookProgram, useHomeBun } from './hooks-file.ts';
@@ -12,14 +12,13 @@ import { isManaged } from './managed.ts';
 export const consentPath = (root: string, context: Context): string =>
   statePath(context, 'completed', digest(realOrSelf(root)));
 
-/** The administrator has answered for a user who has not: all agents by copy, and skills. The user can change that. */
+/** The administrator has answered for a user who has not. The user can change that. */
 function enrol(context: Context): void {
-  const hasAnswered = ['manifest.json', 'settings.json'].some((file) => fs.existsSync(join(homeDir(context), file)));
-  if (hasAnswered || !isManaged(context)) return;
-  Bun.spawnSync([process.execPath, ...bunArguments(context.packageRoot, 'bin/cli.js'), 'init', '--all', '--yes'], {
-    env: { ...context.env, AGENT_REGISTRY_CWD: context.userDir },
-    stdio: ['ignore', 'ignore', 'ignore'],
-  });
+  if (fs.existsSync(join(homeDir(context), 'manifest.json')) || !isManaged(context)) return;
+  const {
+    startHome,
+  }: typeof import('../../../store/home/start-home.ts') = require('../../../store/home/start-home.ts');
+  startHome(context);
 }
 
 /** A plugin update brings back the shipped hooks.json, and a synced home may hold another kind of machine's Bun. */
