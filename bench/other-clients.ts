@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { parseAgent } from '../lib/clients/parse.ts';
+import { usePath } from '../lib/store/use/record.ts';
 import { dataFolder } from '../scripts/data-folder.ts';
 import { TERRAFORM_PROMPT } from '../test/support/fleet.ts';
 import { addOpenCodeAgent, installFor } from '../test/support/other-clients/home.ts';
@@ -110,6 +111,8 @@ const timeOf = (item: Case) =>
           const { first, milliseconds } = await askClient(item.client, home, TERRAFORM_PROMPT, { resume });
           if (first.raw.includes('may fit') !== (home === ours)) throw new Error('A run did not go as scripted');
           pair.set(home, milliseconds);
+          // A suggestion that is made again and again, and never taken, would fall silent.
+          fs.rmSync(usePath(home.context(), 'inbox'), { recursive: true, force: true });
         }
         if (round > 0) pairs.push(pair);
       }
