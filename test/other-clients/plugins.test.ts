@@ -25,23 +25,23 @@ const CLIENTS = {
     load: () => ({ name: 'skill', args: { name: SKILL } }),
     call: { prompt: 'go', args: ['--command', SKILL] },
     noSearch: { env: { OPENCODE_PERMISSION: JSON.stringify({ [SEARCH]: 'deny' }) } },
-    otherForm: [
-      '~/.config/opencode/plugin/a.js',
-      `export default async () => ({ 'experimental.chat.system.transform': async (_, { system }) => {
+    otherForm: {
+      // One that the config names runs before those in the folder.
+      '~/.config/opencode/opencode.json': { plugin: ['./a.js'] },
+      '~/.config/opencode/a.js': `export default async () => ({ 'experimental.chat.system.transform': async (_, { system }) => {
         system[0] = system[0].replaceAll('<skill>', '<skill level="1">');
       } });`,
-    ],
+    },
   },
   pi: {
     load: (w) => ({ name: 'read', args: { path: w.at(SKILL_PATH) } }),
     call: { prompt: `/skill:${SKILL} go` },
     noSearch: { args: ['--tools', 'read,bash'] },
-    otherForm: [
-      '~/.pi/agent/extensions/a.js',
-      `export default (pi) => pi.on('before_agent_start', ({ systemPrompt }) => ({
+    otherForm: {
+      '~/.pi/agent/extensions/a.js': `export default (pi) => pi.on('before_agent_start', ({ systemPrompt }) => ({
         systemPrompt: systemPrompt.replaceAll('<skill>', '<skill level="1">'),
       }));`,
-    ],
+    },
   },
 };
 
@@ -64,6 +64,10 @@ describe.each(Object.entries(CLIENTS))('%s', (client, { load, call, noSearch, ot
     expect(ours.last.messages.at(-1)).toBe(native.last.messages.at(-1));
     expect(ours.last.messages.at(-1)).toContain(`The steps of ${SKILL}.`);
     expect(ours.last.prefix).toBe(ours.first.prefix);
+    const { clients } = await w.json('stats');
+    const saved = native.first.prefix.length - ours.first.prefix.length;
+    expect(Math.abs(clients[0].net_saving.bytes / saved - 1)).toBeLessThan(0.05);
+    expect((await w.cli('stats')).out).toMatch(/^\w+: listings of [\d,]+ tokens, saving about/);
     expect(await usesOf(w, 'skill', SKILL)).toMatchObject({ uses: 1, suggested: 1, taken: 1 });
 
     const resumed = await ask(w, TERRAFORM_PROMPT, { resume: true });
@@ -112,20 +116,33 @@ describe.each(Object.entries(CLIENTS))('%s', (client, { load, call, noSearch, ot
     expect(first.raw + requests[2].messages.at(-1)).not.toContain(SKILL);
   });
 
-  test('with no way to search, no Bun, a Bun that hangs or an unknown form, the text is its own', async () => {
+  test('a listing in an unknown form stays whole', async () => {
     const w = world();
     addSkills(w, 60);
+    for (const [path, content] of Object.entries(otherForm)) w.write(path, content);
     const native = await ask(w);
-    const nativeWithoutSearch = await ask(w, TERRAFORM_PROMPT, noSearch);
-    w.write(...otherForm);
-    const nativeInOtherForm = await ask(w);
-    expect(nativeInOtherForm.first.prefix).toContain('<skill level');
+    expect(native.first.prefix).toContain('<skill level');
     await installFor(w, client);
     // OpenCode lists our own skill too, which can be left out only of a form that we know.
     const ownEntry = / {2}<skill level="1">\n {4}<name>agent-registry<.*\n.*\n.*\n.*\n/;
-    expect((await ask(w)).first.prefix.replace(ownEntry, '')).toBe(nativeInOtherForm.first.prefix);
-    w.delete(otherForm[0]);
-    expect((await ask(w, TERRAFORM_PROMPT, noSearch)).first.prefix).toBe(nativeWithoutSearch.first.prefix);
+    expect((await ask(w)).first.prefix.replace(ownEntry, '')).toBe(native.first.prefix);
+  });
+
+  test('a model that may not search keeps every description', async () => {
+    const w = world();
+    addSkills(w, 60);
+    const native = await ask(w, TERRAFORM_PROMPT, noSearch);
+    await installFor(w, client);
+    const ours = await ask(w, TERRAFORM_PROMPT, noSearch);
+    expect(ours.first.prefix).toBe(native.first.prefix);
+    expect(suggested(ours.first)).toEqual([`- ${SKILL}`]);
+  });
+
+  test('when Bun hangs, talks nonsense or is lost in the middle of a conversation, the descriptions return', async () => {
+    const w = world();
+    addSkills(w, 60);
+    const native = await ask(w);
+    await installFor(w, client);
     expect((await ask(w)).first.prefix).toContain(HIDDEN);
     for (const script of ['exec sleep 600', 'echo not json', undefined]) {
       replaceBun(w, script);

@@ -119,3 +119,12 @@ test('what a client writes in its own folder as it runs does not outdate the ind
   addSkills(w, 2);
   expect(isFresh(context)).toBe(false);
 });
+
+test('choosing another client includes skills, unless the user has said no, which doctor then points out', async () => {
+  const w = world();
+  expect((await w.install('--client', 'pi')).out).toContain('Skills are included');
+  expect(await statuses(w)).toEqual(['ok']);
+  await w.json('config set skills false');
+  await w.install('--client', 'pi');
+  expect(await statuses(w)).toEqual(['warning']);
+});

@@ -8,6 +8,7 @@ import { readIfFile, removeEmptyFolders, writeAtomic } from '../../platform/file
 import { bunArguments } from '../../platform/find-bun.js';
 import { runtimePath } from '../../platform/runtime.ts';
 import { installCommand } from '../../platform/shell.ts';
+import { savedIndex } from '../../store/index/registry-index.ts';
 import type { ClientSetup, Diagnosis, InstallJob } from '../client-setup.ts';
 import { skillDir } from '../installs.ts';
 import { PROTOCOL_VERSION } from './protocol.ts';
@@ -53,6 +54,12 @@ export function startFault(
   };
 }
 
+export function skillsWarning({ title }: Pick<Plugin, 'title'>, context: Context): Diagnosis | undefined {
+  if (savedIndex(context)?.header.settings.skills !== false) return undefined;
+  const message = `The setting "skills" is off, so none is suggested or hidden in ${title}`;
+  return { check: 'client', status: 'warning', message, remedy: 'Run: agent-registry config set skills true' };
+}
+
 export const isOnPath = (program: string, { env }: Context): boolean =>
   Bun.which(program, { PATH: env.PATH ?? '' }) !== null;
 
@@ -91,7 +98,14 @@ export function pluginSetup(plugin: Plugin): ClientSetup {
     },
     check(context): Diagnosis[] {
       const fault = startFault(plugin, context, (command) => textIn(context)?.startsWith(headOf(command)) === true);
-      return [fault ?? { check: 'client', status: 'ok', message: `${title} has the plugin, ${pathIn(context)}` }];
+      return [
+        fault ??
+          skillsWarning(plugin, context) ?? {
+            check: 'client',
+            status: 'ok',
+            message: `${title} has the plugin, ${pathIn(context)}`,
+          },
+      ];
     },
   };
 }

@@ -42,6 +42,8 @@ export interface Overview {
   groups: Group[];
   /** The other clients that load us. They have figures once a conversation has shortened their listing. */
   clients: { id: string; title: string; savings?: Savings }[];
+  /** False where only other clients load us. The items' figures are then those of the first that has any. */
+  servesHost: boolean;
 }
 
 export interface RowTotals {
@@ -89,7 +91,17 @@ function groupsOf(items: Item[]): Group[] {
 
 export function overviewOf(index: RegistryIndex, context: Context, history: Updated): Overview {
   const { use, baseBytes } = history;
+  const served = clientSetups().flatMap(({ name, setup }) => (setup.isInstalled(context) ? name : []));
+  const clients = served
+    .filter((id) => id !== host.id)
+    .map((id) => ({
+      id,
+      title: CLIENTS.find((client) => client.id === id)?.title ?? id,
+      ...measuredFigures(index, context, id),
+    }));
+  const servesHost = served.includes(host.id) || served.length === 0;
   const figures = currentFigures(index, context, { use, baseBytes });
+  if (!servesHost) figures.items = clients.find(({ items }) => items)?.items ?? [];
   const listed = new Map(figures.items.map((item) => [item.record, item]));
   const items: Item[] = [
     ...index.agents('all').map((record) => ({
@@ -103,12 +115,5 @@ export function overviewOf(index: RegistryIndex, context: Context, history: Upda
       .filter(({ record }) => !record)
       .map((item) => ({ id: plainLine(item.name), kind: item.kind, figures: item, use: use(item.kind, item.name) })),
   ];
-  const clients = clientSetups()
-    .filter(({ name, setup }) => name !== host.id && setup.isInstalled(context))
-    .map(({ name: id }) => ({
-      id,
-      title: CLIENTS.find((client) => client.id === id)?.title ?? id,
-      savings: measuredFigures(index, context, id)?.savings,
-    }));
-  return { figures, history, items, groups: groupsOf(items), clients };
+  return { figures, history, items, groups: groupsOf(items), clients, servesHost };
 }

@@ -138,7 +138,7 @@ function actionLines(actions: Action[], width: Width): string[] {
 export function screenOf(overview: Overview, actions: Action[], { columns = 80 }: Width): string[] {
   const width = { columns };
   const sections = [
-    chart(overview, width),
+    overview.servesHost ? chart(overview, width) : [],
     clientLines(overview, width),
     groupTable(overview, width),
     describedLines(overview, width),

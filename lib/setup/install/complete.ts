@@ -10,6 +10,7 @@ import { VERSION } from '../../platform/package.ts';
 import { homeDir } from '../../platform/paths.ts';
 import { cliCommand, isWindowsPath, shellQuote } from '../../platform/shell.ts';
 import { count } from '../../platform/text.ts';
+import { loadSettings, settingsPath } from '../../store/settings/settings.ts';
 import { recordProject } from '../../store/state/known-projects.ts';
 import { canAsk, chooseClients, setUpClients } from './clients.ts';
 import type { InstallOptions } from './options.js';
@@ -58,6 +59,14 @@ function register(run: Run): number {
   if (!runsInit && status === 0) say(unaskedLine(agents));
   showSearch(agents, run);
   return status;
+}
+
+/** Other clients are served for their skills, so choosing one answers that question, unless the user already has. */
+function includeSkills(clients: string[], { target, context, say }: Run): number {
+  const isAnswered = loadSettings(settingsPath(context, 'user'), 'user').values.skills !== undefined;
+  if (isAnswered || clients.every((name) => name === HOST)) return 0;
+  say('Skills are included; "agent-registry config set skills false" undoes it.');
+  return askCli(target.path, ['config', 'set', 'skills', 'true'], atHome(context)).status;
 }
 
 /** A project's plugin does not load in its subfolders, so a teammate gets an install of their own. */
@@ -130,7 +139,7 @@ export async function complete(run: Run, before: { version?: string; wasOn: bool
     const folder = shellQuote(relative(realOrSelf(context.cwd), teamSetupDir(target.path)));
     say(`To share it with your team, commit ${folder}. Git ignores the skill itself.`);
   }
-  const status = register(run);
+  const status = register(run) || includeSkills(clients, run);
   for (const line of closingLines(target.path)) say(line);
   return status || Number(!isWell);
 }

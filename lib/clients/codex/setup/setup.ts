@@ -8,7 +8,7 @@ import { readIfFile, writeAtomic } from '../../../platform/files.ts';
 import { asObject } from '../../../platform/json.ts';
 import { shellQuote } from '../../../platform/shell.ts';
 import type { ClientSetup, Diagnosis, InstallJob } from '../../client-setup.ts';
-import { commandFor, isOnPath, startFault } from '../../plugin/setup.ts';
+import { commandFor, isOnPath, skillsWarning, startFault } from '../../plugin/setup.ts';
 import { codex } from '../client.ts';
 import { codexFolder } from '../history.ts';
 import { findHook, type OurHook, ownFile, withHook, withoutHook } from './hooks-file.ts';
@@ -94,7 +94,7 @@ function diagnose(context: Context): Diagnosis {
   if (asObject(config.features).hooks === false || state.enabled === false)
     return finding('warning', `${configPath}: the hook is switched off, so Codex gets no suggestions`, 'Switch it on');
   if (!state.trusted_hash) return finding('warning', 'Codex skips the hook, as you have not trusted it yet', TRUST);
-  return finding('ok', `Codex has the hook, in ${path}`);
+  return skillsWarning(codex, context) ?? finding('ok', `Codex has the hook, in ${path}`);
 }
 
 export const codexSetup: ClientSetup = {
