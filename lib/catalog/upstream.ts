@@ -41,7 +41,7 @@ export interface Upstream<File extends UpstreamFile = UpstreamFile> {
   id: string;
   /** The host's id for its own folders, or `plugin`, `tool`, `workspace`, `folder`, `git`, `custom` or `import`. */
   kind: string;
-  /** Which home mirrors it. */
+  /** Which home it belongs to. */
   scope: 'user' | 'project';
   /** A path or URL, for people. */
   location: string;

@@ -9,7 +9,7 @@ export const AGENT_FILE_NAMES = [
   'MEMORY.md',
 ] as const;
 
-/** These are about the user, and are never indexed or mirrored. */
+/** These are about the user, and are never indexed or copied. */
 export const PRIVATE_FILE_NAMES: readonly string[] = ['USER.md', 'MEMORY.md'];
 
 export interface WorkspaceFile {

@@ -18,14 +18,14 @@ async function mixed() {
   return w;
 }
 
-test('commands and the library return only agents unless asked', async () => {
+test('search covers both kinds, while list and the library return only agents unless asked', async () => {
   const w = await mixed();
   const kinds = (agents) => agents.map(({ kind, id }) => `${kind} ${id}`).sort();
   expect(kinds((await w.json('list')).agents)).toEqual(['agent deploy']);
   expect(kinds((await w.json('list --kind skill')).agents)).toEqual(['skill db:migrate', 'skill deploy']);
   expect((await w.cli('list --kind all')).out).toContain('1 agent and 2 skills;');
-  expect(kinds(await w.json('search production releases'))).toEqual(['agent deploy']);
-  expect(kinds(await w.json('search production releases --kind all'))).toEqual(['agent deploy', 'skill deploy']);
+  expect(kinds(await w.json('search production releases --kind agent'))).toEqual(['agent deploy']);
+  expect(kinds(await w.json('search production releases'))).toEqual(['agent deploy', 'skill deploy']);
   expect(kinds((await w.json('search-paged renamed column --kind skill')).results)).toEqual(['skill db:migrate']);
   expect((await w.json('rebuild')).agents).toBe(1);
   expect((await w.json('stats')).agents).toBe(1);
@@ -44,9 +44,8 @@ test('an agent and a skill share a name, and --kind chooses', async () => {
   expect((await w.json('get deploy')).kind).toBe('agent');
   const skill = await w.json('get deploy --kind skill');
   expect(skill).toMatchObject({ kind: 'skill', mode: 'in-place', path: w.at('~/.claude/skills/deploy/SKILL.md') });
-  expect((await w.json('get migrate --kind all')).id).toBe('db:migrate');
-  expect(await w.cli('get deploy --kind all')).toMatchObject({ status: 1, err: expect.stringContaining('--kind') });
-  expect((await w.cli('get db:migrate')).status).toBe(1);
+  expect((await w.json('get migrate')).id).toBe('db:migrate');
+  expect((await w.cli('get db:migrate --kind agent')).status).toBe(1);
 });
 
 test('no skill is copied, moved, changed or recorded in a home', async () => {

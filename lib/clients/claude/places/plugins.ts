@@ -111,7 +111,7 @@ export function pluginIdentity({ id, name, path, project }: Plugin): Omit<Upstre
   return { id: `plugin:${id}${where}`, kind: 'plugin', scope: 'user', location: path, root: path, namespace: name };
 }
 
-/** The user's home mirrors a plugin's agents, and they show only where it is enabled. */
+/** A plugin's agents are read where they lie, and show only where it is enabled. */
 export function pluginSources(context: Context, fingerprint: Fingerprint): Upstream[] {
   return loadedPlugins(context, fingerprint).map((plugin) => ({
     ...pluginIdentity(plugin),
