@@ -9,7 +9,7 @@ import { DRY_RUN, defineCommand, type Invocation, isDryRun } from './cli/command
 interface Outcome {
   rebuilt: boolean;
   agents: number;
-  /** Mirrors that were added or brought up to date. */
+  /** Snapshots that were added or brought up to date. */
   upserted: number;
   archived: number;
   skipped: { path: string; cause: string }[];
@@ -50,7 +50,7 @@ export const command = defineCommand({
   usage: '',
   arity: [0, 0],
   details:
-    'Every conversation and command updates the index unasked. This also updates the project\'s manifest, registry.json and pins. Git sources are fetched by "sources sync".',
+    'Every conversation and command updates the index unasked. This also updates the project\'s manifest, registry.json and generated files. Git sources are fetched by "sources sync".',
   options: { force: { help: 'Read every file again, even if none has changed' }, ...DRY_RUN },
   async run(invocation) {
     const context = indexContext(invocation.context);

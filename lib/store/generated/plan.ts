@@ -4,12 +4,14 @@ import type { AgentFileOptions } from '../../clients/client.ts';
 import { hostFiles } from '../../clients/clients.ts';
 import { host } from '../../clients/host.ts';
 import { digest } from '../../platform/paths.ts';
-import { FACTS_VERSION } from '../home/file-cache.ts';
 import { Exclusion } from '../resolve/exclusion.ts';
 import { agentsOf } from '../resolve/fleet.ts';
 import type { StoredAgent } from '../resolve/resolved-agent.ts';
 import { isTrusted } from '../settings/settings.ts';
 import type { Transaction } from '../transaction.ts';
+
+/** Raise it when the same agent comes to get another text. Every project then needs a `rebuild`. */
+const RECIPE_VERSION = 1;
 
 export interface PlannedFile {
   member: StoredAgent;
@@ -35,7 +37,7 @@ function plan(member: StoredAgent, isPinned: boolean, { settings }: Transaction)
     isDescribed: isPinned || host.builtInAgents.includes(name),
     isTrusted: isOwnMove || (entry.source !== 'user' && isTrusted(agent.source, agent.scope, settings)),
   };
-  const recipe = digest(JSON.stringify([FACTS_VERSION, entry.hash, entry.key, entry.format, options]));
+  const recipe = digest(JSON.stringify([RECIPE_VERSION, entry.hash, definition.run, options]));
   return { member, name: `${agent.internal.slug.slice(0, 50)}-${agent.internal.uid}.md`, options, recipe };
 }
 
