@@ -34,9 +34,9 @@ async function answerStart(asked: Asked<'start'>, context: Context): Promise<Ans
   // A conversation from before the install has no note. It has been shown everything, and has no search tool.
   const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
   if (!skills) return { note, checks, path, lines };
-  const { hasTool, descriptions } = planSkills(index, context, skills, canSearch && note.hasTool === true);
+  const { hasTool, ...planned } = planSkills(index, context, skills, canSearch && note.hasTool === true);
   if (!continues) await writeNote(context, conversation, Object.assign(note, { hasTool }));
-  return { note, checks, path, lines, descriptions };
+  return { note, checks, path, lines, ...planned };
 }
 
 async function answer(asked: Question, context: Context): Promise<object> {

@@ -37,13 +37,15 @@ function skillEntries(index: RegistryIndex, { commands, window }: MenuSkills): M
     listed.flatMap((record) => record.internal.aliases?.map((name) => [name, record] as const) ?? []),
   );
   const find = finderOf(listed);
-  const entries = commands.map(({ name, description }) => {
-    const record = find('skill', name) ?? second.get(name);
+  const callable = commands
+    .map((command) => ({ ...command, record: find('skill', command.name) ?? second.get(command.name) }))
+    .filter(({ record }) => !record || record.internal.entry);
+  const entries = callable.map(({ name, description, record }) => {
     const id = record?.internal.listed?.name ?? name;
     return skillEntry(id, record?.internal.entry ?? `- ${id}: ${asListed(description)}`, record);
   });
   const room = window && window * BYTES_PER_TOKEN - (MILLION_TOKEN_BYTES - SKILL_ROOM);
-  return new Map(withinRoom(entries, room).map((entry, at) => [commands[at]?.name ?? '', entry]));
+  return new Map(withinRoom(entries, room).map((entry, at) => [callable[at]?.name ?? '', entry]));
 }
 
 /** The organisation's agents and the built-in ones are never touched. */
@@ -72,7 +74,12 @@ export function planSkills(index: RegistryIndex, context: Context, skills: MenuS
   const planned = new Map(plan.items.map(({ entry, text }) => [entry, text]));
   const changed = [...entries].filter(([, entry]) => planned.get(entry) !== entry.text);
   const descriptions = changed.map(([name, entry]) => [name, planned.get(entry)?.slice(entry.before.length) ?? '']);
-  return { hasTool: needsSearch(plan), descriptions: Object.fromEntries(descriptions) as Record<string, string> };
+  const hasUnknownSkills = [...entries.values()].some(({ record }) => !record);
+  return {
+    hasUnknownSkills,
+    hasTool: needsSearch(plan),
+    descriptions: Object.fromEntries(descriptions) as Record<string, string>,
+  };
 }
 
 export async function answerOffers(

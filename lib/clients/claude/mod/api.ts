@@ -32,7 +32,7 @@ export interface Engine {
     /** How many prompts the conversation holds. */
     turns(): Promise<number>;
     info(): Promise<{ agentType?: string; transcriptPath: string }>;
-    usage(args: { breakdown: 'summary' }): Promise<Usage>;
+    usage(args: { breakdown?: 'summary' }): Promise<Usage>;
   };
   settings: { read(args: { source: 'policy' }): Promise<{ strictPluginOnlyCustomization?: unknown }> };
   env: { get(name: string): Promise<string | undefined>; set(name: string, value?: string): Promise<unknown> };

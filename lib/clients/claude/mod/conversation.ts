@@ -19,4 +19,6 @@ export function setTool($: Engine, hasTool: boolean): void {
   if (hasTool === conversation.hasTool) return;
   conversation.hasTool = hasTool;
   $.ui.invalidate('tool.list');
+  // Only this is asked again in time for the request that is being made.
+  $.ui.invalidate('tool.offer');
 }

@@ -53,7 +53,7 @@ export function hookListings(on: On): void {
 
   on('tool.offer', { tool: 'agent_registry_search' }, (_, e, next) => {
     searchers.add(e.agentId ?? MAIN);
-    return next(e);
+    return conversation.hasTool ? next(e) : { isOffered: false };
   });
 
   on('prompt.attachment', { type: ['agent_listing_delta', 'skill_listing'] }, async ($, e, next) => {

@@ -16,14 +16,18 @@ let skills: MenuSkills;
 
 const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
-/** The commands that Claude may call. Only the slow usage report leaves out those that it may not. */
 async function readSkills($: Engine): Promise<MenuSkills> {
-  const all = await $.command.list();
-  const own = all.filter(({ name, source }) => source !== 'builtin' && !name.startsWith('agent-registry'));
+  const [all, { context }] = await Promise.all([$.command.list(), $.session.usage({})]);
   commandCount = all.length;
-  const context = own.length > 0 ? (await $.session.usage({ breakdown: 'summary' })).context : undefined;
-  const callable = new Set(context?.breakdown?.skills?.skillFrontmatter.map(({ name }) => name));
-  return { commands: own.filter(({ name }) => callable.has(name)), window: context?.window };
+  const commands = all.filter(({ name, source }) => source !== 'builtin' && !name.startsWith('agent-registry'));
+  return { commands, window: context.window };
+}
+
+/** Only this report leaves out what Claude may not call. It is slow, and fixes the descriptions as they are now. */
+async function dropManualSkills($: Engine): Promise<void> {
+  const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context;
+  const callable = new Set(breakdown?.skills?.skillFrontmatter.map(({ name }) => name));
+  skills.commands = skills.commands.filter(({ name }) => callable.has(name));
 }
 
 function describe($: Engine, next: Record<string, string>): void {
@@ -49,6 +53,7 @@ async function decide($: Engine, agents: Offered[]): Promise<void> {
   // The client offers its agents together, so the others have come by the time that it answers.
   const [started] = await Promise.all([conversation.started, $.clock.sleep(0)]);
   batch = undefined;
+  if (started?.hasUnknownSkills || !isFirst) await dropManualSkills($);
   const check = conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } }));
   const canSearch = check && check.decision !== 'deny';
   const fresh = agents.filter(({ agent }) => !offered.has(agent));

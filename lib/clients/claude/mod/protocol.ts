@@ -38,7 +38,7 @@ type Answer<Fields> = Fields & { lines?: string[] };
 
 export interface Questions {
   start: [
-    /** `skills` is sent under a policy: the commands that Claude may call. */
+    /** `skills` is sent under a policy: the commands that are not built in. */
     { continues: boolean; isCompaction?: boolean; skills?: MenuSkills; canSearch?: boolean },
     Answer<{
       note: Note;
@@ -46,6 +46,8 @@ export interface Questions {
       checks?: 'before' | 'after';
       /** Under a policy: by command, the description that the listing should have. */
       descriptions?: Record<string, string>;
+      /** Under a policy: the index cannot say of every command whether Claude may call it. */
+      hasUnknownSkills?: boolean;
       /** The hooks need this folder on their PATH to find Bun. */
       path?: string;
     }>,
