@@ -155,5 +155,5 @@ test('with Bun removed, the prompt goes through and nothing is hidden', async ()
   expect(turn.subagents[0].system).toContain('You are react-builder.');
   const doctor = await w.spawn([w.at('~/.claude/skills/agent-registry/bin/agent-registry'), 'doctor']);
   expect(doctor.status).toBe(1);
-  expect(doctor.err).toMatch(/cannot find Bun.*install\.sh' --here/);
+  expect(doctor.err).toMatch(/finds no Bun.*install\.sh' --here/);
 });
