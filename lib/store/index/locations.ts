@@ -1,7 +1,7 @@
 import type { Context } from '../../platform/context.ts';
 import { cachePath, digest } from '../../platform/paths.ts';
 
-export const USER_INDEX = 'user';
+const USER_INDEX = 'user';
 
 export function indexesDir(context: Context): string {
   return cachePath(context, 'indexes');

@@ -73,6 +73,8 @@ export function settleListing(
     if (isOthers || charged.has(name)) internal.listingBytes = 0;
     if (internal.listingBytes > 0) charged.add(name);
     const isGenerated = generated.has(internal.uid);
+    // A placeholder takes one line, however many the description has.
+    if (isGenerated && !agent.pinned) internal.lines = undefined;
     const runs = listed && !isOutranked && !loaded.has(name) && (isGenerated || !internal.clientDrops);
     if (runs) loaded.add(name);
     else if (!agent.excluded) internal.unserved = true;

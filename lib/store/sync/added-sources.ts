@@ -28,7 +28,7 @@ export function upstreamOf(source: AddedSource, context: Context, scope: HomeSco
   );
 }
 
-/** Mirrors a team's source that has just been fetched, and notes on this machine which commit that was. */
+/** Takes snapshots of a team's source that has just been fetched, and notes on this machine which commit that was. */
 export function syncTeamSource(upstream: Upstream, url: string, home: Home, transaction: Transaction): SourceState {
   for (const entry of home.hidden) if (entry.source === upstream.id) home.hidden.delete(entry);
   const state = syncSource(upstream, home, true, transaction);
@@ -53,7 +53,7 @@ function teamSourceState(source: TeamSource, home: Home, fetched: Upstream[], tr
   return { ...state, team: { source, mirroredCommit: mirrored?.commit } };
 }
 
-/** The states of a home's added sources. A remote one is left as it is mirrored, unless it is among `fetched`. */
+/** The states of a home's added sources. A remote one answers from its snapshots, unless it is among `fetched`. */
 export function syncAddedSources(home: Home, fetched: Upstream[], transaction: Transaction): SourceState[] {
   if (!home.team) {
     return home.manifest.sources.map((added) => {
@@ -66,7 +66,7 @@ export function syncAddedSources(home: Home, fetched: Upstream[], transaction: T
     });
   }
   const states = home.team.sources.map((source) => teamSourceState(source, home, fetched, transaction));
-  // The mirror of a source that this branch does not have is kept for the branch that does.
+  // The snapshots of a source that this branch does not have are kept for the branch that does.
   const current = new Set(states.flatMap(({ team }) => (team?.mirroredCommit ? team.source.id : [])));
   const others = new Set(home.manifest.sources.map(({ id }) => id)).difference(current);
   for (const entry of home.live()) if (others.has(entry.source)) home.hidden.add(entry);

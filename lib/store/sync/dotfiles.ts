@@ -127,7 +127,8 @@ export function prepareForTravel(home: Home, sources: SourceState[], fingerprint
   const committable = home.live().filter(({ mode, ignored }) => mode === 'move' && !ignored);
   // An agent that is ignored later must lose its exception.
   const repository = committable.length > 0 && repositoryOf(realOrSelf(home.context.config));
-  for (const folder of repository ? [repository, home.context.config] : []) fingerprint.add(join(folder, '.gitignore'));
+  for (const folder of repository ? [repository, home.context.config] : [])
+    for (const rules of ['.gitignore', '.git/info/exclude']) fingerprint.add(join(folder, rules));
   writeLines(home.local('.gitignore'), [...IGNORED, ...committable.map(exceptionFor)]);
   writeLines(home.local('.gitattributes'), ATTRIBUTES);
 }

@@ -35,7 +35,7 @@ export function checkId(id: string, others: SourceState[]): void {
     throw new RegistryError(`There is already a source named "${id}". Choose another with --name.`);
 }
 
-/** Adds a source to the user's manifest. The next sync mirrors it. */
+/** Adds a source to the user's manifest. The next sync reads it. */
 export function addSource(transaction: Transaction, source: AddedSource): void {
   const home = transaction.home('user');
   const { id, kind, location } = source;

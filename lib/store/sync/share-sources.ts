@@ -36,7 +36,7 @@ export function latestOf({ id, url }: TeamSource, context: Context): Upstream {
   return upstreamOf({ id, kind: 'git', location: url }, context, 'project');
 }
 
-/** Mirrors a fetched repository, and records it in the project at the commit that was read. */
+/** Takes snapshots of a fetched repository, and records it in the project at the commit that was read. */
 export function shareSource(transaction: Transaction, home: Home, upstream: Upstream, url: string): SourceState {
   const { id, commit } = upstream;
   const { team } = home;

@@ -64,6 +64,21 @@ describe('~/.claude in git', () => {
     expect(await other.cli('list -s')).toMatchObject({ out: 'shared\n', err: '' });
   });
 
+  test.each(['.gitignore', '.git/info/exclude'])(
+    'a moved agent that %s names later is private from the next look',
+    async (file) => {
+      const w = world();
+      w.write(`${CONFIG}/CLAUDE.md`, '');
+      commitAll(w, CONFIG);
+      for (const name of ['shared', 'private']) w.agent(name);
+      await w.json('init --all --move --yes');
+      w.write(`${CONFIG}/${file}`, '/agents/private.md\n');
+      await w.json('list');
+      commitAll(w, CONFIG);
+      expect(git(w, 'ls-files agent-registry/agents', CONFIG)).toBe('agent-registry/agents/shared.md\n');
+    },
+  );
+
   test('two machines merge', async () => {
     const [a, b] = [world(), world()];
     for (const name of ['one', 'two']) a.agent(name);
