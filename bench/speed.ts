@@ -12,6 +12,7 @@ import { type Job, peakMemory, race } from './timing.ts';
 
 const CHATTER = 'yes, go with the second one, then commit and push it to my branch';
 const PASTE = `${TASK}\n\n${'2026-01-01 12:00:00 INFO request served in 12 ms\n'.repeat(80_000)}`;
+const TURN = `${JSON.stringify({ message: { role: 'user', content: CHATTER }, input: { file_path: '/app/main.tf' } })}\n`;
 const SKILLS = 100;
 /** Orama is timed on the smaller fleets only, which keeps the run short. */
 const MOST_FOR_ORAMA = 1000;
@@ -79,7 +80,14 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     expect: /^$/,
   };
   const speaking = hook(TASK, /terraform/i);
-  const launched = { ...speaking, command: w.hookCommand('user_prompt_search') };
+  // There it also reads the transcript, and checks that no file has changed.
+  const transcript_path = w.write('../transcript.jsonl', TURN.repeat(2000));
+  const inClient: Job = {
+    ...speaking,
+    command: w.hookCommand('user_prompt_search'),
+    stdin: input({ prompt: TASK, transcript_path }),
+    env: { CLAUDECODE: '1' },
+  };
   const ratios = (jobs: Record<string, Job>, rounds: number): Column => {
     const { empty: base = 1, ...rest } = race<string>(w, { empty, ...jobs }, rounds);
     const cells = Object.entries(rest).map(([name, ms]) => [name, `${(ms / base).toFixed(ms / base < 20 ? 2 : 0)}×`]);
@@ -89,17 +97,17 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     {
       'Prompt hook, suggesting': speaking,
       'Prompt hook, silent': hook(CHATTER, /^$/),
-      'Prompt hook, through its shell launcher': launched,
+      'Prompt hook, suggesting inside the client': inClient,
     },
     201,
   );
   const commands = ratios(
     {
       'Prompt hook, 4 MB prompt': hook(PASTE, /terraform/i),
-      'Start hook': {
-        command: bun('hooks/session_start.js'),
-        stdin: input({ source: 'startup' }),
-        expect: /additionalContext/,
+      "A conversation's start": {
+        command: bun('hooks/mod_bridge.js'),
+        stdin: input({ question: 'start', project_dir: w.project }),
+        expect: /hasTool/,
       },
       '`search`': SEARCH,
       '`get`': { command: bun('bin/get.js', id), expect: /name/ },

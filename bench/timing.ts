@@ -3,6 +3,7 @@ import type { Sandbox } from '../test/support/sandbox.ts';
 export interface Job {
   command: string[];
   stdin?: () => string;
+  env?: Record<string, string>;
   before?: () => void;
   /** What the output must match, so that a run that fails early cannot pass for a fast one. */
   expect: RegExp;
@@ -16,7 +17,11 @@ function runOnce(sandbox: Sandbox, job: Job): number {
   job.before?.();
   const stdin = Buffer.from(job.stdin?.() ?? '');
   const began = performance.now();
-  const { stdout, stderr } = Bun.spawnSync(job.command, { cwd: sandbox.project, env: sandbox.env, stdin });
+  const { stdout, stderr } = Bun.spawnSync(job.command, {
+    cwd: sandbox.project,
+    env: { ...sandbox.env, ...job.env },
+    stdin,
+  });
   const ms = performance.now() - began;
   if (!job.expect.test(String(stdout))) throw new Error(`${job.command.join(' ')} printed: ${stdout}${stderr}`);
   return ms;
