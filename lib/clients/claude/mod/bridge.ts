@@ -23,7 +23,7 @@ async function exchange($: Engine, token: unknown, text: string): Promise<string
   return line;
 }
 
-/** Tries the waiting process, then an administrator's Bun, the home's, the one on PATH, and Bun's own install. */
+/** Tries the waiting process, then the home's Bun, an administrator's, the one on PATH, and Bun's own install. */
 async function put($: Engine, text: string, keep?: boolean): Promise<string> {
   const root = $.plugin.root;
   const [CLAUDE_CONFIG_DIR, HOME, USERPROFILE] = waiting
@@ -32,7 +32,7 @@ async function put($: Engine, text: string, keep?: boolean): Promise<string> {
   const home = `${configDir({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE })}/agent-registry`;
   const kept = waiting;
   waiting = undefined;
-  for (const bun of kept ? [''] : [`${root}/runtime/bun`, `${home}/runtime/bun`, 'bun', `${HOME}/.bun/bin/bun`]) {
+  for (const bun of kept ? [''] : [`${home}/runtime/bun`, `${root}/runtime/bun`, 'bun', `${HOME}/.bun/bin/bun`]) {
     try {
       const argv = [bun, '--no-install', '--no-env-file', `${root}/hooks/mod_bridge.js`];
       const token = kept ?? (await $.process.open({ argv, cwd: root })).token;

@@ -13,6 +13,8 @@ let first: number | undefined;
 /** The process stays for the first prompt's listings, so Bun starts beside the client and not after it. */
 async function start($: Engine, source: string): Promise<Answered<'start'> | undefined> {
   const [continues, isCompaction] = [source !== 'startup' && source !== 'clear', source === 'compact'];
+  // Until the listings show otherwise. The client goes on starting meanwhile.
+  if (!continues) setTool($, true);
   const answer = await ask($, 'start', { continues, isCompaction }, !continues);
   if (isCompaction) return answer;
   const hasTool = answer?.note.hasTool === true;
@@ -39,8 +41,11 @@ export function hookStart(on: On): void {
     conversation.started ??= conversation.canRewrite ? start($, 'reload') : startUnderPolicy($);
     // These would slow every request, so they are added only where they are needed.
     if (!conversation.canRewrite) hookPolicy(on);
-    const path = (await conversation.started)?.path;
-    if (path) await $.env.set('PATH', `${await $.env.get('PATH')}${path}`);
+    conversation.started.then(async (started) => {
+      if (started?.path) await $.env.set('PATH', `${await $.env.get('PATH')}${started.path}`);
+    });
+    // The client settles its tools next, so it must be known whether the search is one of them.
+    if (!conversation.hasTool) await conversation.started;
     return next(e);
   });
 
