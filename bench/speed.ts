@@ -124,7 +124,7 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     ...commands,
     ...ratios(Object.fromEntries(peers), 5),
     'Empty script': hooks['Empty script'] as string,
-    'Prompt hook, peak memory': `${(peakMemory(w, launched) / peakMemory(w, empty)).toFixed(2)}×`,
+    'Prompt hook, peak memory': `${(peakMemory(w, speaking) / peakMemory(w, empty)).toFixed(2)}×`,
   };
 }
 
