@@ -89,6 +89,8 @@ export interface Internals {
   generated?: true;
   /** It is enabled, but the client has no file here that runs it as it is now. */
   unserved?: true;
+  /** It is unserved because another has its name, and the user has disabled that one, so it is offered instead. */
+  standsIn?: true;
   /** The file to read, where `path` does not hold the agent's text as it is, such as a workspace's folder. */
   snapshot?: string;
   /** It keeps `hooks`, `mcpServers` and `permissionMode` when run from the store. */

@@ -18,4 +18,5 @@ test('the namesake that the user prefers is offered, and runs under the id that 
   expect(first.raw).not.toContain('LISTED_beta');
   expect(subagents.map(({ system }) => /BODY_\w+/.exec(system)?.[0])).toEqual(['BODY_alpha', 'BODY_beta']);
   expect(subagents[0].tools).toEqual(['Read']);
+  expect((await w.json('stats')).usage).toContainEqual({ id: kept, suggested: 0, used: 1 });
 });

@@ -90,14 +90,14 @@ test('doctor finds what is wrong, gives each a remedy, and --fix mends the safe 
   expect(await problems()).toEqual([]);
 
   w.delete('~/.claude/agent-registry/runtime');
-  expect(await problems()).toEqual(['bun warning', 'hook error']);
+  expect(await problems()).toEqual(['bun warning', 'install error', 'hook error']);
   w.delete('~/.claude/agent-registry/cache');
   expect(await problems(' --fix')).toEqual(['bun fixed', 'index fixed']);
 
   await w.install('--project');
   w.write('~/.claude/agents/dropped.md', `\n${agentFile('dropped')}`);
   await w.json('rebuild');
-  expect(await problems()).toEqual(['install warning', 'files warning']);
+  expect(await problems()).toEqual(['files warning']);
 });
 
 test('a project cannot lower the budgets, and the user is told once what it does take away', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { agentFile, useWorlds } from '../support/world.ts';
+import { agentFile, ROOT, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
 const SETTINGS = '.claude/agent-registry/settings.json';
@@ -191,7 +191,10 @@ test('runtime agents come and go; static ones and taken names are refused', asyn
 test("a project cannot loosen the user's enforcement", async () => {
   const w = await fleet({ pager: '' }, { enforce: false, enforce_allow: ['stranger'] });
   await w.json('config set enforce true');
-  const call = (subagent_type) => w.hook('agent_call', { tool_input: { subagent_type, prompt: 'x' } });
-  expect((await call('stranger')).hookSpecificOutput.permissionDecision).toBe('deny');
-  expect(await call('Explore')).toBeUndefined();
+  const call = async (subagent_type) => {
+    const stdin = JSON.stringify({ cwd: w.project, tool_input: { subagent_type, prompt: 'x' } });
+    return (await w.spawn([process.execPath, `${ROOT}/hooks/agent_call.js`], { stdin })).out;
+  };
+  expect(JSON.parse(await call('stranger')).hookSpecificOutput.permissionDecision).toBe('deny');
+  expect(await call('Explore')).toBe('');
 });

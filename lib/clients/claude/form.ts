@@ -58,7 +58,10 @@ export function expectedAgent(name: string, description: string, record?: Indexe
 /** The agents that the client has no file for here, and that would be in its listing if it had. */
 export function unservedEntries(records: IndexedAgent[]): Entry[] {
   return records
-    .filter(({ mode, internal }) => internal.unserved && !internal.denied && mode !== 'bundled' && mode !== 'copy')
+    .filter(
+      ({ mode, internal }) =>
+        internal.unserved && !internal.denied && mode !== 'bundled' && (mode !== 'copy' || internal.standsIn),
+    )
     .map((record) => ({ ...expectedAgent(record.id, '', record), text: '' }));
 }
 

@@ -62,6 +62,7 @@ export function settleListing(
   generated = new Map<string, Listed>(),
 ): void {
   const [charged, loaded] = [new Set<string>(), new Set<string>()];
+  const vacant = new Set(members.map(({ agent }) => agent.excluded && agent.internal.listed?.name));
   for (const { agent } of members) {
     const { internal, declared_name } = agent;
     const listed = generated.get(internal.uid) ?? internal.listed;
@@ -78,6 +79,7 @@ export function settleListing(
     const runs = listed && !isOutranked && !loaded.has(name) && (isGenerated || !internal.clientDrops);
     if (runs) loaded.add(name);
     else if (!agent.excluded) internal.unserved = true;
+    if (internal.unserved && vacant.delete(name)) internal.standsIn = true;
     if (runs && !isOthers) Object.assign(internal, { native: true, generated: isGenerated || undefined });
   }
 }

@@ -38,6 +38,7 @@ test('both homes open whole, and the project is not written', async () => {
     expect((await w.cli(`get ${id} --raw`, inProject)).out).toBe(agentFile(id.replace('kit:', '')));
   for (const id of ['pinned', 'team-pinned']) expect((await w.json(`get ${id}`, inProject)).pinned).toBe(true);
   expect(await w.json('config get threshold')).toBe(0.6);
+  expect((await w.json('stats')).usage).toContainEqual({ id: 'moved', suggested: 0, used: 1 });
   expect((await w.json('log removed')).entries.map(({ event }) => event)).toEqual(['removed', 'added']);
   expect(tree(w.at('~/code'))).toEqual(before);
 });
