@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import { TERRAFORM_PROMPT } from '../support/fleet.ts';
 import { addSkill, addSkills, installFor } from '../support/other-clients/home.ts';
-import { askClient } from '../support/other-clients/run.ts';
+import { askClient, inTerminal } from '../support/other-clients/run.ts';
 import { useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
@@ -63,4 +63,21 @@ test('with the index gone, or the whole product, the text is its own', async () 
   w.delete('~/.claude');
   const { first, output } = await askClient('pi', w, 'hello');
   expect([first.raw, output]).toEqual([native.first.raw, native.output]);
+});
+
+test('at a terminal the user sees what was suggested, and the text holds still from prompt to prompt', async () => {
+  const w = world();
+  addSkills(w, 60);
+  await installFor(w, 'pi');
+  const { requests, output } = await inTerminal('pi', w, [
+    ['[Extensions]', TERRAFORM_PROMPT],
+    ['', '\r'],
+    ['done', 'Now use kafka-guide'],
+    ['', '\r'],
+    ['suggested kafka-guide', ''],
+    ['', ''],
+  ]);
+  expect(output).toContain('Agent Registry suggested terraform-modules');
+  expect(requests[0].prefix).toContain('Agent Registry holds');
+  expect(requests.map(({ prefix }) => prefix)).toEqual([requests[0].prefix, requests[0].prefix]);
 });

@@ -17,7 +17,7 @@ export interface Report {
   milliseconds: number;
 }
 
-const TIME_LIMIT = 60_000;
+const TIME_LIMIT = 120_000;
 const job: Job = await Bun.stdin.json();
 const { url, requests } = serveMock(job.calls);
 const { command, env } = PROGRAMS[job.client]({ ...job, url });

@@ -30,20 +30,15 @@ function inPackage(name: string, pattern: string): string {
   return path;
 }
 
-function opencode({ url, prompt = '', resume, args }: Launch): Program {
+function opencode({ url, prompt, resume, args }: Launch): Program {
   const mock = {
     npm: '@ai-sdk/openai-compatible',
     options: { baseURL: url, apiKey: 'dummy' },
     models: { model: { limit: { context: 200_000, output: 8000 } } },
   };
+  const turn = ['run', ...(resume ? ['--continue'] : []), ...args, prompt ?? ''];
   return {
-    command: [
-      inPackage(`opencode-${PLATFORM}`, 'bin/opencode'),
-      'run',
-      ...(resume ? ['--continue'] : []),
-      ...args,
-      prompt,
-    ],
+    command: [inPackage(`opencode-${PLATFORM}`, 'bin/opencode'), ...(prompt === undefined ? args : turn)],
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: 'mock/model', provider: { mock } }),
       OPENCODE_DISABLE_MODELS_FETCH: '1',
@@ -56,7 +51,7 @@ function opencode({ url, prompt = '', resume, args }: Launch): Program {
   };
 }
 
-function pi({ home, url, prompt = '', resume, args }: Launch): Program {
+function pi({ home, url, prompt, resume, args }: Launch): Program {
   const mock = { baseUrl: url, api: 'openai-completions', apiKey: 'dummy', models: [{ id: 'model' }] };
   fs.mkdirSync(join(home, '.pi/agent'), { recursive: true });
   fs.writeFileSync(join(home, '.pi/agent/models.json'), JSON.stringify({ providers: { mock } }));
@@ -73,8 +68,7 @@ function pi({ home, url, prompt = '', resume, args }: Launch): Program {
       'model',
       ...(resume ? ['--continue'] : []),
       ...args,
-      '-p',
-      prompt,
+      ...(prompt === undefined ? [] : ['-p', prompt]),
     ],
     env: { PI_OFFLINE: '1' },
   };

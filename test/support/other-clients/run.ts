@@ -42,6 +42,10 @@ export async function askClient(
   return { ...report, first, last };
 }
 
+/** Opens the client's terminal interface. Each step waits for a text, then types. */
+export const inTerminal = (client: ClientName, sandbox: Sandbox, steps: Job['steps']): Promise<Report> =>
+  run(client, sandbox, { steps });
+
 /** Opens Codex, and answers its question about new hooks as a user who trusts them would. */
 export async function trustCodexHooks(sandbox: Sandbox): Promise<string> {
   const steps: Job['steps'] = [
@@ -49,5 +53,5 @@ export async function trustCodexHooks(sandbox: Sandbox): Promise<string> {
     ['', '\r'],
     ['shortcuts', ''],
   ];
-  return (await run('codex', sandbox, { steps })).output;
+  return (await inTerminal('codex', sandbox, steps)).output;
 }
