@@ -37,6 +37,8 @@ test('a subagent is named, suggested and run as before, and is described from th
   expect(after.prefix).toContain('You are thatcher.');
   expect(after).toEqual(before);
   expect((await usesOf(w, 'agent', 'thatcher')).uses).toBe(1);
+  const { net_saving: saving } = (await w.json('stats')).clients[0];
+  expect(Math.abs(saving.bytes / (native.first.prefix.length - ours.first.prefix.length) - 1)).toBeLessThan(0.05);
   expect((await ask(w, 'go on', { resume: true })).first.prefix).toBe(ours.first.prefix);
   expect((await ask(w, 'hello')).first.prefix).toContain(`- thatcher: ${THATCHER}`);
   replaceBun(w);

@@ -74,9 +74,10 @@ export function isWorthHiding(items: ListItem[], place: Place): boolean {
   return gains.reduce((sum, gain) => sum + gain, 0) > 2 * SEARCH.cost.bytes;
 }
 
-async function planAnew(id: string, { items, canSearch }: Lists, place: Place): Promise<{ note: Note; offer: Offer }> {
+async function planAnew(id: string, lists: Lists, place: Place): Promise<{ note: Note; offer: Offer }> {
+  const { items, canSearch, isSubagent } = lists;
   const { form, index, context } = place;
-  await catchUp(context);
+  if (!isSubagent) await catchUp(context);
   const [entries, options] = [entriesOf(items, place), optionsOf(form, canSearch)];
   const listing = listingOf(planListing(entries, index.header, context, options), items, form);
   const note = { version: PROTOCOL_VERSION, listing, uids: entries.map(({ record }) => record?.internal.uid ?? null) };
@@ -89,8 +90,8 @@ async function planAnew(id: string, { items, canSearch }: Lists, place: Place): 
   }));
   const offer = await saveOffer(index, context, id, { entries: offered, whole: ['agent', 'skill'] });
   writePrivately(conversationPath(context, id, 'json'), JSON.stringify(note));
-  // A subagent with fewer tools says nothing of what a conversation costs.
-  if (canSearch) saveMeasured(index, context, form.id, { entries, options });
+  // A subagent is shown less, so its lists do not say what a conversation costs.
+  if (!isSubagent) saveMeasured(index, context, form.id, { entries, options });
   return { note, offer };
 }
 

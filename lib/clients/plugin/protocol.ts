@@ -31,6 +31,7 @@ export interface Lists {
   items: ListItem[];
   /** Whether the model may call the search tool. */
   canSearch: boolean;
+  isSubagent?: boolean;
 }
 
 export interface Replacements {

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Context, realOrSelf } from '../../../platform/context.ts';
-import { causeOf, RegistryError } from '../../../platform/errors.ts';
+import { causeOf, describeError, RegistryError } from '../../../platform/errors.ts';
 import { readIfFile, writeAtomic } from '../../../platform/files.ts';
 import { asObject } from '../../../platform/json.ts';
 import { shellQuote } from '../../../platform/shell.ts';
@@ -103,5 +103,11 @@ export const codexSetup: ClientSetup = {
   isInstalled: (context) => readIfFile(hooksPath(context))?.includes('other_client.js') === true,
   install,
   uninstall,
-  check: (context) => [diagnose(context)],
+  check(context) {
+    try {
+      return [diagnose(context)];
+    } catch (error) {
+      return [finding('error', describeError(error))];
+    }
+  },
 };

@@ -49,13 +49,18 @@ export interface ToolCall {
   args?: { name?: string; subagent_type?: string; filePath?: string };
 }
 
+export interface Session {
+  parentID?: string;
+  permission?: Rule[];
+}
+
 type Reply<Data> = Promise<{ data: Data }>;
 
 export interface PluginInput {
   directory: string;
   client: {
     app: { agents(): Reply<Agent[]> };
-    session: { get(request: { path: { id: string } }): Reply<{ parentID?: string; permission?: Rule[] }> };
+    session: { get(request: { path: { id: string } }): Reply<Session> };
     tui: { showToast(request: { body: { message: string; variant: 'info' | 'warning' } }): Promise<unknown> };
     /** The client that plugins are given has no method for the server's list of skills. */
     _client: { get(request: { url: '/skill' }): Reply<Skill[]> };

@@ -2,7 +2,7 @@
 import { standardEntry } from '../../plugin/ask.ts';
 import { type ListItem, type Lists, SEARCH_TOOL } from '../../plugin/protocol.ts';
 import { agentItem } from './agents.ts';
-import { type Agent, accessTo, type PluginInput, type Rule, type Skill, type UserMessage } from './api.ts';
+import { type Agent, accessTo, type PluginInput, type Session, type Skill, type UserMessage } from './api.ts';
 
 export interface Loaded {
   agents: Agent[];
@@ -31,16 +31,16 @@ export async function load(client: PluginInput['client']): Promise<Loaded> {
   return { agents: agents.data, skills: skills.data.flatMap(skillItem).sort((a, b) => a.name.localeCompare(b.name)) };
 }
 
-/** `hidden` are the agents that have lost their descriptions, and `rules` are the session's own. */
+/** `hidden` are the agents that have lost their descriptions. */
 export function listedFor(
   message: UserMessage['message'],
   loaded: Loaded,
   hidden: ListItem[],
-  rules: Rule[] = [],
+  session: Session,
 ): OfferedLists {
   const own = loaded.agents.find(({ name }) => name === message.agent)?.permission ?? [];
   const has = (tool: string): boolean =>
-    message.tools?.[tool] !== false && accessTo(tool, [...own, ...rules]).isOffered;
+    message.tools?.[tool] !== false && accessTo(tool, [...own, ...(session.permission ?? [])]).isOffered;
   const [skill, task] = [accessTo('skill', own), accessTo('task', own)];
   const skills = (has('skill') ? loaded.skills : []).filter(({ name }) => skill.allows(name));
   const agents = (has('task') ? loaded.agents : []).flatMap(({ name, description, mode, native }) => {
@@ -48,5 +48,6 @@ export function listedFor(
     return hidden.find((item) => item.name === name) ?? (description ? agentItem(name, description) : []);
   });
   const items = [...agents, ...skills.filter((item) => !isBuiltIn(item) && !isOurs(item))];
-  return { skills, lists: { conversation: message.sessionID, items, canSearch: has(SEARCH_TOOL.name) } };
+  const [canSearch, isSubagent] = [has(SEARCH_TOOL.name), Boolean(session.parentID)];
+  return { skills, lists: { conversation: message.sessionID, items, canSearch, isSubagent } };
 }

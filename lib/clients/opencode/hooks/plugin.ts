@@ -58,11 +58,11 @@ export default async function agentRegistry({ client, directory }: PluginInput):
     const { id: messageID, sessionID } = message;
     loaded ??= await load(client);
     const { data: session } = await client.session.get({ path: { id: sessionID } });
-    const listed = listedFor(message, loaded, hidden, session.permission);
+    const listed = listedFor(message, loaded, hidden, session);
     if (listed.lists.items.length === 0) return listed;
     const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic).map(({ text }) => text);
     // A subagent's prompt is the model's own, which has just chosen.
-    const turn = session.parentID ? undefined : seen.turn(command ?? typed.join('\n'));
+    const turn = listed.lists.isSubagent ? undefined : seen.turn(command ?? typed.join('\n'));
     const { listing, suggestion: text, note } = (await ask('prompt', { ...listed.lists, turn })) ?? {};
     // Parts are ordered by their ids.
     if (text) parts.push({ id: `${parts.at(-1)?.id}_`, sessionID, messageID, type: 'text', synthetic: true, text });
