@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Kind } from '../catalog/record.ts';
 import type { Context } from '../platform/context.ts';
 
@@ -41,4 +43,16 @@ export interface History {
   marks: string[];
   entriesIn(line: Record<string, unknown>, transcript: Transcript): HistoryEntry[];
   totals(context: Context): ClientTotal[];
+}
+
+/** The paths below a folder whose names match. A folder that cannot be read costs only itself. */
+export function transcriptsBelow(folder: string, name: RegExp): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return name.test(entry.name) ? path : entry.isDirectory() ? transcriptsBelow(path, name) : [];
+    });
+  } catch {
+    return [];
+  }
 }

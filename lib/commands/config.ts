@@ -1,6 +1,4 @@
 import { asObject } from '../platform/json.ts';
-import type { HomeScope } from '../platform/paths.ts';
-import { asProject } from '../setup/install/locations.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import {
   isSettingName,
@@ -9,7 +7,8 @@ import {
   settingFault,
   settingsSchema,
 } from '../store/settings/settings.ts';
-import { change, did, dryRunNote } from './cli/change.ts';
+import { did, dryRunNote } from './cli/change.ts';
+import { changeSettings } from './cli/choice.ts';
 import { DRY_RUN, defineCommand, type Invocation, isDryRun, type Result, UsageError } from './cli/command.ts';
 import { dim, fit, pad } from './cli/style.ts';
 
@@ -58,13 +57,14 @@ function show({ context, terminal, warn }: Invocation, path: string | undefined)
 }
 
 function write(given: Invocation<typeof OPTIONS>, path: string, text: string | undefined): Result {
-  const scope: HomeScope = given.flags.project ? 'project' : 'user';
-  const invocation = scope === 'project' ? { ...given, context: asProject(given.context) } : given;
   const keys = keysOf(path);
   const value = text === undefined ? undefined : valueFrom(text, keys);
-  const fault = value !== undefined && keys.length === 1 && settingFault(keys[0], value, scope);
+  const fault =
+    value !== undefined && keys.length === 1 && settingFault(keys[0], value, given.flags.project ? 'project' : 'user');
   if (fault) throw new UsageError(fault);
-  const file = change(invocation, (transaction) => editSetting(transaction, scope, keys, value));
+  const { file } = changeSettings(given, (transaction, scope) => ({
+    file: editSetting(transaction, scope, keys, value),
+  }));
   const what =
     value === undefined
       ? `${did(isDryRun(given), 'Unset', 'unset')} ${path}`

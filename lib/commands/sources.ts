@@ -1,10 +1,12 @@
 import { basename, join } from 'node:path';
 import type { Upstream } from '../catalog/upstream.ts';
+import { walk } from '../catalog/walk.ts';
 import { hostAdvice } from '../clients/clients.ts';
 import { host } from '../clients/host.ts';
 import { SKILL_FILE } from '../clients/shared/skill-files.ts';
 import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
+import { Fingerprint } from '../platform/fingerprint.ts';
 import { count } from '../platform/text.ts';
 import { asProject } from '../setup/install/locations.ts';
 import { SOURCES_FILE } from '../store/home/team-sources.ts';
@@ -92,9 +94,9 @@ async function list(invocation: Invocation<typeof OPTIONS>): Promise<Result> {
 
 /** Only a client can run a skill, so a source's skills are not taken. Undefined if it has none. */
 function skillsNote({ paths, root, location }: Upstream, context: Context): string | undefined {
-  const glob = new Bun.Glob('**/{SKILL.md,marketplace.json}');
-  const all = paths ?? (root ? [...glob.scanSync({ cwd: root, dot: true })] : []);
-  const skills = all.filter((path) => basename(path) === SKILL_FILE && !path.includes('node_modules')).length;
+  const match = /^(SKILL\.md|marketplace\.json)$/;
+  const all = paths ?? (root ? walk(root, { match }, new Fingerprint()).files.map(({ key }) => key) : []);
+  const skills = all.filter((path) => basename(path) === SKILL_FILE).length;
   if (skills === 0) return undefined;
   return `${location} holds ${count(skills, 'skill')}, which ${host.title} must install itself; the registry then finds them. ${hostAdvice.installSkills(location, all, context)}`;
 }

@@ -1,11 +1,10 @@
 // Claude Code's transcripts, `<config>/projects/<folder>/<conversation>.jsonl`, and its own count of skills' uses.
 
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Kind } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { asObject } from '../../platform/json.ts';
-import type { ClientTotal, History, HistoryEntry, Transcript } from '../history.ts';
+import { type ClientTotal, type History, type HistoryEntry, type Transcript, transcriptsBelow } from '../history.ts';
 import { claudeState } from './places/settings.ts';
 
 type Row = Record<string, unknown>;
@@ -19,19 +18,6 @@ const CALLS = new Map<unknown, [Kind, string]>([
 
 /** A typed or preloaded skill. The client's own commands, such as /clear, put their name first. */
 const TYPED_SKILL = /^<command-message>[^<]*<\/command-message>\s*<command-name>\/?([^<\n]+)<\/command-name>/;
-
-/** A folder that cannot be read costs only itself. */
-function transcriptsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (/\.(jsonl|meta\.json)$/.test(entry.name)) return path;
-      return entry.isDirectory() && entry.name !== 'tool-results' ? transcriptsIn(path) : [];
-    });
-  } catch {
-    return [];
-  }
-}
 
 /** A row's `cwd` follows Claude's `cd`. The transcript lies in a folder that is named after where it began. */
 function startFolder(cwd: string, path: string): string {
@@ -115,7 +101,7 @@ function totals(context: Context): ClientTotal[] {
 }
 
 export const claudeHistory: History = {
-  transcripts: ({ config }) => transcriptsIn(join(config, 'projects')),
+  transcripts: ({ config }) => transcriptsBelow(join(config, 'projects'), /\.(jsonl|meta\.json)$/),
   marks: [
     '"assistant"',
     '<command-message>',

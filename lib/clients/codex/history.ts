@@ -1,11 +1,10 @@
 // Codex's transcripts, `<home>/sessions/<date>/rollout-<time>-<conversation>.jsonl`. It has no tool for skills, so a
 // use is a skill that the user called as `$name`, or a command that read a SKILL.md.
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Context } from '../../platform/context.ts';
 import { asObject } from '../../platform/json.ts';
-import type { History, HistoryEntry, Transcript } from '../history.ts';
+import { type History, type HistoryEntry, type Transcript, transcriptsBelow } from '../history.ts';
 import { folderFromEnv } from '../shared/places.ts';
 
 type Row = Record<string, unknown>;
@@ -46,10 +45,7 @@ function entriesIn(row: Row, { path, modified }: Transcript): HistoryEntry[] {
 }
 
 export const codexHistory: History = {
-  transcripts(context) {
-    const cwd = join(codexFolder(context), 'sessions');
-    return existsSync(cwd) ? [...new Bun.Glob('**/*.jsonl').scanSync({ cwd, absolute: true })] : [];
-  },
+  transcripts: (context) => transcriptsBelow(join(codexFolder(context), 'sessions'), /\.jsonl$/),
   marks: ['"name":"SKILL.md"', '<skill>\\n<name>'],
   entriesIn,
   totals: () => [],
