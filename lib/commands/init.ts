@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { savingsLine } from '../conversation/figures.ts';
-import { asProject } from '../setup/install/locations.ts';
+import { asProject } from '../setup/as-project.ts';
 import { type SurveyScope, survey } from '../store/move/survey.ts';
 import { nameMatcher } from '../store/resolve/exclusion.ts';
 import type { Transaction } from '../store/transaction.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { causeOf, RegistryError } from '../platform/errors.ts';
 import { LIMITS } from '../platform/limits.ts';
-import { asProject } from '../setup/install/locations.ts';
+import { asProject } from '../setup/as-project.ts';
 import { registerRuntime } from '../store/move/runtime-agents.ts';
 import { change, did, dryRunNote } from './cli/change.ts';
 import { DRY_RUN, defineCommand, isDryRun, UsageError } from './cli/command.ts';

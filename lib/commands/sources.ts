@@ -8,7 +8,7 @@ import type { Context } from '../platform/context.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { Fingerprint } from '../platform/fingerprint.ts';
 import { count } from '../platform/text.ts';
-import { asProject } from '../setup/install/locations.ts';
+import { asProject } from '../setup/as-project.ts';
 import { SOURCES_FILE } from '../store/home/team-sources.ts';
 import { editSetting } from '../store/settings/edit-settings.ts';
 import { isTrusted } from '../store/settings/settings.ts';

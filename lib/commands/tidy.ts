@@ -3,7 +3,7 @@ import { collectionOf } from '../governance/duplicates.ts';
 import { canRun, isIn, type Step, TidyPlan } from '../governance/tidy-plan.ts';
 import { RegistryError } from '../platform/errors.ts';
 import { count, someOf } from '../platform/text.ts';
-import { asProject } from '../setup/install/locations.ts';
+import { asProject } from '../setup/as-project.ts';
 import { disable } from '../store/settings/disable.ts';
 import { belongsToProject, exclusionFor } from '../store/settings/name-lists.ts';
 import { inspect } from '../store/transact.ts';

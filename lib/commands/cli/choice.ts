@@ -4,7 +4,7 @@ import { type IndexedAgent, isOfKind, type KindChoice, nounFor } from '../../cat
 import { RegistryError } from '../../platform/errors.ts';
 import type { HomeScope } from '../../platform/paths.ts';
 import { someOf } from '../../platform/text.ts';
-import { asProject } from '../../setup/install/locations.ts';
+import { asProject } from '../../setup/as-project.ts';
 import { type Exclusion, isGlob } from '../../store/resolve/exclusion.ts';
 import type { Choice } from '../../store/settings/name-lists.ts';
 import type { Transaction } from '../../store/transaction.ts';

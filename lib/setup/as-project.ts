@@ -1,5 +1,5 @@
-import { type Context, canBeProject, realOrSelf } from '../../platform/context.ts';
-import { RegistryError } from '../../platform/errors.ts';
+import { type Context, canBeProject, realOrSelf } from '../platform/context.ts';
+import { RegistryError } from '../platform/errors.ts';
 
 /** For `--project`: a folder that is in no project yet becomes one. */
 export function asProject(context: Context): Context {
