@@ -1,21 +1,20 @@
 /**
- * Prints the figures of docs/ranking.md. Usage: bun bench/accuracy.ts [DATA] [--tune-peers]
+ * Prints the figures of docs/ranking.md: the shipped model on the held-out data. Usage: bun bench/accuracy.ts DATA
  *
- * It trains once for each fold, which takes minutes. `--tune-peers` prints only the peers' grid of boosts.
+ * `--tune-peers` prints only the peers' grid of boosts, on the training data.
  */
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { DEFAULT_DATA, FOLDS, readData } from '../scripts/train/data.ts';
-import { trainer } from '../scripts/train/fit.ts';
-import { LeftOut } from './accuracy/measure.ts';
-import { printAccuracy, printCalibration, printPeerTuning, printRestraint } from './accuracy/tables.ts';
+import { dataFolder } from '../scripts/data-folder.ts';
+import { readAgents, readData } from '../scripts/train/data.ts';
+import { printAccuracy, printParts, printPeerTuning, printRestraint } from './accuracy/tables.ts';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'tune-peers': { type: 'boolean' } } });
-const data = readData(positionals[0] ?? DEFAULT_DATA);
+const folder = dataFolder(positionals[0], 'agents', 'sets', 'more-sets', 'turns', 'choices');
+const { data, heldOut } = readData(folder);
 if (values['tune-peers']) printPeerTuning(data);
 else {
-  const learn = trainer(data);
-  const leftOut = new LeftOut(FOLDS.map((fold) => learn(fold)));
-  printAccuracy(data, leftOut);
-  printRestraint(data, leftOut);
-  printCalibration(data, leftOut);
+  printAccuracy(data.voltagent, heldOut);
+  printParts(data.voltagent, heldOut);
+  printRestraint(data.voltagent, readAgents(join(folder, 'choices/skills')), heldOut);
 }

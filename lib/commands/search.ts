@@ -33,6 +33,7 @@ export const command = defineCommand({
       ? (await import('../conversation/explanation.ts')).explainSearch(index, query, found, {
           kind: flags.kind ?? 'all',
           now: context.now(),
+          situation: (await import('../conversation/situation.ts')).situationHere(context),
         })
       : undefined;
     return {

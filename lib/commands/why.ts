@@ -1,5 +1,6 @@
 import { Directory } from '../catalog/directory.ts';
 import { HookDecision } from '../conversation/explanation.ts';
+import { situationHere } from '../conversation/situation.ts';
 import { checkQuery, roundScore } from '../governance/discovery.ts';
 import { shellQuote } from '../platform/shell.ts';
 import { count } from '../platform/text.ts';
@@ -38,7 +39,7 @@ export const command = defineCommand({
     if (!prompt) return { json: about, count: 1, lines: () => [title, ...listingLines] };
 
     const doc = index.docOf(agent);
-    const decision = new HookDecision(index, prompt, context.now());
+    const decision = new HookDecision(index, prompt, context.now(), { situation: situationHere(context) });
     const { ranking, ranked } = decision;
     const at = ranked.findIndex((verdict) => verdict.doc === doc);
     const score = ranked[at]?.score;

@@ -3,7 +3,15 @@ import { host } from '../clients/host.ts';
 import { explain, wordsAgainst } from '../search/query/explain.ts';
 import { blockReason, obstacleOf, type Verdict } from '../search/query/judgement.ts';
 import { Ranking } from '../search/query/rank.ts';
-import { candidates, isPlainlyNoTask, isTwin, kindOffered, type SuggestOptions, suggest } from '../search/suggest.ts';
+import {
+  candidates,
+  isPlainlyNoTask,
+  isTwin,
+  kindOffered,
+  reasonToHold,
+  type SuggestOptions,
+  suggest,
+} from '../search/suggest.ts';
 import { reasonToSkip, typedText } from '../search/text/typed.ts';
 import type { TermMatch } from '../search/types.ts';
 import type { RegistryIndex } from '../store/index/registry-index.ts';
@@ -23,6 +31,9 @@ export type Cause =
   | 'stale'
   | 'blocked'
   | 'ruled_out'
+  | 'other_stack'
+  | 'loaded'
+  | 'ignored'
   | 'not_for'
   | 'no_match'
   | 'no_task'
@@ -31,6 +42,11 @@ export type Cause =
   | 'crowded_out';
 
 type Finding = [cause: Cause, clause: string];
+
+const HELD = {
+  loaded: 'this conversation has it already',
+  ignored: 'it has been suggested again and again, and seldom or never run',
+};
 
 function standingBar(agent: IndexedAgent): Finding | undefined {
   if (agent.excluded) return ['disabled', 'it is disabled'];
@@ -42,7 +58,7 @@ function standingBar(agent: IndexedAgent): Finding | undefined {
   return agent.status === 'deprecated' ? ['deprecated', 'it is deprecated'] : undefined;
 }
 
-/** What the hook does with a prompt that opens a conversation, and why. */
+/** What the hook does with a prompt in a situation, and why. */
 export class HookDecision {
   readonly ranking: Ranking;
   /** Every match that may be offered, best first. */
@@ -52,15 +68,18 @@ export class HookDecision {
 
   constructor(index: RegistryIndex, prompt: string, now: Date, more: Partial<SuggestOptions> = {}) {
     this.options = { ...index.header.settings, now, ...more };
-    this.ranking = new Ranking(index.search, typedText(prompt), kindOffered(this.options));
+    this.ranking = new Ranking(index.search, typedText(prompt), kindOffered(this.options), this.options.situation);
     this.ranked = candidates(index.search, this.ranking, this.options, index.search.size);
     this.chosen = suggest(index.search, prompt, this.options);
   }
 
   get summary(): string {
     if (this.chosen.length > 0) return `The hook would suggest ${this.chosen.map(({ agent }) => agent.id).join(', ')}.`;
+    const [best] = this.ranked;
+    const held = best?.state === 'credible' && `${best.agent.id} is the best match, but ${this.outcome(best.doc)[1]}`;
     const cause =
-      reasonToSkip(this.ranking.prompt) ?? `no agent that it may suggest scores ${this.options.threshold} or more`;
+      reasonToSkip(this.ranking.prompt) ??
+      (held || `no agent that it may suggest scores ${this.options.threshold} or more`);
     return `The hook would stay silent: ${cause}.`;
   }
 
@@ -91,11 +110,17 @@ export class HookDecision {
     }
     if (own?.state === 'credible') {
       if (isPlainlyNoTask(this.ranking.query, this.options)) return ['no_task', 'the prompt does not read as a task'];
+      const held = reasonToHold(own, this.options);
+      if (held) return [held, HELD[held]];
+      const better = this.chosen.length === 0 && this.ranked[0];
+      if (better) return ['crowded_out', `the hook holds back a better match, ${better.agent.id}, and so stays silent`];
       const twin = this.chosen.find(({ agent }) => isTwin(own, agent));
       return twin
         ? ['twin', `it is too like a better match, ${twin.agent.id}`]
         : ['crowded_out', `only the best ${suggestions} are suggested`];
     }
+    if (!own && this.ranking.isForOtherStack(doc))
+      return ['other_stack', 'it is for a language or framework that neither this project nor the prompt has'];
     const against = wordsAgainst(this.ranking, doc);
     if (against.length > 0) return ['not_for', `its description says that it is not for: ${against.join(', ')}`];
     return own
@@ -114,9 +139,9 @@ export function explainSearch(
   index: RegistryIndex,
   query: string,
   found: Verdict[],
-  { kind, now }: { kind: KindChoice; now: Date },
+  { kind, now, situation }: { kind: KindChoice } & Pick<SuggestOptions, 'now' | 'situation'>,
 ): { results: Explanation[]; verdict: string } {
-  const decision = new HookDecision(index, query, now);
+  const decision = new HookDecision(index, query, now, { situation });
   const ranking = new Ranking(index.search, query, kind);
   const results = found.map(({ agent, doc }) => {
     const { suggests, reason } = decision.about(agent, doc);

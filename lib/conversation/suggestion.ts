@@ -7,9 +7,9 @@ import type { Context } from '../platform/context.ts';
 import { plainLine } from '../platform/text.ts';
 import type { Verdict } from '../search/query/judgement.ts';
 import { type SuggestOptions, suggest } from '../search/suggest.ts';
-import { clientName, readUse, recordUse, type Use, type UseLookup, useOfRecord } from '../store/use/record.ts';
+import { clientName, recordUse } from '../store/use/record.ts';
 import type { Offer } from './offer.ts';
-import { projectStack } from './project-stack.ts';
+import { situationHere } from './situation.ts';
 import { conversationPath, readState, writeState } from './state.ts';
 
 export interface Turn {
@@ -47,12 +47,7 @@ export function heardIn(context: Context, { conversation, position }: Omit<Turn,
 /** All that the ranker is told beside the prompt. */
 export function suggestOptions({ index, has, client }: Offer, context: Context, turn: Turn): SuggestOptions {
   const { previous, files, hasRun } = turn;
-  let lookup: UseLookup | undefined;
-  const useOf = (record: IndexedAgent): Use => {
-    lookup ??= readUse(context);
-    return useOfRecord(lookup, record);
-  };
-  const situation = { stack: projectStack(context, turn.folder), previous, files, isLoaded: hasRun, useOf };
+  const situation = { ...situationHere(context, turn.folder), previous, files, isLoaded: hasRun };
   return { ...index.header.settings, now: context.now(), client, canOffer: has, situation };
 }
 

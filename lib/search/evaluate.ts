@@ -1,12 +1,14 @@
 import type { SearchIndex } from './query/index-reader.ts';
 import { isFindable } from './query/judgement.ts';
 import { Ranking } from './query/rank.ts';
+import type { Situation } from './situation/situation.ts';
 import { type SuggestOptions, suggest } from './suggest.ts';
 
 export interface LabelledPrompt {
   prompt: string;
   /** Any of these names is right. Empty: nothing should be suggested. */
   expect: string[];
+  situation?: Situation;
 }
 
 export interface Miss extends LabelledPrompt {
@@ -56,10 +58,13 @@ function severity({ kind, got }: Miss): number {
 export function evaluate(index: SearchIndex, cases: LabelledPrompt[], options: SuggestOptions): Evaluation {
   const sums = { first: 0, three: 0, ndcg: 0, right: 0, wrong: 0, noise: 0, silent: 0 };
   const misses: Miss[] = [];
-  for (const { prompt, expect } of cases) {
-    const hits = new Ranking(index, prompt).hits({ limit: NDCG_DEPTH, accept: (doc) => isFindable(index.record(doc)) });
+  for (const { prompt, expect, situation } of cases) {
+    const hits = new Ranking(index, prompt, 'all', situation).hits({
+      limit: NDCG_DEPTH,
+      accept: (doc) => isFindable(index.record(doc)),
+    });
     const top = hits.map(({ doc, score }) => ({ name: index.record(doc).declared_name, score }));
-    const spoken = suggest(index, prompt, options).map(({ agent }) => agent.declared_name);
+    const spoken = suggest(index, prompt, { ...options, situation }).map(({ agent }) => agent.declared_name);
     const miss = (kind: Miss['kind']): void => {
       sums[kind]++;
       misses.push({ prompt, expect, kind, got: top.slice(0, HITS_SHOWN) });

@@ -2,17 +2,17 @@ import type { Kind } from '../catalog/record.ts';
 import type { HashTable } from './hash.ts';
 
 /** Raise it when the layout, the way text is read or the learnt tables change: saved indexes are then rebuilt. */
-export const INDEX_VERSION = 11;
+export const INDEX_VERSION = 12;
 
 /** `notFor` is what the description says that the agent is not for. */
 export const TEXT_FIELDS = ['name', 'description', 'examples', 'body', 'notFor'] as const;
 export type TextField = (typeof TEXT_FIELDS)[number];
 
 /**
- * The other fields are looked up, and not scored: a whole name, a whole trigger, the first words of either, and a
- * word of a name with a letter missing.
+ * The other fields are looked up, and not scored: a whole name, a whole trigger, the first words of either, a
+ * word of a name with a letter missing, and a phrase that the description quotes.
  */
-export const FIELDS = [...TEXT_FIELDS, 'fullName', 'trigger', 'phraseStart', 'typo'] as const;
+export const FIELDS = [...TEXT_FIELDS, 'fullName', 'trigger', 'phraseStart', 'typo', 'cue'] as const;
 export type IndexField = (typeof FIELDS)[number];
 
 export const KINDS: Kind[] = ['agent', 'skill'];
@@ -38,6 +38,11 @@ export interface Segment extends HashTable {
   kinds: Uint8Array;
   /** For each text field, the number of terms that each document has there. */
   lengths: Uint16Array;
+  /** For each document, its meaning as `DIMENSIONS` numbers, and their signs as `SIGN_WORDS`. */
+  vectors: Int8Array;
+  signs: Uint32Array;
+  /** For each document, the technologies that it is for, as `SUBJECT_LENGTH` numbers. */
+  subjects: Uint16Array;
   /** For each kind, its `Totals`. */
   totals: Uint32Array;
 }

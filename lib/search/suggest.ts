@@ -4,7 +4,7 @@ import type { SearchIndex } from './query/index-reader.ts';
 import { obstacleOf, type Verdict } from './query/judgement.ts';
 import type { Query } from './query/query.ts';
 import { Ranking } from './query/rank.ts';
-import { isAtHand, type Situation, welcomeOf } from './situation/situation.ts';
+import { habitOf, isAtHand, type Situation, type UseCounts, welcomeOf } from './situation/situation.ts';
 import { jaccard, LEAST_SIMILARITY } from './text/similarity.ts';
 import { reasonToSkip, typedText } from './text/typed.ts';
 
@@ -45,8 +45,10 @@ export const kindOffered = ({ skills }: SuggestOptions): KindChoice => (skills =
 const NO_TASK = -5;
 
 /** A user who lowers the threshold has asked to hear of weak matches too. */
-export function isPlainlyNoTask({ classes, named, triggered }: Query, { threshold }: SuggestOptions): boolean {
-  return classes.task < NO_TASK && named.length + triggered.length === 0 && threshold >= DEFAULT_THRESHOLD;
+export function isPlainlyNoTask({ classes, named, triggered, cued }: Query, { threshold }: SuggestOptions): boolean {
+  return (
+    classes.task < NO_TASK && named.length + triggered.length + cued.length === 0 && threshold >= DEFAULT_THRESHOLD
+  );
 }
 
 /** The best matches that may be offered, scored among themselves. */
@@ -61,26 +63,38 @@ export function candidates(index: SearchIndex, ranking: Ranking, options: Sugges
       !obstacleOf(agent, ranking.prompt, options.now)
     );
   };
-  return ranking.hits({ limit, accept, depth: Math.max(limit, DEPTH) }).map((hit) => ({
+  const useOf = (doc: number): UseCounts | undefined => options.situation?.useOf?.(records.get(doc) as IndexedAgent);
+  const hits = ranking.hits({ limit, accept, depth: Math.max(limit, DEPTH), bonus: (doc) => habitOf(useOf(doc)) });
+  return hits.map((hit) => ({
     ...hit,
     agent: records.get(hit.doc) as IndexedAgent,
     state: hit.score >= options.threshold ? 'credible' : 'weak',
   }));
 }
 
+/** Why a good match is not worth a line. One that the prompt names always is. */
+export function reasonToHold(
+  { agent, score, named }: Verdict,
+  { situation = {}, threshold }: SuggestOptions,
+): 'loaded' | 'ignored' | undefined {
+  if (named) return undefined;
+  if (isAtHand(agent, situation)) return 'loaded';
+  return score * welcomeOf(situation.useOf?.(agent)) < threshold ? 'ignored' : undefined;
+}
+
 /** The agents and skills to mention for a prompt, best first. The hook, `eval`, `why` and the benchmarks all ask here. */
 export function suggest(index: SearchIndex, prompt: string, options: SuggestOptions): Verdict[] {
   const text = typedText(prompt);
   if (reasonToSkip(text)) return [];
-  const ranking = new Ranking(index, text, kindOffered(options));
+  const ranking = new Ranking(index, text, kindOffered(options), options.situation);
   if (isPlainlyNoTask(ranking.query, options)) return [];
   const chosen: Verdict[] = [];
   for (const verdict of candidates(index, ranking, options, CANDIDATES)) {
-    const { situation = {} } = options;
-    if (!verdict.named && isAtHand(verdict.agent, situation)) break;
-    if (!verdict.named && verdict.score * welcomeOf(situation.useOf?.(verdict.agent)) < options.threshold) break;
     if (verdict.state !== 'credible' || chosen.length >= options.suggestions) break;
-    if (!chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
+    const isHeld = reasonToHold(verdict, options) !== undefined;
+    // Where the best is held back, the next is no better than it was.
+    if (isHeld && chosen.length === 0) break;
+    if (!isHeld && !chosen.some(({ agent }) => isTwin(verdict, agent))) chosen.push(verdict);
   }
   return chosen;
 }

@@ -2,7 +2,18 @@ import type { Coefficients } from '../../lib/search/model/model.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 import { type Case, type Data, isNone, isTask, type LabelledSet } from './data.ts';
 import { draw, randomFrom, shortened, withTwins } from './registries.ts';
-import { forStarters, isFor, putTo, setTrials, smallRegistries, starters, type Trial, weighed } from './trials.ts';
+import {
+  forStarters,
+  inProjects,
+  isFor,
+  putTo,
+  setTrials,
+  smallRegistries,
+  starters,
+  type Trial,
+  turnTrials,
+  weighed,
+} from './trials.ts';
 
 /** Trials of one sort, and what they weigh in all in each model. The weights decide where a score of 0.5 falls. */
 export interface TrialGroup extends Partial<Record<keyof Coefficients['confidence'], number>> {
@@ -75,79 +86,76 @@ export function confidenceTrials(data: Data): TrialGroup[] {
     );
   const chatterIn = (registries: typeof small, count: number): Trial[] =>
     even(registries.flatMap(({ agents, fold }) => putTo(agents, some(chatter, count, fold))));
-  const silent = (trials: Trial[], weight: number): TrialGroup => ({
-    trials,
-    clearMatch: weight * 7.5,
-    taskTurn: weight * 1.3,
-  });
+  const inOneLine = (count: number, isPresent: boolean): Trial[] =>
+    even(
+      oneLine.flatMap((agents) =>
+        putTo(
+          agents,
+          some(
+            specialised.filter((one) => isFor(agents, one) === isPresent),
+            count,
+          ),
+        ),
+      ),
+    );
+  // Real turns are labelled for one collection. Without others of every size, the fit would learn to know that one.
+  const others = [...data.collections].flatMap(([name, agents]) => (name.startsWith('VoltAgent') ? [] : agents));
+  const homes = [30, 60, 100, 158, 60, 100, 158, 158].map((size, at) =>
+    [...draw(data.voltagent, size, random), ...draw(others, [10, 0, 300, 700, 60, 30, 100, 0][at] ?? 0, random)].map(
+      (agent) => (at % 4 === 3 ? shortened(agent) : agent),
+    ),
+  );
+  const inHomes = (cases: Case[], count: number): Trial[] =>
+    even(homes.flatMap((agents) => putTo(agents, withTwins(some(cases, count), agents))));
+  const inNarrow = (cases: Case[], count: number): Trial[] =>
+    even(narrow.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(cases, count, fold), agents))));
 
   return [
     // Tasks.
-    { trials: setTrials(sets, 1), clearMatch: 46 },
-    { trials: sample(brief, 100), clearMatch: 16 },
-    { trials: setTrials(data.writtenSets, 1), clearMatch: 6 },
-    { trials: inSmall(12, true), clearMatch: 10 },
-    { trials: even([...putTo(data.voltagent, terse), ...putTo(starters, forStarters(terse))]), clearMatch: 6 },
+    { clearMatch: 46, trials: inProjects(setTrials(sets, 1), data) },
+    { clearMatch: 16, trials: sample(brief, 100) },
+    { clearMatch: 6, trials: setTrials(data.writtenSets, 1) },
+    { clearMatch: 10, trials: inSmall(12, true) },
+    { clearMatch: 15, trials: even([...putTo(data.voltagent, terse), ...putTo(starters, forStarters(terse))]) },
     {
-      trials: even([
-        ...putTo(data.voltagent, some(writtenTasks, 1200)),
-        ...putTo(starters, forStarters(some(writtenTasks, 1200))),
-      ]),
-      clearMatch: 4,
-    },
-    { trials: even(putTo(data.voltagent, tasks)), taskTurn: 8 },
-    { trials: even(putTo(starters, forStarters(tasks))), taskTurn: 2 },
-    {
+      clearMatch: 8,
       trials: even(
-        oneLine.flatMap((agents) =>
-          putTo(
-            agents,
-            some(
-              specialised.filter((one) => isFor(agents, one)),
-              15,
-            ),
-          ),
+        inProjects(
+          [
+            ...putTo(data.voltagent, some(writtenTasks, 1200)),
+            ...putTo(starters, forStarters(some(writtenTasks, 1200))),
+          ],
+          data,
         ),
       ),
-      clearMatch: 4,
     },
+    { clearMatch: 4, trials: inOneLine(15, true) },
+    { clearMatch: 10, trials: inHomes(inProjects([...terse, ...writtenTasks], data), 200) },
+    { taskTurn: 8, trials: turnTrials(data.voltagent, tasks, 1) },
+    { taskTurn: 2, trials: even(putTo(starters, forStarters(tasks))) },
+    { taskTurn: 3, trials: inHomes(tasks, 150) },
     // Tasks whose agent is not there.
-    { trials: sample(sets, 80).map((trial) => ({ ...trial, without: trial.expect })), clearMatch: 3 },
-    { trials: inSmall(6, false), clearMatch: 12 },
     {
-      trials: even(
-        oneLine.flatMap((agents) =>
-          putTo(
-            agents,
-            some(
-              specialised.filter((one) => !isFor(agents, one)),
-              30,
-            ),
-          ),
-        ),
-      ),
-      clearMatch: 9,
+      clearMatch: 60,
+      taskTurn: 8,
+      trials: inProjects(sample(sets, 200), data).map((trial) => ({ ...trial, without: trial.expect })),
     },
+    { clearMatch: 12, trials: inSmall(6, false) },
+    { clearMatch: 9, trials: inOneLine(30, false) },
+    { clearMatch: 14, taskTurn: 1.5, trials: inNarrow(specialised, 150) },
+    { taskTurn: 2, trials: inNarrow(tasks, 60) },
     {
-      trials: even(
-        narrow.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(specialised, 150, fold), agents))),
-      ),
-      clearMatch: 14,
       taskTurn: 1.5,
+      trials: even(small.flatMap(({ agents, fold }) => putTo(agents, withTwins(some(tasks, 6, fold), agents)))),
     },
-    {
-      trials: even(
-        [...narrow, ...small].flatMap(({ agents, fold }) => putTo(agents, withTwins(some(tasks, 8, fold), agents))),
-      ),
-      taskTurn: 3,
-    },
-    { trials: even(putTo(starters, otherFields)), clearMatch: 8 },
+    { clearMatch: 8, trials: even(putTo(starters, otherFields)) },
     // Turns that need no agent.
-    silent(even(putTo(data.voltagent, none)), 28),
-    silent(even(putTo(data.voltagent, writtenNone)), 2),
-    silent(even(putTo(starters, some(chatter, 1200))), 12),
-    silent(chatterIn(sets, 80), 6),
-    silent(chatterIn(brief, 60), 3),
-    silent(chatterIn(small, 6), 4),
+    { clearMatch: 220, taskTurn: 30, trials: turnTrials(data.voltagent, none, 1) },
+    { clearMatch: 90, taskTurn: 12, trials: inHomes(none, 250) },
+    { clearMatch: 15, taskTurn: 2.6, trials: even(putTo(data.voltagent, writtenNone)) },
+    { clearMatch: 90, taskTurn: 12, trials: even(putTo(starters, some(chatter, 1200))) },
+    { clearMatch: 45, taskTurn: 8, trials: chatterIn(sets, 80) },
+    { clearMatch: 22, taskTurn: 4, trials: chatterIn(brief, 60) },
+    { clearMatch: 30, taskTurn: 5, trials: chatterIn(small, 6) },
   ];
 }

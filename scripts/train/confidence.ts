@@ -1,6 +1,6 @@
 import { type Coefficients, sigmoid, type Values } from '../../lib/search/model/model.ts';
 import { RIVALS, signals } from '../../lib/search/query/confidence.ts';
-import { Ranking } from '../../lib/search/query/rank.ts';
+import { Ranking, shareOf } from '../../lib/search/query/rank.ts';
 import type { TrialGroup } from './confidence-trials.ts';
 import { descend } from './descend.ts';
 import { indexOf, type Learnt } from './registries.ts';
@@ -8,30 +8,31 @@ import type { Trial } from './trials.ts';
 
 type ModelName = keyof Coefficients['confidence'];
 
-/** There are only 125 real tasks to fit `taskTurn` to, so it reads few signals. */
+/** There are under 400 real tasks to fit `taskTurn` to, so it reads few signals. */
 const SIGNALS: Record<ModelName, string> = {
-  clearMatch: `constant cappedTask length chatter relevance lead size coverage purposeCoverage nameCoverage terseRequest
-    pairs foreign missedName missedNeed needCoverage brevity briefInLarge rareInBrief`,
-  taskTurn: 'constant task turn length likeliestNeed relevance needCoverage foreign size missedNeed',
+  clearMatch: `constant cappedTask length chatter relevance lead size coverage purposeCoverage terseRequest pairs foreign
+    missedName meaning everyday unfit brevity rareInBrief`,
+  taskTurn: `constant task cappedTask turn length meaning everyday earlier fit unfit unconfirmed size purposeCoverage
+    nameCoverage terseRequest`,
 };
 /** What a right suggestion is worth against a wrong one. */
-const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 3.5, taskTurn: 1 };
-/** A runner-up with this share of the best relevance is usually named too. */
+const RIGHT_WEIGHT: Record<ModelName, number> = { clearMatch: 3, taskTurn: 1.25 };
+/** A runner-up with this share of the best one's score is usually named too. */
 const CLOSE_BEHIND = 0.8;
 
 /** The signals of a trial's best match, and whether a right agent is first or close behind. */
 function observe(
-  { agents, prompt, expect, without = [], weight }: Trial,
+  { agents, prompt, expect, without = [], weight, situation }: Trial,
   learnt: Learnt,
 ): { values: Values; isRight: boolean; weight: number }[] {
-  const ranking = new Ranking(indexOf(agents, learnt), prompt);
+  const ranking = new Ranking(indexOf(agents, learnt), prompt, 'all', situation);
   const nameOf = (doc: number): string => agents[doc]?.name ?? '';
   const isPresent = (doc: number): boolean => !without.includes(nameOf(doc));
-  const [best, ...rivals] = ranking.matches(1 + RIVALS, isPresent);
+  const [best, ...rivals] = ranking.matches(1 + RIVALS, { accept: isPresent });
   // The models have no say where nothing matches or an agent is named.
   if (!best || ranking.query.named.some(isPresent)) return [];
   const isRight = [best, ...rivals.slice(0, 2)].some(
-    ({ doc, relevance }) => expect.includes(nameOf(doc)) && relevance >= best.relevance * CLOSE_BEHIND,
+    ({ doc, relevance }) => expect.includes(nameOf(doc)) && shareOf(relevance, best.relevance) >= CLOSE_BEHIND,
   );
   return [{ values: signals(ranking.index, ranking.query, ranking.clauses, [best, ...rivals]), isRight, weight }];
 }

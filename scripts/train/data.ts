@@ -2,12 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAgent } from '../../lib/clients/parse.ts';
 import type { LabelledPrompt } from '../../lib/search/evaluate.ts';
+import { stackOf } from '../../lib/search/situation/stack.ts';
 import type { SearchDocument } from '../../lib/search/types.ts';
 
-export const DEFAULT_DATA = join(import.meta.dir, '../../../shared/data');
-
-/** Every repository of turns, and every author, is in one fold. A fold is judged by what was learnt from the others. */
-export const FOLDS = [0, 1, 2, 3, 4, 5];
+/** Every repository of turns, and every author, is in one fold. A fold is read by what was learnt from the others. */
+export const FOLDS = [0, 1, 2, 3];
 
 export interface Case extends LabelledPrompt {
   fold: number;
@@ -17,6 +16,8 @@ export interface Case extends LabelledPrompt {
   label?: 'task' | 'unsure' | 'none';
   /** Where a real turn was typed. */
   repo?: string;
+  /** The person's turn before. */
+  previous?: string | null;
   /** A written example that reads as a turn in the middle of a conversation. */
   isMidway?: boolean;
   /** For a near miss, the names that are wrong. */
@@ -47,9 +48,10 @@ export interface Data {
   voltagent: SearchDocument[];
   turns: Case[];
   written: Case[];
-  /** Real turns that nothing is learnt from. */
-  checkTurns: Case[];
 }
+
+/** What nothing is learnt from, and no choice is made by. */
+export type HeldOut = Pick<Data, 'sets' | 'moreSets' | 'turns'>;
 
 /** Every agent below a folder, in path order. */
 export function readAgents(folder: string): SearchDocument[] {
@@ -73,10 +75,11 @@ function readCases(path: string, foldOf: (row: Partial<Case>, at: number) => num
 
 const inTurn = (_: unknown, at: number): number => at % FOLDS.length;
 
+/** "orchestkit" and "orchestkit-agents" have one author. */
+const authorOf = (name: string): string => name.replace(/-agents$/, '');
+
 function readSets(folder: string): LabelledSet[] {
   const names = readdirSync(folder).sort();
-  // "orchestkit" and "orchestkit-agents" have one author.
-  const authorOf = (name: string): string => name.replace(/-agents$/, '');
   const authors = [...new Set(names.map(authorOf))];
   return names.map((name) => {
     const fold = inTurn(name, authors.indexOf(authorOf(name)));
@@ -103,28 +106,69 @@ function readWrittenSets(collections: Data['collections']): LabelledSet[] {
   });
 }
 
-export function readData(folder: string): Data {
+/** The third of these names whose SHA-256 is lowest: a rule that takes no look at the data. */
+function setAside(names: string[]): string[] {
+  const hash = (name: string): string => Bun.SHA256.hash(name, 'hex');
+  const all = [...new Set(names)].sort((a, b) => (hash(a) < hash(b) ? -1 : 1));
+  return all.slice(0, Math.floor(all.length / 3));
+}
+
+/** It is the one set whose prompts paraphrase, and it has one author, so it is held out whole. */
+const HELD_OUT_SET = 'toole';
+
+type Projects = Record<string, { manifests: string[]; dependencies: string[]; extensions: Record<string, number> }>;
+
+function readTurns(folder: string): { turns: Case[]; heldOut: Case[] } {
+  const projects: Projects = JSON.parse(readFileSync(join(folder, 'turns/projects.json'), 'utf8'));
+  const files = ['turns/turns.jsonl', 'turns/more-turns.jsonl', 'sets/voltagent/real-turns.jsonl'];
+  const all = files.flatMap((file) => readCases(join(folder, file), () => 0));
+  const aside = setAside(Object.keys(projects));
+  const isAside = ({ repo = '' }: Case): boolean => aside.includes(repo);
+  const ownerOf = ({ repo = '' }: Case): string => repo.slice(0, repo.indexOf('/'));
+  // Dealt out by size, so that the folds come out alike.
+  const owners = [
+    ...Map.groupBy(
+      all.filter((one) => !isAside(one)),
+      ownerOf,
+    ),
+  ]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([owner]) => owner);
+  const stacks = new Map(
+    Object.entries(projects).map(([repo, { manifests, dependencies, extensions }]) => {
+      const files = Object.entries(extensions).flatMap(([ending, count]) => Array(count).fill(`file${ending}`));
+      return [repo, stackOf([...manifests, ...files], dependencies)];
+    }),
+  );
+  const placed = all.map((one) => ({
+    ...one,
+    fold: inTurn(one, Math.max(0, owners.indexOf(ownerOf(one)))),
+    situation: { stack: stacks.get(one.repo ?? ''), previous: one.previous ? [one.previous] : [] },
+  }));
+  return { turns: placed.filter((one) => !isAside(one)), heldOut: placed.filter(isAside) };
+}
+
+export function readData(folder: string): { data: Data; heldOut: HeldOut } {
   const names = readdirSync(join(folder, 'agents')).sort();
   const collections = new Map(names.map((name) => [name, readAgents(join(folder, 'agents', name))]));
-  const turnsPath = join(folder, 'turns/turns.jsonl');
-  const owner = (repo = ''): string => repo.slice(0, repo.indexOf('/'));
-  const owners = [...new Set(readLines<Case>(turnsPath).map(({ repo }) => owner(repo)))].sort();
-  const byOwner = ({ repo }: Partial<Case>): number => Math.max(0, owners.indexOf(owner(repo)));
-  const sets = readSets(join(folder, 'sets'));
+  const [sets, moreSets] = [readSets(join(folder, 'sets')), readSets(join(folder, 'more-sets'))];
+  const aside = [HELD_OUT_SET, ...setAside(moreSets.map(({ name }) => authorOf(name)))];
+  const isAside = ({ name }: LabelledSet): boolean => aside.includes(authorOf(name));
+  const { turns, heldOut } = readTurns(folder);
   const writtenFiles = readdirSync(EXAMPLES).filter((file) => /^(tasks|none|languages)/.test(file));
-  return {
+  const data = {
     collections,
-    sets,
-    moreSets: readSets(join(folder, 'more-sets')),
+    sets: sets.filter((set) => !isAside(set)),
+    moreSets: moreSets.filter((set) => !isAside(set)),
     writtenSets: readWrittenSets(collections),
     voltagent: sets.find(({ name }) => name === 'voltagent')?.agents ?? [],
-    turns: readCases(turnsPath, byOwner),
+    turns,
     written: [
       ...writtenFiles.sort().flatMap((file) => readCases(join(EXAMPLES, file), inTurn)),
       ...readCases(join(EXAMPLES, 'conversation.jsonl'), inTurn).map((one) => ({ ...one, isMidway: true })),
     ],
-    checkTurns: readCases(join(folder, 'sets/voltagent/real-turns.jsonl'), byOwner),
   };
+  return { data, heldOut: { sets: sets.filter(isAside), moreSets: moreSets.filter(isAside), turns: heldOut } };
 }
 
 /** What may be learnt from when a fold is to be judged. */

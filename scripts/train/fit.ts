@@ -1,4 +1,4 @@
-import { packArrays } from '../../lib/search/binary.ts';
+import { packArrays, unpackArrays } from '../../lib/search/binary.ts';
 import type { Coefficients } from '../../lib/search/model/model.ts';
 import { fitConfidence } from './confidence.ts';
 import { confidenceTrials } from './confidence-trials.ts';
@@ -11,25 +11,27 @@ import { learnUsage } from './usage.ts';
 
 const UNFITTED: Coefficients = { relevance: STARTING_RELEVANCE, confidence: { clearMatch: {}, taskTurn: {} } };
 
-const learnTables = (data: Data): Uint8Array =>
-  packArrays({ prompts: learnPromptModels(data), usages: learnUsage(data) });
+/** The packed tables that the scripts in meaning/ made. `meaning` gives the one that has not seen a fold. */
+export interface Embeddings {
+  dictionary: Uint8Array;
+  meaning(leftOut: number): Uint8Array;
+}
 
-/**
- * Returns a function that learns from all the data, or from all but one fold. Coefficients are fitted to prompts as
- * read by tables that never saw them, because that is how a user's prompt is read.
- */
-export function trainer(data: Data): (leftOut?: number) => Required<Learnt> {
-  const models = FOLDS.map((fold) => learnTables(withoutFold(data, fold)));
+/** The fold to leave out where none is. */
+export const NO_FOLD = -1;
+
+export function learnTables(data: Data, embeddings: Embeddings, leftOut: number): Uint8Array {
+  const [rest, { dictionary }, meaning] = [withoutFold(data, leftOut), embeddings, embeddings.meaning(leftOut)];
+  const prompts = learnPromptModels(rest, { dictionary: unpackArrays(dictionary), meaning: unpackArrays(meaning) });
+  return packArrays({ prompts, usages: learnUsage(rest), meaning, dictionary });
+}
+
+/** Coefficients are fitted to prompts as read by tables that never saw them, because that is how a user's is read. */
+export function fitCoefficients(data: Data, embeddings: Embeddings): Coefficients {
+  const models = FOLDS.map((fold) => learnTables(data, embeddings, fold));
   const withCoefficients =
     (coefficients: Coefficients) =>
     (fold: number): Learnt => ({ model: models[fold] as Uint8Array, coefficients });
-  const ordered = relevanceSamples(relevanceTrials(data), withCoefficients(UNFITTED));
-  const groups = confidenceTrials(data);
-  return (leftOut) => {
-    const isKept = ({ fold }: { fold: number }): boolean => fold !== leftOut;
-    const relevance = fitRelevance(ordered.filter(isKept));
-    const kept = groups.map((group) => ({ ...group, trials: group.trials.filter(isKept) }));
-    const confidence = fitConfidence(kept, withCoefficients({ ...UNFITTED, relevance }));
-    return { model: models[leftOut ?? -1] ?? learnTables(data), coefficients: { relevance, confidence } };
-  };
+  const relevance = fitRelevance(relevanceSamples(relevanceTrials(data), withCoefficients(UNFITTED)));
+  return { relevance, confidence: fitConfidence(confidenceTrials(data), withCoefficients({ ...UNFITTED, relevance })) };
 }

@@ -13,12 +13,13 @@ export function plainRecord({ name, description, kind = 'agent' }: SearchDocumen
   return { id: name, kind, declared_name: name, summary: description.slice(0, 200), internal: {} } as IndexedAgent;
 }
 
-/** A segment does not depend on what is learnt, so each list of agents is indexed once. */
-const segments = new WeakMap<SearchDocument[], Uint8Array>();
+/** Each list of agents is indexed once for each set of tables. */
+const segments = new WeakMap<Uint8Array, WeakMap<SearchDocument[], Uint8Array>>();
 
 export function indexOf(agents: SearchDocument[], learnt: Learnt): SearchIndex {
-  const segment = segments.get(agents) ?? buildSegment(agents);
-  segments.set(agents, segment);
+  const built = segments.get(learnt.model) ?? new WeakMap();
+  const segment = built.get(agents) ?? buildSegment(agents, learnt.model);
+  segments.set(learnt.model, built.set(agents, segment));
   return openIndex({ ...learnt, segments: [segment], record: (doc) => plainRecord(agents[doc] as SearchDocument) });
 }
 
@@ -46,7 +47,7 @@ export function shortened(agent: SearchDocument): SearchDocument {
 }
 
 /** Terms of names that say what an agent is, and not what it is for. */
-export const ROLES = new Set(terms('engineer developer expert specialist pro architect manager master analyst agent'));
+const ROLES = new Set(terms('engineer developer expert specialist pro architect manager master analyst agent'));
 
 /**
  * Labels name one collection's agents. Among several collections, another's agent for the same subject is right too:

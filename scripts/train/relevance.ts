@@ -1,4 +1,4 @@
-import type { Coefficients, TermSource } from '../../lib/search/model/model.ts';
+import type { Coefficients } from '../../lib/search/model/model.ts';
 import { Ranking } from '../../lib/search/query/rank.ts';
 import { clauseScore } from '../../lib/search/query/relevance.ts';
 import { descend } from './descend.ts';
@@ -10,15 +10,20 @@ const USAGE_START = { rarity: 0, subject: 0, chatter: 0, length: 0 };
 
 /** Plain BM25, near enough. It picks the candidates that the fit learns to put in order, and is where the fit starts. */
 export const STARTING_RELEVANCE: Coefficients['relevance'] = {
-  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, repeated: 0, cjk: -0.5 },
-  pair: { constant: -1, ...FIELD_START, length: 0, position: 0, repeated: 0, cjk: -0.5 },
-  need: { constant: 0, ...FIELD_START, ...USAGE_START, chance: 1, typed: 0, fluency: 0 },
+  word: { constant: 0, ...FIELD_START, ...USAGE_START, position: 0, repeated: 0, cjk: -0.5, translated: 0 },
+  pair: { constant: -1, ...FIELD_START, length: 0, position: 0, repeated: 0, cjk: -0.5, translated: 0 },
+  stack: { constant: -0.5, name: 0, description: -1, idf: 0, length: 0, share: 0.5 },
+  document: { meaning: 14, earlier: 0, fit: 0, unfit: 2, unconfirmed: 0, cued: 2 },
 };
 
 const NAMES = Object.entries(STARTING_RELEVANCE).flatMap(([source, values]) =>
   Object.keys(values).map((name) => `${source} ${name}`),
 );
 const POSITIONS = new Map(NAMES.map((name, at) => [name, at]));
+const TRAITS = Object.keys(STARTING_RELEVANCE.document);
+const FIRST_TRAIT = NAMES.length - TRAITS.length;
+/** Traits need larger weights than the rest, so the fit moves them in larger steps. */
+const TRAIT_UNIT = 4;
 const CANDIDATES = 16;
 /** Labels are noisy, so a prompt whose right candidates get far less than this share is given up on. */
 const HOPELESS_SHARE = 0.1;
@@ -28,14 +33,17 @@ export interface RelevanceSample {
   fold: number;
   weight: number;
   right: boolean[];
+  /** For each candidate, its traits, in the order of `TRAITS`. */
+  traits: number[][];
   /** For each clause: the coefficients that make its weight, their inputs, and its score in each candidate. */
   clauses: { positions: number[]; inputs: number[]; scores: Float32Array }[];
 }
 
 export function relevanceSamples(trials: Trial[], learntFor: (fold: number) => Learnt): RelevanceSample[] {
-  return trials.flatMap(({ agents, prompt, expect, fold, weight }) => {
-    const ranking = new Ranking(indexOf(agents, learntFor(fold)), prompt);
-    const docs = ranking.matches(CANDIDATES, () => true).map(({ doc }) => doc);
+  return trials.flatMap(({ agents, prompt, expect, fold, weight, situation }) => {
+    const ranking = new Ranking(indexOf(agents, learntFor(fold)), prompt, 'all', situation);
+    const candidates = ranking.matches(CANDIDATES);
+    const docs = candidates.map(({ doc }) => doc);
     const right = docs.map((doc) => expect.includes(agents[doc]?.name ?? ''));
     if (!right.includes(true)) return [];
     const clauses = ranking.clauses.flatMap((clause) => {
@@ -45,13 +53,25 @@ export function relevanceSamples(trials: Trial[], learntFor: (fold: number) => L
       const positions = Object.keys(values).map((name) => POSITIONS.get(`${clause.term.source} ${name}`) as number);
       return { positions, inputs: Object.values(values), scores };
     });
-    return { fold, weight, right, clauses };
+    return {
+      fold,
+      weight,
+      right,
+      clauses,
+      traits: candidates.map(({ traits }) => TRAITS.map((name) => traits[name] as number)),
+    };
   });
 }
 
 /** The loss is minus the log of the share that a softmax over relevance gives to the right candidates. */
-function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float64Array, gradient: Float64Array): void {
-  const relevance = new Float64Array(right.length);
+function addGradient(
+  { weight, right, traits, clauses }: RelevanceSample,
+  weights: Float64Array,
+  gradient: Float64Array,
+): void {
+  const relevance = Float64Array.from(traits, (own) =>
+    own.reduce((sum, value, i) => sum + value * (weights[FIRST_TRAIT + i] as number) * TRAIT_UNIT, 0),
+  );
   const clauseWeights = clauses.map(({ positions, inputs, scores }) => {
     let sum = 0;
     for (let i = 0; i < positions.length; i++)
@@ -66,6 +86,10 @@ function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float
   const wanted = odds.reduce((sum, value, at) => sum + (right[at] ? value : 0), 0);
   const care = wanted / (wanted + all * HOPELESS_SHARE);
   const errors = odds.map((value, at) => care * (value / all - (right[at] ? value / (wanted || 1) : 0)));
+  traits.forEach((own, at) => {
+    for (let i = 0; i < own.length; i++)
+      (gradient[FIRST_TRAIT + i] as number) += weight * (errors[at] as number) * (own[i] as number) * TRAIT_UNIT;
+  });
   clauses.forEach(({ positions, inputs, scores }, at) => {
     let slope = 0;
     for (let i = 0; i < scores.length; i++) slope += (errors[i] as number) * (scores[i] as number);
@@ -77,11 +101,19 @@ function addGradient({ weight, right, clauses }: RelevanceSample, weights: Float
 
 export function fitRelevance(samples: RelevanceSample[]): Coefficients['relevance'] {
   const start = Object.values(STARTING_RELEVANCE).flatMap((values) => Object.values(values));
-  const weights = descend({ start, samples, addGradient, epochs: 16, batch: 256, ridge: 0.002 });
-  const fitted: Coefficients['relevance'] = { word: {}, pair: {}, need: {} };
+  const unitOf = (at: number): number => (at >= FIRST_TRAIT ? TRAIT_UNIT : 1);
+  const weights = descend({
+    start: start.map((value, at) => value / unitOf(at)),
+    samples,
+    addGradient,
+    epochs: 16,
+    batch: 256,
+    ridge: 0.002,
+  });
+  const fitted: Coefficients['relevance'] = { word: {}, pair: {}, stack: {}, document: {} };
   NAMES.forEach((key, at) => {
-    const [source, name] = key.split(' ') as [TermSource, string];
-    fitted[source][name] = weights[at] as number;
+    const [source, name] = key.split(' ') as [keyof typeof fitted, string];
+    fitted[source][name] = (weights[at] as number) * unitOf(at);
   });
   return fitted;
 }

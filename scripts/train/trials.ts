@@ -19,6 +19,29 @@ export function weighed(trials: Omit<Trial, 'weight'>[], total: number): Trial[]
 export const putTo = (agents: SearchDocument[], cases: Case[]): Omit<Trial, 'weight'>[] =>
   cases.map((one) => ({ ...one, agents }));
 
+/** Real turns, as they were typed and with nothing round them. A repository weighs by the root of its size. */
+export function turnTrials(agents: SearchDocument[], turns: Case[], total: number): Trial[] {
+  const trials = [...Map.groupBy(turns, ({ repo }) => repo).values()].flatMap((own) => {
+    const alone = own.filter(({ situation }) => situation?.stack).map((one) => ({ ...one, situation: undefined }));
+    return weighed(putTo(agents, [...own, ...alone]), Math.sqrt(own.length * Math.min(1, own.length / 20)));
+  });
+  const sum = trials.reduce((all, { weight }) => all + weight, 0);
+  return trials.map((trial) => ({ ...trial, weight: (trial.weight * total) / sum }));
+}
+
+/** Puts every third prompt in some real project, after some real turn: most of what is round a prompt is beside its point. */
+export function inProjects<One extends Case>(cases: One[], { turns }: Data): One[] {
+  const random = randomFrom(4);
+  const projects = [
+    ...Map.groupBy(
+      turns.filter((one) => one.situation?.stack),
+      ({ repo }) => repo,
+    ).values(),
+  ];
+  const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
+  return cases.map((one, at) => (at % 3 === 0 ? { ...one, situation: pick(pick(projects)).situation } : one));
+}
+
 /** Every set weighs the same, unless it has too few prompts to deserve it. */
 export function setTrials(sets: LabelledSet[], total: number): Trial[] {
   const random = randomFrom(1);
@@ -60,9 +83,13 @@ export function relevanceTrials(data: Data): Trial[] {
   const written = data.written.filter(isTask);
   const others = [...data.collections].flatMap(([name, agents]) => (name.startsWith('VoltAgent') ? [] : [agents]));
   return [
-    ...setTrials([...data.sets, ...data.moreSets], 135),
+    ...inProjects(setTrials([...data.sets, ...data.moreSets], 100), data),
+    ...setTrials(
+      data.moreSets.map((set) => ({ ...set, agents: set.agents.map(shortened), cases: draw(set.cases, 100, random) })),
+      15,
+    ),
     ...setTrials(data.writtenSets, 4),
-    ...weighed(putTo(data.voltagent, real), 15),
+    ...turnTrials(data.voltagent, real, 40),
     ...weighed(
       putTo(
         starters,
@@ -70,7 +97,7 @@ export function relevanceTrials(data: Data): Trial[] {
       ),
       4,
     ),
-    ...weighed(putTo(data.voltagent, draw(written, 1000, random)), 8),
+    ...weighed(putTo(data.voltagent, inProjects(draw(written, 1000, random), data)), 8),
     ...weighed(
       others.flatMap((agents) => putTo(agents, withTwins(draw(written, 200, random), agents))),
       8,

@@ -80,7 +80,7 @@ test('the core entry bundles for a browser, and ranks with only web globals', as
   expect(status).toBe(0);
   expect(code).not.toMatch(/\bBun\.|["'](node|bun):|\bprocess\.|\bBuffer\./);
   const reported = [];
-  runInNewContext(code, { TextEncoder, TextDecoder, report: (...values) => reported.push(...values) });
+  runInNewContext(code, { atob, TextEncoder, TextDecoder, report: (...values) => reported.push(...values) });
   expect(reported).toEqual(['tuner', false]);
 });
 

@@ -15,11 +15,14 @@ export function registry(agents) {
     agents.map((one) => ({ ...plainRecord(one), ...one.record })),
   );
   const rank = (prompt, options) => new Ranking(index, prompt).hits(options);
+  const suggested = (prompt, situation) => suggest(index, prompt, { ...DEFAULTS, situation });
   return {
     index,
+    suggested,
     rank,
     search: (prompt) => rank(prompt).map(({ doc }) => agents[doc].name),
-    hook: (prompt) => suggest(index, prompt, DEFAULTS).map(({ doc }) => agents[doc].name),
+    hook: (prompt) => suggested(prompt).map(({ doc }) => agents[doc].name),
+    hookIn: (prompt, situation) => suggested(prompt, situation).map(({ doc }) => agents[doc].name),
   };
 }
 

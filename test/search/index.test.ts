@@ -28,7 +28,7 @@ describe('a segment', () => {
   test('has the same bytes for the same input, until INDEX_VERSION is raised', () => {
     expect(buildSegment(AGENTS)).toEqual(bytes);
     // Saved indexes are rebuilt only when the version differs: on a new checksum, raise it and then update all here.
-    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([11, 506844373, 2522175353]);
+    expect([INDEX_VERSION, Bun.hash.crc32(bytes), Bun.hash.crc32(learntModel())]).toEqual([12, 99222371, 3724964289]);
   });
 
   test('is refused when it is something else, of another version, cut short or too long', () => {
@@ -58,9 +58,9 @@ const toAgent = ({ name, description, body, kind }) => ({
 });
 
 test('relevance agrees with BM25 worked out naively', () => {
-  // With every weight at 1, and no pairs or predicted words, what is left is the formula.
+  // With every weight at 1, and no pairs or meaning, what is left is the formula.
   const off = { constant: -99 };
-  const coefficients = { relevance: { word: {}, pair: off, need: off } };
+  const coefficients = { relevance: { word: {}, pair: off, document: {} } };
   const naive = (documents, document, word) =>
     ['name', 'description', 'body'].reduce((sum, field) => {
       const { k1, b } = BM25_PARAMETERS[field];
@@ -76,7 +76,7 @@ test('relevance agrees with BM25 worked out naively', () => {
   const property = fc.property(fc.array(fields, { maxLength: 15 }), queries, (all, query) => {
     const agents = all.map(toAgent);
     const ranking = new Ranking(open(agents, [buildSegment(agents)], { coefficients }), query.join(' '));
-    const found = new Map(ranking.matches(all.length, () => true).map(({ doc, relevance }) => [doc, relevance]));
+    const found = new Map(ranking.matches(all.length).map(({ doc, relevance }) => [doc, relevance]));
     all.forEach((document, doc) => {
       expect(found.get(doc) ?? 0).toBeCloseTo(
         query.reduce((sum, word) => sum + naive(all, document, word), 0),
@@ -93,7 +93,15 @@ describe('several segments with deleted documents', () => {
     const all = parts.flat();
     const left = all.filter(({ isDeleted }) => !isDeleted);
     const deleted = all.flatMap(({ isDeleted }, doc) => (isDeleted ? doc : []));
-    const inParts = new Ranking(open(all, parts.map(buildSegment), { deleted }), prompt, kind).hits();
+    const inParts = new Ranking(
+      open(
+        all,
+        parts.map((part) => buildSegment(part)),
+        { deleted },
+      ),
+      prompt,
+      kind,
+    ).hits();
     const whole = new Ranking(open(left, [buildSegment(left)]), prompt, kind).hits();
     return [inParts.map((hit) => ({ ...hit, doc: left.indexOf(all[hit.doc]) })), whole];
   }

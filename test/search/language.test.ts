@@ -72,12 +72,17 @@ describe('spellings', () => {
   });
 
   test.each([
-    ['what comes next', 'five'],
-    ['example.net', 'four'],
     ['response', 'eight'],
     ['c++', 'two'],
   ])('"%s" does not find %s', (query, name) => {
     expect(search(query)).not.toContain(name);
+  });
+
+  test.each([
+    ['what comes next', 'nextjs'],
+    ['example.net', 'dotnet'],
+  ])('"%s" is not read as %s', (text, term) => {
+    expect(terms(text)).not.toContain(term);
   });
 
   test.each(['write it in go', 'a Go service', 'Go modules', 'tidy go.mod', 'is Go fast'])(

@@ -23,8 +23,9 @@ describe('explain', () => {
   });
 
   test.each([
-    ['nothing happens', 'debugger', expect.stringMatching(/^debug/), 'a related word'],
-    ['kubectl', 'kubernetes-operator', 'kubernetes', 'a related word'],
+    ['nothing happens', 'debugger', 'nothing', 'a related word'],
+    ['kubectl', 'kubernetes-operator', 'kubectl', 'a related word'],
+    ['escreva a documentação', 'docs-editor', 'documentation', 'a translation'],
     ['kuberntes', 'kubernetes-operator', 'kuberntes', 'a mended typo'],
   ])('says how "%s" reached %s', (prompt, name, word, via) => {
     expect(reasons(prompt, name)[0]).toMatchObject({ word, via });

@@ -60,6 +60,7 @@ export function remedyFor(cause: Cause, agent: IndexedAgent, ranking: Ranking): 
   const id = shellQuote(agent.id);
   switch (cause) {
     case 'suggested':
+    case 'loaded':
       return undefined;
     case 'skipped':
       return { advice: 'Describe the task in plain words, with no slash command or @agent mention.' };
@@ -90,6 +91,10 @@ export function remedyFor(cause: Cause, agent: IndexedAgent, ranking: Ranking): 
       return { advice: 'If it can do this after all, narrow that phrase in its "limitations" or "routing.avoid".' };
     case 'ruled_out':
       return { advice: 'Leave out the part of the prompt that says not to use it.' };
+    case 'other_stack':
+      return { advice: 'Name that language or framework in the prompt.' };
+    case 'ignored':
+      return { advice: 'Ask for it by name: each run counts in its favour.' };
     case 'not_for':
       return {
         advice: 'If it is for this after all, take those words out of the "not for" sentence of its description.',

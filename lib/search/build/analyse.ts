@@ -30,6 +30,15 @@ function phraseHashes(phrase: string): number[] {
   });
 }
 
+const CUE_CHARS = 2000;
+const QUOTED = /"[^"\n]{2,60}"|“[^”\n]{2,60}”|「[^」\n]{2,30}」|(?<!\w)['‘]\w(?:[^'’\n]|['’](?=\w)){1,60}['’](?!\w)/g;
+
+/** Stands for a phrase by its terms, so that "commit the changes" is "commit my changes". One term is too few for that. */
+export function cueKey(phrase: string[]): number {
+  const own = phrase.map(termOf).filter(Boolean);
+  return hashText(`"${(own.length > 1 ? own : phrase).join(' ')}`);
+}
+
 /** The hash of each pair of neighbouring terms. */
 export function pairsOf(terms: number[]): number[] {
   return terms.slice(1, PAIRED_TERMS).map((term, at) => pairKey(terms[at] as number, term));
@@ -39,7 +48,8 @@ export function pairsOf(terms: number[]): number[] {
 export class Analyser {
   private readonly known = new Map<string, number>();
 
-  private hashes(all: string[]): number[] {
+  /** The hashes of the terms of these words, in order. */
+  hashes(all: string[]): number[] {
     const found: number[] = [];
     for (const word of all) {
       let hash = this.known.get(word);
@@ -76,6 +86,7 @@ export class Analyser {
 
 export function lookUpFields({
   name,
+  description,
   triggers = [],
 }: SearchDocument): Record<Exclude<IndexField, TextField>, number[]> {
   const phrases = [name, ...triggers].map(phraseHashes);
@@ -86,5 +97,8 @@ export function lookUpFields({
     typo: words(name)
       .flatMap(typoForms)
       .map((form) => hashText(form)),
+    cue: [...splitNotFor(description.slice(0, CUE_CHARS)).purpose.matchAll(QUOTED)].map(([quote]) =>
+      cueKey(words(quote.slice(1, -1))),
+    ),
   };
 }

@@ -12,8 +12,13 @@ import {
   TOTALS_LENGTH,
   tally,
 } from '../index-format.ts';
+import { learntModel } from '../model/learnt.ts';
+import { DIMENSIONS, signsOf, VECTOR_UNIT } from '../model/meaning.ts';
+import { Model } from '../model/model.ts';
+import { subjectOf } from '../situation/stack.ts';
 import type { SearchDocument } from '../types.ts';
 import { Analyser, lookUpFields, pairsOf } from './analyse.ts';
+import { documentVector, englishTerms } from './vector.ts';
 
 const PAIRED_FIELDS: IndexField[] = ['name', 'description', 'examples', 'body'];
 const SLOTS = KINDS.length * FIELDS.length;
@@ -26,7 +31,7 @@ function withRoom(array: Uint32Array, length: number): Uint32Array {
   return larger;
 }
 
-/** Builds a segment from one document at a time. Of a document it keeps four bytes for each distinct term, and no text. */
+/** Builds a segment from one document at a time. Of a document it keeps its vector and four bytes a term. */
 export class SegmentWriter {
   private readonly analyser = new Analyser();
   /** For each slot, the number of each term's list. */
@@ -39,9 +44,20 @@ export class SegmentWriter {
   private readonly entries: Uint32Array[] = [];
   private readonly kinds: number[] = [];
   private readonly lengths = TEXT_FIELDS.map((): number[] => []);
+  private readonly vectors: Int8Array[] = [];
+  private readonly signs: number[] = [];
+  private readonly subjects: number[] = [];
+  private readonly model: Model;
+
+  /** Only training passes other tables than the shipped ones. */
+  constructor(tables = learntModel()) {
+    this.model = new Model(tables);
+  }
 
   /** Documents are numbered from 0 in the order of adding. */
-  add(document: SearchDocument): void {
+  add(given: SearchDocument): void {
+    // A body may be read on demand, and is wanted more than once.
+    const document = { ...given };
     const kind = KINDS.indexOf(document.kind ?? 'agent');
     const fields = { ...this.analyser.textFields(document), ...lookUpFields(document) };
     const touched: number[] = [];
@@ -59,6 +75,12 @@ export class SegmentWriter {
     });
     this.entries.push(entries);
     this.kinds.push(kind);
+    const vector = documentVector(this.model, englishTerms(this.model, this.analyser, document, fields));
+    this.vectors.push(
+      new Int8Array(vector.map((value) => Math.max(-127, Math.min(127, Math.round(value / VECTOR_UNIT))))),
+    );
+    this.signs.push(...signsOf(vector));
+    this.subjects.push(...subjectOf(document));
   }
 
   private count(terms: number[], slot: number, touched: number[]): void {
@@ -94,6 +116,8 @@ export class SegmentWriter {
     const documents = { kinds: Uint8Array.from(this.kinds), lengths: Uint16Array.from(this.lengths.flat()) };
     const totals = new Uint32Array(KINDS.length * TOTALS_LENGTH);
     for (let doc = 0; doc < this.kinds.length; doc++) tally(totals, documents, doc, 1);
+    const vectors = new Int8Array(this.kinds.length * DIMENSIONS);
+    for (const [doc, vector] of this.vectors.entries()) vectors.set(vector, doc * DIMENSIONS);
     const version = Uint32Array.of(INDEX_VERSION);
     // The postings are packed empty and filled in place, so that the largest array is not in memory twice.
     const empty = new Uint32Array(starts[this.listCount] as number);
@@ -101,6 +125,9 @@ export class SegmentWriter {
       version,
       totals,
       ...documents,
+      vectors,
+      signs: Uint32Array.from(this.signs),
+      subjects: Uint16Array.from(this.subjects),
       ...hashTable(keys),
       slots,
       starts,
@@ -115,8 +142,8 @@ export class SegmentWriter {
   }
 }
 
-export function buildSegment(documents: Iterable<SearchDocument>): Uint8Array {
-  const writer = new SegmentWriter();
+export function buildSegment(documents: Iterable<SearchDocument>, tables?: Uint8Array): Uint8Array {
+  const writer = new SegmentWriter(tables);
   for (const document of documents) writer.add(document);
   return writer.finish();
 }

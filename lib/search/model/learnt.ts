@@ -1,21 +1,9 @@
-import tables from './tables.json';
-
-/** Decoded here, because no one built-in does it in every runtime that the core entry supports. */
-const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+import { mapFile } from '../../platform/map-file.ts';
 
 let bytes: Uint8Array | undefined;
 
-/** The learnt tables. Loading them from here takes longer than a prompt may, so the store saves a copy to map. */
+/** The learnt tables. A bundle for browsers takes learnt-inline.ts instead, by the `browser` field of package.json. */
 export function learntModel(): Uint8Array {
-  if (bytes) return bytes;
-  const { base64 } = tables;
-  const values = new Uint8Array(128);
-  for (let value = 0; value < DIGITS.length; value++) values[DIGITS.charCodeAt(value)] = value;
-  bytes = new Uint8Array((base64.length * 3) >> 2);
-  for (let i = 0; i < bytes.length; i++) {
-    const digit = Math.floor((i * 4) / 3);
-    const bits = ((values[base64.charCodeAt(digit)] as number) << 6) | (values[base64.charCodeAt(digit + 1)] as number);
-    bytes[i] = bits >> (4 - (i % 3) * 2);
-  }
+  bytes ??= mapFile(`${import.meta.dir}/tables.bin`);
   return bytes;
 }

@@ -1,16 +1,18 @@
-import { type Texts, textAt, unpackArrays } from '../binary.ts';
+import { unpackArrays } from '../binary.ts';
 import { findKey, type HashTable } from '../hash.ts';
 import shipped from './coefficients.json';
-import type { Features } from './features.ts';
+import { DIMENSIONS, dot, type MeaningTable } from './meaning.ts';
+import type { Dictionary } from './translate.ts';
 
 /** Numbers by name: the signals that a linear model reads, or its weight for each. */
 export type Values = Record<string, number>;
 
-/** Where a term of a query comes from: the prompt's words, two of them side by side, or `Model.read`. */
-export type TermSource = 'word' | 'pair' | 'need';
+/** Where a term of a query comes from: the prompt's words, two of them side by side, or the project. */
+export type TermSource = 'word' | 'pair' | 'stack';
 
 export interface Coefficients {
-  relevance: Record<TermSource, Values>;
+  /** The weights of a term from each source, and of what is known of a document beside its terms. */
+  relevance: Record<TermSource | 'document', Values>;
   confidence: Record<'clearMatch' | 'taskTurn', Values>;
 }
 
@@ -31,17 +33,14 @@ export const CLASSIFIERS = [
 ] as const;
 export type Classifier = (typeof CLASSIFIERS)[number];
 
-/** Linear models over `promptFeatures`, with a row for each feature. `Texts` holds the words of needs. */
-export interface PromptTables extends HashTable, Texts {
+/** Linear models over `promptFeatures`, with a row for each feature, and over the prompt's vector. */
+export interface PromptTables extends HashTable {
   /** For each row, a weight for each of `CLASSIFIERS`. */
   classWeights: Int8Array;
-  /** What would a model search for? Each row has weights for a few words, from its start to the next row's. */
-  needStarts: Uint32Array;
-  needWords: Uint16Array;
-  needWeights: Int8Array;
-  /** For each word of needs, its bias and the hash of its term. */
-  needBiases: Float32Array;
-  needTerms: Uint32Array;
+  /** For each of `CLASSIFIERS`, a weight for each dimension. */
+  vectorWeights: Float32Array;
+  /** The mean meaning of the tasks that come up in real conversations, of length 1. */
+  everyday: Float32Array;
 }
 
 /** For each term, the share of public agents that have it anywhere, in name or description, and in the name. */
@@ -65,27 +64,23 @@ export const WEIGHT_UNIT = 1 / 8;
 /** Features count as a vector of length about 1, so that a prompt gains nothing by being long. */
 export const scaleOf = (features: number): number => 1 / Math.sqrt(features + 4);
 
-export interface Reading {
-  classes: Record<Classifier, number>;
-  /** Words that a model might search for, likeliest first. */
-  needs: { word: string; term: number; chance: number }[];
-}
-
-const MOST_NEEDS = 10;
-const LEAST_NEED_LOGIT = -4;
 export const UNSEEN: Usage = { anywhere: 0, head: 0, name: 0, chatter: 0 };
 
 /** All that `scripts/train.ts` learnt. The tables are read in place. */
 export class Model {
   readonly coefficients: Coefficients;
-  private readonly prompts: PromptTables;
+  readonly meaning: MeaningTable;
+  readonly dictionary: Dictionary;
+  readonly prompts: PromptTables;
   private readonly usages: UsageTables;
 
   constructor(bytes: Uint8Array, coefficients: Coefficients = shipped) {
-    const { prompts, usages } = unpackArrays<Record<'prompts' | 'usages', Uint8Array>>(bytes);
+    const tables = unpackArrays<Record<'prompts' | 'usages' | 'meaning' | 'dictionary', Uint8Array>>(bytes);
     this.coefficients = coefficients;
-    this.prompts = unpackArrays(prompts);
-    this.usages = unpackArrays(usages);
+    this.prompts = unpackArrays(tables.prompts);
+    this.usages = unpackArrays(tables.usages);
+    this.meaning = unpackArrays(tables.meaning);
+    this.dictionary = unpackArrays(tables.dictionary);
   }
 
   usage(term: number): Usage {
@@ -100,55 +95,16 @@ export class Model {
     };
   }
 
-  read({ words, letters }: Features): Reading {
-    const rows = this.rowsOf(words);
-    return {
-      classes: this.classify(rows.concat(this.rowsOf(letters)), scaleOf(words.size + letters.size) * WEIGHT_UNIT),
-      // Letters are left out here: "response" must not bring up "responsive".
-      needs: this.predictNeeds(rows, scaleOf(words.size) * WEIGHT_UNIT),
-    };
-  }
-
-  private rowsOf(features: Set<number>): number[] {
-    const rows: number[] = [];
+  classify(features: Set<number>, vector: Float32Array): Record<Classifier, number> {
+    const { classWeights, vectorWeights } = this.prompts;
+    const scale = scaleOf(features.size) * WEIGHT_UNIT;
+    const classes = { task: dot(vector, vectorWeights), turn: dot(vector, vectorWeights, DIMENSIONS) };
     for (const feature of features) {
-      const row = findKey(this.prompts, feature);
-      if (row >= 0) rows.push(row);
-    }
-    return rows;
-  }
-
-  private classify(rows: number[], scale: number): Reading['classes'] {
-    const { classWeights } = this.prompts;
-    const classes = { task: 0, turn: 0 };
-    for (const row of rows) {
-      classes.task += (classWeights[row * CLASSIFIERS.length] as number) * scale;
-      classes.turn += (classWeights[row * CLASSIFIERS.length + 1] as number) * scale;
+      const at = findKey(this.prompts, feature) * CLASSIFIERS.length;
+      if (at < 0) continue;
+      classes.task += (classWeights[at] as number) * scale;
+      classes.turn += (classWeights[at + 1] as number) * scale;
     }
     return classes;
-  }
-
-  private predictNeeds(rows: number[], scale: number): Reading['needs'] {
-    const { needStarts, needWords, needWeights, needBiases, needTerms } = this.prompts;
-    const sums = new Int32Array(needBiases.length);
-    for (const row of rows) {
-      const end = Math.min(needStarts[row + 1] as number, needWords.length);
-      for (let i = needStarts[row] as number; i < end; i++)
-        (sums[needWords[i] as number] as number) += needWeights[i] as number;
-    }
-    const likely: { at: number; logit: number }[] = [];
-    for (let at = 0, count = sums.length; at < count; at++) {
-      if ((sums[at] as number) <= 0) continue;
-      const logit = (sums[at] as number) * scale + (needBiases[at] as number);
-      if (logit > LEAST_NEED_LOGIT) likely.push({ at, logit });
-    }
-    return likely
-      .sort((a, b) => b.logit - a.logit)
-      .slice(0, MOST_NEEDS)
-      .map(({ at, logit }) => ({
-        word: textAt(this.prompts, at),
-        term: needTerms[at] as number,
-        chance: sigmoid(logit),
-      }));
   }
 }

@@ -2,7 +2,7 @@ import { type Coefficients, sigmoid, type Values, weightedSum } from '../model/m
 import { PRIOR_DOCUMENTS } from './bm25.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
-import { type Clause, clauseScore, type Match } from './relevance.ts';
+import { type Candidate, type Clause, clauseScore } from './relevance.ts';
 
 /** The best match's lead is measured to the match this many places behind, so that a twin costs it nothing. */
 export const RIVALS = 3;
@@ -33,7 +33,7 @@ function namingOf({ usage, traits: { subject = 0 } }: QueryTerm): number {
   return Math.min(1, Math.sqrt(usage.name / NAMING_SHARE)) * subject;
 }
 
-/** How much of a prompt's words, and of the words predicted for it, one document answers. */
+/** How much of a prompt's words one document answers. */
 function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
   const typed = {
     count: 0,
@@ -47,7 +47,6 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
     against: 0,
     inName: 0,
   };
-  const needs = { all: 0, likeliest: 0, inPurpose: 0, missed: 0, inName: 0, likeliestInName: 0 };
   for (const term of terms) {
     const place = places.get(term) ?? 0;
     if (term.source === 'word') {
@@ -62,17 +61,9 @@ function coverageOf(terms: QueryTerm[], places: Map<QueryTerm, number>) {
       if (place >= PLACES.description) typed.rarest = Math.max(typed.rarest, worth);
       if (place === PLACES.notFor) typed.against += worth;
       if (place >= PLACES.name) typed.inName++;
-    } else if (term.source === 'need') {
-      const { chance } = term;
-      needs.all += chance;
-      needs.likeliest = Math.max(needs.likeliest, chance);
-      if (place >= PLACES.description) needs.inPurpose += chance;
-      if (place < PLACES.body) needs.missed = Math.max(needs.missed, chance * (term.traits.subject ?? 0));
-      if (place >= PLACES.name) needs.likeliestInName = Math.max(needs.likeliestInName, chance);
-      if (place >= PLACES.name && !term.traits.typed) needs.inName += chance;
     }
   }
-  return { typed, needs };
+  return typed;
 }
 
 /** What speaks for and against the best match. The constants only keep each signal steady, and near the range -1 to 1. */
@@ -80,7 +71,7 @@ export function signals(
   index: SearchIndex<Named>,
   query: Query,
   clauses: Clause[],
-  [best, ...rivals]: [Match, ...Match[]],
+  [best, ...rivals]: [Candidate, ...Candidate[]],
 ): Values {
   const places = new Map<QueryTerm, number>();
   let inPairs = 0;
@@ -90,7 +81,7 @@ export function signals(
     places.set(clause.term, Math.max(places.get(clause.term) ?? PLACES.notFor, PLACES[clause.field]));
     if (clause.term.source === 'pair') inPairs += score;
   }
-  const { typed, needs } = coverageOf(query.terms, places);
+  const typed = coverageOf(query.terms, places);
   const { relevance } = best;
   const brevity = BRIEF_TERMS / (BRIEF_TERMS + index.length(best.doc, 'body'));
   const size = Math.log(Math.min(index.count(query.kind), LARGEST_SIZE) + PRIOR_DOCUMENTS) - 4;
@@ -103,25 +94,24 @@ export function signals(
     cappedTask: Math.min(query.classes.task, USUAL_TASK),
     length: Math.log1p(Math.min(query.wordCount, MOST_WORDS)) - 3,
     chatter: typed.chatter / (typed.count + 1),
-    likeliestNeed: needs.likeliest,
     // The match, and its rivals.
+    ...best.traits,
     relevance: relevance / 10,
-    lead: Math.log1p(relevance - (rivals[RIVALS - 1]?.relevance ?? 0)),
+    lead: Math.log1p(relevance - (rivals[RIVALS - 1]?.relevance ?? Math.min(0, relevance))),
     size,
+    // An item for everyday work, such as a debugger, suits a turn that matches it only loosely.
+    everyday: index.similarity(best.doc, index.model.prompts.everyday),
     // What the document answers.
     coverage: typed.anywhere / (typed.all + 0.5),
     purposeCoverage: typed.inPurpose / (typed.all + 0.5),
-    needCoverage: needs.inPurpose / (needs.all + 0.3),
-    nameCoverage: (typed.inName + needs.inName) / (index.length(best.doc, 'name') || 1),
-    terseRequest: 3 * terseness * needs.likeliestInName * sigmoid(query.classes.task),
+    nameCoverage: typed.inName / (index.length(best.doc, 'name') || 1),
+    terseRequest: 3 * terseness * (best.traits.meaning as number) * sigmoid(query.classes.task),
     pairs: Math.log1p(inPairs),
     foreign: Math.log1p(typed.foreign),
     missedName: typed.missedName,
-    missedNeed: 2 * needs.missed,
     notFor: typed.against / (typed.against + typed.inPurpose + 0.5),
     // A one-line agent has few words to match.
     brevity,
-    briefInLarge: brevity * size,
     rareInBrief: typed.rarest * brevity,
   };
 }

@@ -14,7 +14,9 @@ import {
   TOTALS_LENGTH,
   tally,
 } from '../index-format.ts';
+import { DIMENSIONS, dot, VECTOR_UNIT } from '../model/meaning.ts';
 import { type Coefficients, Model } from '../model/model.ts';
+import { SUBJECT_LENGTH, type Subject } from '../situation/stack.ts';
 
 /** All that ranking needs of a record. Deciding what to suggest needs a whole one. */
 export type Named = Pick<IndexedAgent, 'declared_name'>;
@@ -56,7 +58,7 @@ export class SearchIndex<Item extends Named = IndexedAgent> {
   readonly deleted: Set<number>;
   readonly record: (doc: number) => Item;
   private readonly order?: Uint32Array;
-  private readonly segments: { segment: Segment; firstDoc: number }[] = [];
+  readonly segments: { segment: Segment; firstDoc: number }[] = [];
   private readonly totals = new Uint32Array(KINDS.length * TOTALS_LENGTH);
 
   constructor(parts: IndexParts<Item>) {
@@ -97,8 +99,23 @@ export class SearchIndex<Item extends Named = IndexedAgent> {
     return this.total(kind, at) / this.total(kind, at + 1) || 1;
   }
 
+  private partOf(doc: number): { segment: Segment; firstDoc: number } {
+    return this.segments.findLast((part) => part.firstDoc <= doc) as (typeof this.segments)[0];
+  }
+
+  /** The cosine of a document's meaning and a vector of length 1. */
+  similarity(doc: number, vector: Float32Array): number {
+    const { segment, firstDoc } = this.partOf(doc);
+    return dot(vector, segment.vectors, (doc - firstDoc) * DIMENSIONS) * VECTOR_UNIT;
+  }
+
+  subject(doc: number): Subject {
+    const { segment, firstDoc } = this.partOf(doc);
+    return segment.subjects.subarray((doc - firstDoc) * SUBJECT_LENGTH, (doc - firstDoc + 1) * SUBJECT_LENGTH);
+  }
+
   length(doc: number, field: TextField): number {
-    const { segment, firstDoc } = this.segments.findLast((part) => part.firstDoc <= doc) as (typeof this.segments)[0];
+    const { segment, firstDoc } = this.partOf(doc);
     return segment.lengths[TEXT_FIELDS.indexOf(field) * segment.kinds.length + doc - firstDoc] ?? 0;
   }
 

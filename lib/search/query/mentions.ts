@@ -1,8 +1,10 @@
 import type { KindChoice } from '../../catalog/record.ts';
+import { cueKey } from '../build/analyse.ts';
 import { hashPair, hashText } from '../hash.ts';
 import { termOf, terms } from '../text/tokens.ts';
 import { isCjk, words } from '../text/words.ts';
 import type { Named, PostingList, SearchIndex } from './index-reader.ts';
+import type { Reading } from './reading.ts';
 
 /** A run of words that spells a name or a trigger. */
 interface Phrase {
@@ -21,6 +23,7 @@ const CALLS = ['use', 'ask', 'call', 'invoke'];
 const MEANS = ['run', 'with', 'via', 'using', 'try'];
 /** These call on someone only before the name of a role: "we have error handling" calls on no one. */
 const ROLE_CALLS = ['have', 'let', 'tell'];
+const DENIALS = ['no', 'not', 'never', 'dont', 'without', 'unnecessary', 'overkill'];
 /** A word that is in more of the public agents' names than this, such as "engineer", is no subject. */
 const ROLE_SHARE = 0.025;
 
@@ -67,15 +70,23 @@ function isNaming(
   return isTitle && (isSpelt || (before !== 'a' && before !== 'an'));
 }
 
-/** The documents that a prompt calls by name, and those whose trigger it holds. `all` is the words of `text`. */
+/** Whether a name is spoken of with a denial close by, as in "the code-reviewer isn't needed", and not called on. */
+function isDismissed(all: string[], { start, end }: Phrase): boolean {
+  const verb = all[start - (ARTICLES.includes(all[start - 1] ?? '') ? 2 : 1)] ?? '';
+  if ([CALLS, MEANS, ROLE_CALLS].some((verbs) => verbs.includes(verb))) return false;
+  const near = [...all.slice(Math.max(0, start - 4), start), ...all.slice(end, end + 3)];
+  return near.some((word) => word.endsWith("n't") || DENIALS.includes(word));
+}
+
+/** The documents that a prompt calls by name, those that it dismisses, and those whose trigger it holds. `all` is the words of `text`. */
 export function findMentions(
   index: SearchIndex<Named>,
   text: string,
   all: string[],
   kind: KindChoice,
-): { named: number[]; triggered: number[] } {
+): Record<'named' | 'dismissed' | 'triggered', number[]> {
   const phrases = findPhrases(index, all, kind);
-  if (phrases.length === 0) return { named: [], triggered: [] };
+  if (phrases.length === 0) return { named: [], dismissed: [], triggered: [] };
   const naming = phrases.filter((phrase) => {
     const [doc] = index.docs(phrase.names);
     return doc !== undefined && isNaming(index, text.toLowerCase(), all, phrase, doc);
@@ -85,7 +96,8 @@ export function findMentions(
     (one) => !naming.some((other) => other !== one && other.start <= one.start && other.end >= one.end),
   );
   return {
-    named: longest.flatMap(({ names }) => index.docs(names)),
+    named: longest.flatMap((phrase) => (isDismissed(all, phrase) ? [] : index.docs(phrase.names))),
+    dismissed: longest.flatMap((phrase) => (isDismissed(all, phrase) ? index.docs(phrase.names) : [])),
     triggered: phrases.flatMap(({ triggers }) => index.docs(triggers)),
   };
 }
@@ -102,4 +114,27 @@ export function findRuledOut(
     .map((term) => hashText(term))
     .filter((term) => !asked.has(term) && index.model.usage(term).name < ROLE_SHARE);
   return [...named, ...subjects.flatMap((term) => index.docs(index.lists(term, kind).name))];
+}
+
+/** A longer prompt is more than any phrase in it. */
+const MOST_CUED_TERMS = 6;
+/** A type of file or a site that more public agents mention than this, such as JSON or GitHub, is no one's speciality. */
+const SPECIAL_SHARE = 0.05;
+/** Nor is it, if more than this many of the registry's own descriptions have it. */
+const MOST_SPECIALISTS = 4;
+
+/** The documents whose description quotes half or more of a short prompt, and those that are for one of its materials. */
+export function findCued(index: SearchIndex<Named>, { words: all, materials }: Reading, kind: KindChoice): number[] {
+  const telling = all.filter(termOf);
+  const phrases = telling.length <= MOST_CUED_TERMS && all.length > 0 ? [all] : [];
+  if (phrases.length > 0)
+    for (let length = Math.max(2, Math.ceil(telling.length / 2)); length < telling.length; length++)
+      for (let at = 0; at + length <= telling.length; at++) phrases.push(telling.slice(at, at + length));
+  const specialists = materials.flatMap((material) => {
+    const term = hashText(termOf(material));
+    if (index.model.usage(term).anywhere > SPECIAL_SHARE) return [];
+    const { name, description } = index.lists(term, kind);
+    return index.docs(name ?? (index.frequency(description) <= MOST_SPECIALISTS ? description : []));
+  });
+  return [...phrases.flatMap((phrase) => index.docs(index.lists(cueKey(phrase), kind).cue)), ...specialists];
 }

@@ -1,10 +1,10 @@
 import { COUNT_BITS, MAX_COUNT, TEXT_FIELDS, type TextField } from '../index-format.ts';
-import { weightedSum } from '../model/model.ts';
+import { type Values, weightedSum } from '../model/model.ts';
 import { BM25_PARAMETERS, bm25, inverseFrequency } from './bm25.ts';
 import { countIn, type Named, type PostingList, type SearchIndex } from './index-reader.ts';
 import type { Query, QueryTerm } from './query.ts';
 
-/** One term of a query in one field. A document's relevance is the sum of its weighted BM25 scores for these. */
+/** One term of a query in one field. A document's words score the sum of its weighted BM25 scores for these. */
 export interface Clause {
   term: QueryTerm;
   field: TextField;
@@ -22,14 +22,17 @@ export interface Match {
   relevance: number;
 }
 
+/** A match, with the parts of its relevance: its BM25 score, and what else is known of it. */
+export interface Candidate extends Match {
+  words: number;
+  traits: Values;
+}
+
 /**
  * So that a query's cost stops growing with the registry, only this many postings are read to draw up a shortlist,
  * the most telling first. The other clauses are then looked up for the shortlist alone.
  */
 const POSTINGS_READ = 2500;
-
-/** A predicted word with a lower chance than this only helps to put matches in order. */
-export const LIKELY = 0.2;
 
 /** What a clause tells for each posting that it takes to read. */
 const worthOf = ({ weight, idf, frequency }: Clause): number => (Math.abs(weight) * idf) / frequency;
@@ -46,8 +49,7 @@ export function clausesOf(index: SearchIndex<Named>, { terms, kind }: Query): Cl
     for (let at = 0; at < TEXT_FIELDS.length; at++) {
       const field = TEXT_FIELDS[at] as TextField;
       const lists = term.lists[field];
-      // An unlikely word's list for bodies is long, and says little.
-      if (!lists || (field === 'body' && term.chance < LIKELY)) continue;
+      if (!lists) continue;
       const frequency = index.frequency(lists);
       if (frequency === 0) continue;
       // Few documents have these two fields, and a word that is common elsewhere must not look rare there.
@@ -100,8 +102,14 @@ function addClause(sums: Float64Array, matched: number[], { field, lists, idf, m
   }
 }
 
-/** The `limit` most relevant documents, best first. With no limit, every posting is read. */
-export function mostRelevant(index: SearchIndex<Named>, query: Query, clauses: Clause[], limit: number): Match[] {
+/** The `limit` documents whose words score most, then those in `also`. With no limit, every posting is read. */
+export function mostRelevant(
+  index: SearchIndex<Named>,
+  query: Query,
+  clauses: Clause[],
+  limit: number,
+  also: number[],
+): Match[] {
   const sums = new Float64Array(index.size);
   const matched: number[] = [];
   const unread: Clause[] = [];
@@ -122,9 +130,9 @@ export function mostRelevant(index: SearchIndex<Named>, query: Query, clauses: C
     .filter((doc) => (sums[doc] as number) >= least)
     .map((doc) => ({ doc, relevance: sums[doc] as number }));
   const shortlist = best.sort(byRelevance).slice(0, limit);
-  if (unread.length === 0) return shortlist;
-  for (const match of shortlist) match.relevance += relevanceOf(unread, match.doc);
-  return shortlist.sort(byRelevance);
+  for (const doc of also) shortlist.push({ doc, relevance: sums[doc] as number });
+  if (unread.length > 0) for (const match of shortlist) match.relevance += relevanceOf(unread, match.doc);
+  return shortlist;
 }
 
 export function relevanceOf(clauses: Clause[], doc: number): number {

@@ -1,5 +1,4 @@
 import type { IndexedAgent } from '../../catalog/record.ts';
-import { words } from '../text/words.ts';
 import type { Stack } from './stack.ts';
 import { type Technology, technologyOf, technologyOfFile } from './technologies.ts';
 
@@ -24,13 +23,15 @@ export interface Situation {
 }
 
 const EARLIER_PROMPTS = 2;
-const EARLIER_CHARS = 300;
+const EARLIER_CHARS = 200;
 const RECENT_FILES = 8;
 
-/** The opening words of the last few prompts, the latest first. */
-export function earlierWords({ previous = [] }: Situation): string[] {
-  const recent = previous.slice(-EARLIER_PROMPTS).reverse();
-  return recent.flatMap((prompt) => words(prompt.slice(0, EARLIER_CHARS)));
+/** The openings of the last few prompts. */
+export function earlierText({ previous = [] }: Situation): string {
+  return previous
+    .slice(-EARLIER_PROMPTS)
+    .map((prompt) => prompt.slice(0, EARLIER_CHARS))
+    .join('\n');
 }
 
 function withAll(stack: Stack, technologies: (Technology | undefined)[], share: number): Stack {
@@ -49,9 +50,17 @@ export function stackAround({ stack = {}, files = [] }: Situation, earlier: stri
 }
 
 /** A prompt adds what it names. Where it names a language from outside the project, that project no longer counts. */
-export function stackFor(around: Stack, all: string[], files: string[]): { stack: Stack; isOverruled: boolean } {
+export function stackFor(
+  around: Stack,
+  all: string[],
+  files: string[],
+): { named: Stack; all: Stack; isOverruled: boolean } {
   const named = [...all.map(technologyOf), ...files.map(technologyOfFile)];
-  return { stack: withAll(around, named, 1), isOverruled: named.some((one) => one?.language && !around[one.language]) };
+  return {
+    named: withAll({}, named, 1),
+    all: withAll(around, named, 1),
+    isOverruled: named.some((one) => one?.language && !around[one.language]),
+  };
 }
 
 /** Whether the conversation has it already, by the caller's word or because the user ran it as a slash command. */

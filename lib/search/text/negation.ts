@@ -1,7 +1,8 @@
 const CLAUSE_START = `(?:^|[,.;:!?(\\n—]|\\b(?:and|but|so|please|pls|just)\\b)\\s{0,3}`;
 const SPEAKER = `(?:${CLAUSE_START}|\\b(?:we|i|you|let['’]?s)(?:['’](?:re|m|ll)| are| am| will| should| must)? )`;
 const NOT = "(?:do not|don['’]?t|aren['’]?t|won['’]?t|can['’]?t|cannot|not|never|no longer|stop|avoid)";
-const USE = '(?:(?:want|need|going) to )?(?:use|using|need|call|invoke|involve|spawn|suggest|delegate to|bother with)';
+const USE =
+  '(?:(?:want|need|going) to )?(?:use|using|need|call|invoke|involve|spawn|suggest|delegate to|bother(?: with)?|bring in|launch|ask|load|trigger|want)';
 /** Up to six words, and no further than the clause. */
 const OBJECT = `(?:[ \\t](?!(?:but|just|and|to|for|in|on|so|because|when|use)\\b)[@\`"']?[\\w+#/-]+(?:\\.\\w+)?[\`"']?){1,6}`;
 const SHORT_CLAUSE = `(?:[ \\t][\\w+#/-]+){1,3}(?=[,.;!)\\n]|$)`;
@@ -18,6 +19,24 @@ const FORMS: [marks: string[], pattern: string][] = [
   [
     ['without ', 'no need ', 'instead of ', 'rather than ', ' usar ', 'sans ', 'ohne ', 'без '],
     `(?:\\b(?:without(?: using)?|no need (?:for|to)|instead of|rather than|sin usar|sem usar|sans|ohne)|без)(${OBJECT})`,
+  ],
+  [
+    [' out', ' away', ' aside', ' alone', ' off'],
+    `\\b(?:leave|keep)((?:[ \\t][@\`"']?[\\w+#:/-]+[\`"']?){1,4}?) (?:out|away|aside|alone|off)\\b`,
+  ],
+  [
+    [
+      'leave out ',
+      'forget ',
+      'ignore ',
+      'never mind ',
+      'except ',
+      'exclud',
+      'other than ',
+      'anything but ',
+      'anyone but ',
+    ],
+    `\\b(?:leave out|forget(?<!(?:n['’]?t|not|never) forget)(?: about)?|ignore|never mind|except(?: for)?|exclud(?:e|ing)|other than|any(?:thing|one) but)(${OBJECT})`,
   ],
   [['no ', 'not ', 'skip '], `${CLAUSE_START}(?:no|not|skip)(${SHORT_CLAUSE})`],
   [['用', '需'], `(?:不要使?用|不使?用|[别別]用|不需要|无需)([^,.;，。；、\\n]{1,24})`],

@@ -84,8 +84,19 @@ function linesOf(prompt: string): string[] {
   return [...unfenced(head, false), ...unfenced([...diffGoesOn, ...tail], fenceGoesOn)];
 }
 
-/** What the person typed: a prompt without pasted code, diffs, logs, paths and addresses, and of bounded length. */
-export function proseOf(prompt: string): string {
+/** A line of output that reports a failure. */
+const FAILURE =
+  /(?:Error|Exception|\berror(?: \w+|\[\w+\])?|\bpanic|\bfatal):|Traceback |\bFAIL(?:ED)?\b|npm ERR|Segmentation fault/;
+const FAILURE_MARKS = ['rror', 'Exception', 'panic', 'fatal', 'Traceback', 'FAIL', 'ERR', 'Segm'];
+
+/** Whether a prompt quotes a failure, as a program printed it. */
+export function quotesFailure(prompt: string): boolean {
+  const head = prompt.slice(0, HEAD_CHARS);
+  return FAILURE_MARKS.some((mark) => head.includes(mark)) && FAILURE.test(head);
+}
+
+/** What the person typed: a prompt without pasted code, diffs, logs, paths and links, and of bounded length. */
+export function proseOf(prompt: string, onAddress?: (address: string) => string): string {
   let text = prompt;
   if (prompt.length > HEAD_CHARS + TAIL_CHARS || prompt.trim().includes('\n')) {
     const lines = linesOf(prompt.trim());
@@ -99,5 +110,5 @@ export function proseOf(prompt: string): string {
       .join('\n');
   }
   if (text.includes('```')) text = text.replace(/```[^`]*(?:```|$)/g, ' ');
-  return text.includes('/') ? text.replace(ADDRESS, ' ') : text;
+  return text.includes('/') ? text.replace(ADDRESS, (address) => ` ${onAddress?.(address.trim()) ?? ''} `) : text;
 }
