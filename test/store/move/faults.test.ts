@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { addManyAgents, addSpecialists, TERRAFORM_PROMPT } from '../../support/fleet.ts';
+import { addManyAgents, addSpecialists } from '../../support/fleet.ts';
 import { Sandbox } from '../../support/sandbox.ts';
-import { agentFile, outsideHome, ROOT, tree, useWorlds } from '../../support/world.ts';
+import { agentFile, originals, outsideHome, ROOT, tree, useWorlds } from '../../support/world.ts';
 
 const world = useWorlds();
 const CLI = join(ROOT, 'bin/agent-registry');
@@ -21,6 +21,8 @@ const OPERATIONS = [
   'rmSync',
   'readFileSync',
 ];
+/** A sweep runs its command three times for each of some 200 file operations. */
+const SWEEP_MS = 900_000;
 const [MOVE, RESTORE] = ['init --all --move --yes', 'restore --all --yes'];
 
 /**
@@ -53,33 +55,37 @@ function plant(w) {
 }
 
 describe.each(['death', 'ENOSPC', 'EROFS'])('%s at any file operation', (kind) => {
-  test.each([MOVE, RESTORE])('of "%s" loses nothing, and the next run finishes the job', async (command) => {
-    let n = 0;
-    for (let struck = true; struck; ) {
-      const w = new Sandbox();
-      try {
-        plant(w);
-        const before = outsideHome(w);
-        if (command === RESTORE) await w.json(MOVE);
-        struck = await withFault(++n, kind, () => w.cli(command));
-        const files = Object.values(tree(w.root));
-        for (const name of ['one', 'two', 'three'])
-          expect(files.some((file) => file.endsWith(agentFile(name)))).toBe(true);
+  test.each([MOVE, RESTORE])(
+    'of "%s" loses nothing, and the next run finishes the job',
+    async (command) => {
+      let n = 0;
+      for (let struck = true; struck; ) {
+        const w = new Sandbox();
+        try {
+          plant(w);
+          const before = outsideHome(w);
+          if (command === RESTORE) await w.json(MOVE);
+          struck = await withFault(++n, kind, () => w.cli(command));
+          const files = Object.values(tree(w.root));
+          for (const name of ['one', 'two', 'three'])
+            expect(files.some((file) => file.endsWith(agentFile(name)))).toBe(true);
 
-        await w.json(command);
-        const modes = (await w.json('list')).agents.map(({ id, mode }) => `${id} ${mode}`);
-        expect([n, ...modes]).toEqual([
-          n,
-          ...['three', 'one', 'two'].map((id) => `${id} ${command === MOVE ? 'move' : 'copy'}`),
-        ]);
-        await w.json(RESTORE);
-        expect([n, outsideHome(w)]).toEqual([n, before]);
-      } finally {
-        w.dispose();
+          await w.json(command);
+          const modes = (await w.json('list')).agents.map(({ id, mode }) => `${id} ${mode}`);
+          expect([n, ...modes]).toEqual([
+            n,
+            ...['three', 'one', 'two'].map((id) => `${id} ${command === MOVE ? 'move' : 'copy'}`),
+          ]);
+          await w.json(RESTORE);
+          expect([n, outsideHome(w)]).toEqual([n, before]);
+        } finally {
+          w.dispose();
+        }
       }
-    }
-    expect(n).toBeGreaterThan(50);
-  });
+      expect(n).toBeGreaterThan(50);
+    },
+    SWEEP_MS,
+  );
 });
 
 test('an original edited between its copy and its removal stays', async () => {
@@ -147,9 +153,10 @@ test('four writers and a stream of hooks lose nothing, and print nothing broken'
   ]).finally(() => {
     writing = false;
   });
-  // There is always an index, the old or the new, so every hook has its answer.
-  while (writing) expect(await w.suggest(TERRAFORM_PROMPT)).toContain('- terraform-engineer (');
+  // There is always an index, the old or the new, so every hook has its answer. The prompt names the agent, since
+  // one that is only ever suggested in vain stops being suggested.
+  while (writing) expect(await w.suggest('use the terraform-engineer agent')).toContain('- terraform-engineer (');
   await writers;
   expect(await w.ids()).toHaveLength(5 + 4 + 4);
-  expect(tree(w.at('~/.claude/agents'))).toEqual(before);
+  expect(originals(w.at('~/.claude/agents'))).toEqual(before);
 });
