@@ -50,6 +50,8 @@ export interface PlanOptions {
   runs: Wording['runs'];
   /** Absent if the model has no way to search. It then keeps every description. */
   search?: SearchTool;
+  /** Set where a skill cannot leave the listing, and so keeps a line with its name. It is said in place of their names. */
+  bareSkillsHint?: string;
 }
 
 export const NO_COST: Cost = { bytes: 0, token_estimate: 0 };

@@ -99,6 +99,14 @@ function withNames(standings: Standing<Weighed>[], hints: Hints, budget: number)
   return { items, names };
 }
 
+function withBareSkills(plan: Plan, { bareSkillsHint: hint }: Planning): Plan {
+  if (!hint) return plan;
+  const items = plan.items.map((item) =>
+    item.entry.kind === 'skill' && !item.text ? { ...item, text: `- ${item.entry.name}` } : item,
+  );
+  return { items, names: { ...plan.names, skill: plan.names.skill && hint } };
+}
+
 /** The working set and the names, in no more bytes than the entries had. Undefined if that cannot be done. */
 function shortened(
   entries: Entry[],
@@ -117,8 +125,9 @@ function shortened(
   for (;;) {
     const plan = withNames(chooseWorkingSet(weighed, budget, context.now().getTime()), hints, namesBudget);
     const chosen = plan.items.filter(({ show, reason }) => show === 'described' && reason !== 'pinned');
-    const names = costOf(`\n\n${plan.names.agent}\n\n${plan.names.skill}`).bytes;
-    const excess = sum(plan.items, ({ text }) => lineCost(text).bytes) + names - room;
+    const sent = withBareSkills(plan, options);
+    const names = costOf(`\n\n${sent.names.agent}\n\n${sent.names.skill}`).bytes;
+    const excess = sum(sent.items, ({ text }) => lineCost(text).bytes) + names - room;
     if (excess <= 0) return chosen.length > 0 || plan.items.some(({ text }) => !text) ? plan : undefined;
     const most = Math.min(
       Math.max(budget.claims, budget.room),
@@ -150,7 +159,7 @@ export function planListing(entries: Entry[], header: IndexHeader, context: Cont
   // Thousands of imported agents, which the client would never have listed, cannot all be described.
   const restores = (entry: Entry): boolean => isStored(entry) && (isSmall || nativeCost(entry).bytes > 0);
   const items = entries.map((entry) => planned.get(entry) ?? untouched(entry, reason, restores(entry)));
-  return { items, names: plan?.names ?? NO_NAMES };
+  return withBareSkills({ items, names: plan?.names ?? NO_NAMES }, options);
 }
 
 export const needsSearch = ({ names }: Plan): boolean => Boolean(names.agent || names.skill);

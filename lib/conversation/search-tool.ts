@@ -18,13 +18,13 @@ function called(name: string, { search }: Offer['index'], wording: Wording): Ind
     .filter((record) => [record.id, record.internal.listed?.name, wording.nameOf(record)].includes(name));
 }
 
-/** The best few agents and skills that a conversation can call. Unlike a suggestion, it leaves out only the disabled. */
+/** The best few agents and skills that a conversation can call. Unlike a suggestion, it leaves out only the disabled and the denied. */
 export function searchText({ index, has }: Offer, query: string, wording: Wording, now: Date): string {
   if (!query.trim()) return 'The query is empty.';
   checkQuery(query);
   const { skills, threshold } = index.header.settings;
   const accept = (record: IndexedAgent): boolean =>
-    has(record) && !record.excluded && (skills || record.kind === 'agent');
+    has(record) && !record.excluded && !record.internal.denied && (skills || record.kind === 'agent');
   const ranking = new Ranking(index.search, query, skills ? 'all' : 'agent');
   const ranked = judge(index.search, ranking, { threshold, now, limit: RESULTS, accept }).found;
   const named = called(query.trim(), index, wording).filter(accept);

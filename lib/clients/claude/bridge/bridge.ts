@@ -1,4 +1,5 @@
 // Bun's side of the mod's questions. A process answers one, or a conversation's start and then its first listings.
+import { currentFigures } from '../../../conversation/figures.ts';
 import { noteLatest } from '../../../conversation/measured.ts';
 import { savedOffer } from '../../../conversation/offer.ts';
 import { searchText } from '../../../conversation/search-tool.ts';
@@ -24,19 +25,22 @@ const FRESH_MS = 1000;
 let started: { index: RegistryIndex; at: number } | undefined;
 
 async function answerStart(asked: Asked<'start'>, context: Context): Promise<Answered<'start'> | object> {
-  const { session_id: conversation, continues, isCompaction, skills, canSearch = false } = asked;
+  const { session_id: conversation, continues, source, skills, canSearch = false } = asked;
   const { index, messages: lines, path } = await prepareStart(context);
   if (!index) return { fault: '', lines };
   started = { index, at: Date.now() };
-  if (isCompaction) forgetSuggestions(context, conversation);
+  if (source === 'compact') forgetSuggestions(context, conversation);
   noteLatest(context, { hiding: skills ? 'policy' : 'listing' });
-  const checks = index.header.settings.enforce ? 'before' : unservedIn(index).length > 0 ? 'after' : undefined;
+  const { enforce } = index.header.settings;
+  // Nothing says where a fork came from. If descriptions are hidden here, they probably were there too.
+  if (source === 'fork')
+    await writeNote(context, conversation, { hasTool: currentFigures(index, context).savings.catalog.bytes > 0 });
   // A conversation from before the install has no note. It has been shown everything, and has no search tool.
   const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
-  if (!skills) return { note, checks, path, lines };
+  if (!skills) return { note, enforce, path, lines };
   const { hasTool, ...planned } = planSkills(index, context, skills, canSearch && note.hasTool === true);
   if (!continues) await writeNote(context, conversation, Object.assign(note, { hasTool }));
-  return { note, checks, path, lines, ...planned };
+  return { note, enforce, path, lines, ...planned };
 }
 
 async function answer(asked: Question, context: Context): Promise<object> {

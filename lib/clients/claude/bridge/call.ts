@@ -4,11 +4,11 @@ import type { RegistryIndex } from '../../../store/index/registry-index.ts';
 import { loadDefinition } from '../../../store/resolve/load-definition.ts';
 import type { AgentSpec } from '../mod/protocol.ts';
 
-/** An agent that no file serves here, ready for the mod to register. */
+/** An agent that no file serves here, or whose new file the client has yet to notice, ready for the mod to register. */
 export function unservedSpec(index: RegistryIndex, name: string, now: Date): AgentSpec | undefined {
   const agent = index
     .agents()
-    .find(({ id, internal }) => internal.unserved && [id, internal.listed?.name].includes(name));
+    .find(({ id, runtime, internal }) => (internal.unserved || runtime) && [id, internal.listed?.name].includes(name));
   if (!agent || agent.internal.denied || Date.parse(agent.expires_at ?? '') <= now.getTime()) return undefined;
   const { run, privileged, body, summary } = loadDefinition(agent);
   const spec = { name: typeName(agent), description: clip(summary, 60), prompt: body || summary, ...run };

@@ -1,6 +1,6 @@
 // Answers the mod under an organisation's policy, where it sees the agents that the client offers and its commands, but
 // not the text of the listings.
-import type { Entry } from '../../../catalog/entry.ts';
+import { type Entry, type PlanOptions, wholeText } from '../../../catalog/entry.ts';
 import { figuresOf } from '../../../conversation/figures.ts';
 import { saveMeasured } from '../../../conversation/measured.ts';
 import { needsSearch, type Plan, planListing } from '../../../conversation/plan.ts';
@@ -23,12 +23,20 @@ import { SEARCH_TOOL } from '../search-tool.ts';
 import { finderOf } from './listing-text.ts';
 import { unservedIn } from './listings.ts';
 import { announceSaving } from './saving.ts';
-import { optionsFor } from './shorten.ts';
+import { MOVED_HEADING, optionsFor } from './shorten.ts';
 
 /** The client gives its listing of skills this many bytes for each token of the window, its own skills included. */
 const BYTES_PER_TOKEN = 0.03;
 const MILLION_TOKEN_BYTES = 30_000;
 const OWN_SOURCES = ['userSettings', 'projectSettings', 'flagSettings', 'plugin'];
+
+const roomIn = (window?: number): number | undefined =>
+  window && window * BYTES_PER_TOKEN - (MILLION_TOKEN_BYTES - SKILL_ROOM);
+
+const policyOptions = (canSearch: boolean): PlanOptions => ({
+  ...optionsFor(canSearch),
+  bareSkillsHint: `Skills that are listed by name alone run as the others do. ${SEARCH_TOOL.name} finds one.`,
+});
 
 /** By the name of its command, which is its `name` field where it has one. */
 function skillEntries(index: RegistryIndex, { commands, window }: MenuSkills): Map<string, Entry> {
@@ -44,8 +52,7 @@ function skillEntries(index: RegistryIndex, { commands, window }: MenuSkills): M
     const id = record?.internal.listed?.name ?? name;
     return skillEntry(id, record?.internal.entry ?? `- ${id}: ${asListed(description)}`, record);
   });
-  const room = window && window * BYTES_PER_TOKEN - (MILLION_TOKEN_BYTES - SKILL_ROOM);
-  return new Map(withinRoom(entries, room).map((entry, at) => [callable[at]?.name ?? '', entry]));
+  return new Map(withinRoom(entries, roomIn(window)).map((entry, at) => [callable[at]?.name ?? '', entry]));
 }
 
 /** The organisation's agents and the built-in ones are never touched. */
@@ -57,30 +64,44 @@ function agentEntries(index: RegistryIndex, agents: Offered[]): Entry[] {
   });
 }
 
-/** Here a skill cannot leave the listing, so its name stays in its own line. */
-export function keepSkillLines({ items, names }: Plan): Plan {
-  const kept = items.map((item) =>
-    item.entry.kind === 'skill' && !item.text ? { ...item, text: `- ${item.entry.name}` } : item,
-  );
-  const hint = `Skills that are listed by name alone run as the others do. ${SEARCH_TOOL.name} finds one.`;
-  return { items: kept, names: { ...names, skill: names.skill && hint } };
+/** The skills of the working set whose descriptions the client's own budget drops, however short the others are. */
+function withoutRoom({ items }: Plan, { window }: Skills): string[] {
+  const skills = items.filter(({ entry }) => entry.kind === 'skill');
+  const planned = skills.map(({ entry, text }) => ({ ...entry, text }));
+  const fitted = withinRoom(planned, roomIn(window));
+  return skills.flatMap(({ text }, at) => (fitted[at]?.text === text ? [] : text));
 }
+
+/** A skill with `paths` is no command until it arrives, which is too late to ask about it. */
+const disabledNames = (index: RegistryIndex): string[] =>
+  index
+    .agents('skill')
+    .flatMap(({ excluded, internal: { listed, aliases = [] } }) =>
+      excluded && listed ? [listed.name, ...aliases] : [],
+    );
 
 /** The client draws up its listing of skills before it offers an agent, so the agents are those that the index expects. */
 export function planSkills(index: RegistryIndex, context: Context, skills: MenuSkills, canSearch: boolean) {
   const entries = skillEntries(index, skills);
   const agents = claudeListing.expected(index.agents(), index.header);
-  const plan = planListing([...agents, ...entries.values()], index.header, context, optionsFor(canSearch));
+  const plan = planListing([...agents, ...entries.values()], index.header, context, policyOptions(canSearch));
   const planned = new Map(plan.items.map(({ entry, text }) => [entry, text]));
-  const changed = [...entries].filter(([, entry]) => planned.get(entry) !== entry.text);
+  // Once others are shorter, the client would have room for a description that it has dropped so far.
+  const given = (entry: Entry): string => (needsSearch(plan) ? wholeText(entry) : entry.text);
+  const changed = [...entries].filter(([, entry]) => planned.get(entry) !== given(entry));
   const descriptions = changed.map(([name, entry]) => [name, planned.get(entry)?.slice(entry.before.length) ?? '']);
   const hasUnknownSkills = [...entries.values()].some(({ record }) => !record);
   return {
     hasUnknownSkills,
     hasTool: needsSearch(plan),
-    descriptions: Object.fromEntries(descriptions) as Record<string, string>,
+    descriptions: Object.fromEntries([...disabledNames(index).map((name) => [name, '']), ...descriptions]) as Record<
+      string,
+      string
+    >,
   };
 }
+
+const under = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...lines] : []);
 
 export async function answerOffers(
   index: RegistryIndex,
@@ -96,13 +117,19 @@ export async function answerOffers(
   ];
   const entries = [...agents, ...skillEntries(index, asked.skills).values()];
   await saveOffer(index, context, conversation, { entries, unlisted, whole: isFirst ? ['agent', 'skill'] : ['skill'] });
-  const options = optionsFor(canSearch);
-  const plan = keepSkillLines(planListing(isFirst ? entries : agents, index.header, context, options));
+  const options = policyOptions(canSearch);
+  const plan = planListing(isFirst ? entries : agents, index.header, context, options);
   // An agent's line cannot be changed, so one whose description is cut or given back is withheld and told with the names.
   const changed = plan.items.filter(({ entry, text }) => entry.kind === 'agent' && text !== entry.text);
   const described = changed.flatMap(({ text }) => text || []);
-  const heading = described.length > 0 ? ['More agent types for the Agent tool:'] : [];
-  const names = [...heading, ...described, plan.names.agent, plan.names.skill].filter(Boolean).join('\n');
+  const names = [
+    ...under('More agent types for the Agent tool:', described),
+    plan.names.agent,
+    ...under(MOVED_HEADING, withoutRoom(plan, asked.skills)),
+    plan.names.skill,
+  ]
+    .filter(Boolean)
+    .join('\n');
   const withheld = changed.map(({ entry }) => entry.name);
   const note = readNote<Note>(context, conversation);
   const earlier = isFirst ? undefined : note;

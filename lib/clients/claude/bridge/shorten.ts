@@ -20,7 +20,7 @@ export interface Shortened {
 const OWN_SKILL = /^(agent-registry:)?agent-registry$/;
 /** An agent that the mod has registered for one call is listed from then on, though it goes by its own name. */
 const REGISTERED = 'agent-registry:';
-const MOVED_HEADING = 'Skills that the Skill tool runs, whose listing has no room for them:';
+export const MOVED_HEADING = 'Skills that the Skill tool runs, whose listing has no room for them:';
 
 export const optionsFor = (canSearch: boolean): PlanOptions =>
   canSearch ? claudeListing.options : { runs: WORDING.runs };

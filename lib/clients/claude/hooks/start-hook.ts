@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { lastHiding } from '../../../conversation/figures.ts';
 import { noteLatest } from '../../../conversation/measured.ts';
 import { SMALL_CHARS } from '../../../conversation/plan.ts';
+import { readNote } from '../../../conversation/state.ts';
 import { catchUp, forgetSuggestions } from '../../../conversation/upkeep.ts';
 import { type Context, isSwitchedOn } from '../../../platform/context.ts';
 import { describeError } from '../../../platform/errors.ts';
@@ -13,6 +14,7 @@ import { keepCompiled } from '../../../store/compile.ts';
 import { indexWithoutWaiting } from '../../../store/index/current.ts';
 import type { RegistryIndex } from '../../../store/index/registry-index.ts';
 import { takeNews, takeNotices } from '../../../store/state/notices.ts';
+import type { Note } from '../mod/protocol.ts';
 import { keepInstallWorking } from '../setup/upkeep.ts';
 import type { Hook } from './serve-hook.ts';
 
@@ -70,7 +72,11 @@ export const startHook: Hook = async ({ session_id: conversation, source }, cont
     await catchUp(context);
     await keepCompiled(context);
   }
-  return messages.length > 0
-    ? { systemMessage: messages.map((text) => `Agent Registry: ${text}`).join('\n') }
-    : undefined;
+  // A policy keeps the mod from hearing of a compaction, which takes away the names that stand in for withheld agents.
+  const names = source === 'compact' && readNote<Note>(context, String(conversation))?.names;
+  if (messages.length === 0 && !names) return undefined;
+  return {
+    systemMessage: messages.map((text) => `Agent Registry: ${text}`).join('\n') || undefined,
+    ...(names && { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: names } }),
+  };
 };

@@ -67,7 +67,6 @@ interface Events {
   'classic.SessionStart': [{ session_id: string; source: string }, unknown];
   'session.start': [{ isInteractive: boolean }, unknown];
   'session.end': [{ reason: string }, unknown];
-  'session.compact': [{ agentId?: string }, unknown];
   'prompt.submit': [Prompt, unknown];
   'prompt.edit': [object, { text: string }];
   'prompt.change': [{ text: string }, unknown];

@@ -63,7 +63,7 @@ export async function ask<Name extends keyof Questions>(
   if (Date.now() - failedAt < PATIENCE_MS) return undefined;
   // `/cd` moves the root, but not the folder that the hooks are given.
   project ??= await $.session.root();
-  const text = `${JSON.stringify({ question, ...fields, project_dir: project, session_id: await $.session.id() })}\n`;
+  const text = `${JSON.stringify({ question, project_dir: project, session_id: await $.session.id(), ...fields })}\n`;
   let timer: { cancel(): void } | undefined;
   const late = new Promise<undefined>((resolve) => {
     timer = $.clock.after(PATIENCE_MS, () => resolve(undefined));

@@ -13,13 +13,19 @@ let batch: { agents: Offered[]; done: Promise<void> } | undefined;
 let descriptions: Record<string, string> = {};
 let [names, isFirst, wasCleared, isMenuOpen, commandCount] = ['', true, false, false, 0];
 let skills: MenuSkills;
+/** The subagents that were offered the search tool, and how many have started. Any other needs the descriptions. */
+const searchers = new Set<string>();
+let spawned = 0;
 
 const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
+const isUsers = ({ name, source }: MenuSkills['commands'][0]): boolean =>
+  source !== 'builtin' && !name.startsWith('agent-registry');
+
 async function readSkills($: Engine): Promise<MenuSkills> {
   const [all, { context }] = await Promise.all([$.command.list(), $.session.usage({})]);
-  commandCount = all.length;
-  const commands = all.filter(({ name, source }) => source !== 'builtin' && !name.startsWith('agent-registry'));
+  const commands = all.filter(isUsers);
+  commandCount = commands.length;
   return { commands, window: context.window };
 }
 
@@ -35,7 +41,14 @@ function describe($: Engine, next: Record<string, string>): void {
   $.ui.invalidate('command.describe');
 }
 
+/** They have their listings by now, and the next one is the main conversation's. */
+function forgetSubagents($: Engine): void {
+  if (spawned > searchers.size) $.ui.invalidate('command.describe');
+  spawned = searchers.size;
+}
+
 export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | undefined> {
+  forgetSubagents($);
   describe($, {});
   const [turns, { agentType }, read] = await Promise.all([$.session.turns(), $.session.info(), readSkills($)]);
   skills = read;
@@ -44,7 +57,10 @@ export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | u
   for (const name of answer?.note.withheld ?? []) offered.set(name, false);
   [names, isFirst] = [answer?.note.names ?? '', !answer?.note.withheld];
   setTool($, answer?.note.hasTool === true);
-  describe($, answer?.descriptions ?? {});
+  // Only a tool that is listed can be checked against the deny rules.
+  const check = conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } }));
+  if (check && check.decision === 'deny') setTool($, false);
+  else describe($, answer?.descriptions ?? {});
   return answer;
 }
 
@@ -54,10 +70,9 @@ async function decide($: Engine, agents: Offered[]): Promise<void> {
   const [started] = await Promise.all([conversation.started, $.clock.sleep(0)]);
   batch = undefined;
   if (started?.hasUnknownSkills || !isFirst) await dropManualSkills($);
-  const check = conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } }));
-  const canSearch = check && check.decision !== 'deny';
   const fresh = agents.filter(({ agent }) => !offered.has(agent));
-  const answer = started && (await ask($, 'offers', { agents: fresh, skills, canSearch, isFirst }));
+  const answer =
+    started && (await ask($, 'offers', { agents: fresh, skills, canSearch: conversation.hasTool, isFirst }));
   isFirst = false;
   for (const { agent } of fresh) offered.set(agent, !answer?.withheld?.includes(agent));
   if (!answer?.names) return;
@@ -68,8 +83,11 @@ async function decide($: Engine, agents: Offered[]): Promise<void> {
 
 /** Called with each prompt. The names are owed again if the prompt that carried them was taken back. */
 export async function promptUnderPolicy($: Engine, wasTakenBack: boolean): Promise<void> {
+  conversation.started ??= startUnderPolicy($);
+  await conversation.started;
+  forgetSubagents($);
   if (wasTakenBack && names) conversation.owed = [names];
-  if ((await $.command.list()).length === commandCount && !isFirst) return;
+  if ((await $.command.list()).filter(isUsers).length === commandCount && !isFirst) return;
   skills = await readSkills($);
   await decide($, []);
 }
@@ -87,10 +105,17 @@ function followDraft<Draft extends { text: string }>($: Engine, draft: Draft): D
   return draft;
 }
 
+function offerAll(): void {
+  for (const name of offered.keys()) offered.set(name, true);
+}
+
 export function hookPolicy(on: On): void {
   conversation.reveal = () => {
-    for (const name of offered.keys()) offered.set(name, true);
-    return 'The agents are listed again with the next request.';
+    offerAll();
+    const short = skills.commands.filter(({ name }) => Object.hasOwn(descriptions, name));
+    descriptions = {};
+    const lines = short.map(({ name, description }) => `- ${name}: ${description}`);
+    return ['The agents are listed again with the next request.', ...lines].join('\n');
   };
 
   on('agent.offer', async ($, e, next) => {
@@ -106,7 +131,16 @@ export function hookPolicy(on: On): void {
   });
 
   // Any request that goes out meanwhile lists the admitted agent, so its time is kept short.
-  on('agent.spawn', (_, e, next) => next(e).finally(() => admitted.delete(e.tool_use_id)));
+  on('agent.spawn', ($, e, next) => {
+    spawned++;
+    $.ui.invalidate('command.describe');
+    return next(e).finally(() => admitted.delete(e.tool_use_id));
+  });
+
+  on('tool.offer', { tool: 'agent_registry_search' }, ($, e, next) => {
+    if (e.agentId && searchers.size < searchers.add(e.agentId).size) $.ui.invalidate('command.describe');
+    return next(e);
+  });
 
   // A workflow's agents start after its call has returned. One that works out their names may mean any.
   on('tool.call', { tool: 'Workflow' }, (_, e, next) => {
@@ -114,24 +148,19 @@ export function hookPolicy(on: On): void {
       admitted.set(name, loose(name));
       return '';
     });
-    if (rest === undefined || /\bagentType\b|\bworkflow\(/.test(rest)) conversation.reveal();
+    if (rest === undefined || /\bagentType\b|\bworkflow\(/.test(rest)) offerAll();
     return next(e);
   });
 
   on('command.describe', (_, e, next) => {
-    const isShort = !isMenuOpen && !conversation.canRewrite && Object.hasOwn(descriptions, e.command);
+    const isWhole = isMenuOpen || conversation.canRewrite || spawned > searchers.size;
+    const isShort = !isWhole && Object.hasOwn(descriptions, e.command);
     return next(isShort ? { ...e, description: descriptions[e.command] as string } : e);
   });
 
   // The menu shows the same descriptions as the listing, so they are whole while a command is being typed.
   on('prompt.edit', async ($, e, next) => followDraft($, await next(e)));
   on('prompt.change', ($, e, next) => next(followDraft($, e)));
-
-  on('session.compact', async (_, e, next) => {
-    const answer = await next(e);
-    if (names && !e.agentId) conversation.owed = [names];
-    return answer;
-  });
 
   on('session.end', (_, e, next) => {
     [conversation.started, wasCleared] = [undefined, e.reason === 'clear'];

@@ -39,7 +39,7 @@ type Answer<Fields> = Fields & { lines?: string[] };
 export interface Questions {
   start: [
     /** `skills` is sent under a policy: the commands that are not built in. */
-    { continues: boolean; isCompaction?: boolean; skills?: MenuSkills; canSearch?: boolean },
+    { continues: boolean; source?: string; session_id?: string; skills?: MenuSkills; canSearch?: boolean },
     Answer<{
       note: Note;
       /** Calls of the Agent tool have to be put to Bun: before they run, or once the client has refused the name. */

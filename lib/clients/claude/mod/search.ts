@@ -12,6 +12,9 @@ export function hookSearch(on: On): void {
 
   on('tool.run', { tool: 'agent_registry_search' }, async ($, { query }) => {
     const answer = await ask($, 'search', { query: typeof query === 'string' ? query : '' });
-    return { result: answer?.text ?? `The search is not working. ${conversation.reveal()}` };
+    if (answer) return { result: answer.text };
+    const result = `The search is not working. ${conversation.reveal()}`;
+    $.ui.invalidate('command.describe');
+    return { result };
   });
 }

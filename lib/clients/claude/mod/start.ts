@@ -11,12 +11,13 @@ import type { Answered } from './protocol.ts';
 let first: number | undefined;
 
 /** The process stays for the first prompt's listings, so Bun starts beside the client and not after it. */
-async function start($: Engine, source: string): Promise<Answered<'start'> | undefined> {
-  const [continues, isCompaction] = [source !== 'startup' && source !== 'clear', source === 'compact'];
+async function start($: Engine, source: string, id: string): Promise<Answered<'start'> | undefined> {
+  const continues = source !== 'startup' && source !== 'clear';
   // Until the listings show otherwise. The client goes on starting meanwhile.
   if (!continues) setTool($, true);
-  const answer = await ask($, 'start', { continues, isCompaction }, !continues);
-  if (isCompaction) return answer;
+  // During a resume the client still gives the id that it started with, and only the event has the right one.
+  const answer = await ask($, 'start', { continues, source, session_id: id }, !continues);
+  if (source === 'compact') return answer;
   const hasTool = answer?.note.hasTool === true;
   [first, conversation.hides] = continues ? [-1, hasTool] : [undefined, false];
   resetListings(continues, hasTool);
@@ -29,7 +30,7 @@ export function hookStart(on: On): void {
   on('classic.SessionStart', async ($, e, next) => {
     const isLater = conversation.started !== undefined;
     conversation.canRewrite = true;
-    conversation.started = start($, e.source);
+    conversation.started = start($, e.source, e.session_id);
     await Promise.all([$.env.set('AGENT_REGISTRY_MOD', e.session_id), isLater && conversation.started]);
     return next(e);
   });
@@ -38,7 +39,7 @@ export function hookStart(on: On): void {
     const [mark, id] = await Promise.all([$.env.get('AGENT_REGISTRY_MOD'), $.session.id(), registerCommand($)]);
     // After a reload the mod has heard no start, but its mark is still there.
     conversation.canRewrite ||= mark === id;
-    conversation.started ??= conversation.canRewrite ? start($, 'reload') : startUnderPolicy($);
+    conversation.started ??= conversation.canRewrite ? start($, 'reload', id) : startUnderPolicy($);
     // These would slow every request, so they are added only where they are needed.
     if (!conversation.canRewrite) hookPolicy(on);
     conversation.started.then(async (started) => {
