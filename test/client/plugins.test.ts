@@ -1,9 +1,12 @@
 import { expect, test } from 'bun:test';
 import { ask, claude } from '../support/client.ts';
+import { addFiller } from '../support/fleet.ts';
 import { callAgent } from '../support/mock-api.ts';
+import { useInstall } from '../support/product.ts';
 import { agentFile, ROOT, tree, useWorlds } from '../support/world.ts';
 
 const world = useWorlds();
+const install = useInstall();
 
 test('the client finds our plugin and marketplace valid', async () => {
   expect((await claude(world(), 'plugin', 'validate', ROOT)).out).toContain('Validation passed');
@@ -36,11 +39,13 @@ test('agents of plugins that the client installed leave the listing, and still r
   expect((await ask(w, 'hello')).first.raw.match(/LISTED_\w+/g)).toHaveLength(3);
 
   const before = tree(w.at('~/.claude/plugins/cache'));
-  await w.install();
+  addFiller(w, 'skill');
+  await install(w, { init: false });
   expect((await w.json('init --all --move --yes')).kept.map(({ reason }) => reason)).toEqual(
     Array(3).fill('it belongs to a plugin'),
   );
   expect(tree(w.at('~/.claude/plugins/cache'))).toEqual(before);
+  await w.json('config set description_budget 0');
   const ids = await w.ids();
   expect(ids).toEqual(['alpha:reviewer', 'beta:reviewer', 'gamma:reviewer']);
 

@@ -1,18 +1,26 @@
 import { describe, expect, test } from 'bun:test';
+import fs from 'node:fs';
 import { ask, converse } from '../support/client.ts';
+import { addFiller, addSpecialists } from '../support/fleet.ts';
+import { cloneInto, commitAll, status } from '../support/git.ts';
 import { callAgent, useTool } from '../support/mock-api.ts';
+import { RUNTIME, useInstall } from '../support/product.ts';
 import { agentFile, useWorlds } from '../support/world.ts';
+import { describedIn, isNamed, offeredIn, testBothWays } from './told.ts';
 
 const world = useWorlds();
+const install = useInstall();
 const READ_ONLY = 'tools: Read\nmodel: haiku';
 
 /** One agent of each kind, each limited to Read on Haiku. */
-async function threeKinds() {
+async function threeKinds(options) {
   const w = world();
+  addFiller(w, 'agent');
   w.agent('copied', 'LISTED_copied', READ_ONLY, 'BODY_copied');
   w.agent('moved', 'LISTED_moved', READ_ONLY, 'BODY_moved');
   w.write('import/imported.md', agentFile('imported', 'LISTED_imported', READ_ONLY, 'BODY_imported'));
-  await w.install('--yes');
+  await install(w, options);
+  await w.json('config set description_budget 0');
   await w.json('init --select moved --move --yes');
   await w.json('init --from import --yes');
   return w;
@@ -36,26 +44,9 @@ describe('with the mod', () => {
     },
   );
 
-  test('parallel calls each get their own agent', async () => {
-    const w = await threeKinds();
-    const names = ['copied', 'moved', 'moved', 'imported', 'copied'];
-    const { subagents, last } = await ask(w, 'hello', { main: [names.map((name) => callAgent(name))] });
-    expect(subagents.map(bodyOf).sort()).toEqual(names.map((name) => `BODY_${name}`).sort());
-    expect(last.results.filter((result) => result.startsWith('ERROR'))).toEqual([]);
-    expect(last.raw).not.toContain('LISTED_');
-  });
-
-  test('a stored agent runs in the background, and reports back', async () => {
-    const w = await threeKinds();
-    const { last } = await ask(w, 'hello', {
-      main: [callAgent('moved', { run_in_background: true })],
-      subagents: [{ type: 'text', text: 'THE_REPORT' }],
-    });
-    expect(last.raw).toContain('THE_REPORT');
-  });
-
   test('every id that we print runs the agent that it means', async () => {
     const w = world();
+    addFiller(w, 'agent');
     w.write('~/.claude/agents/owl.md', agentFile('Night Owl', 'Watches', '', 'BODY_owl'));
     w.write('~/.claude/agents/translator.md', agentFile('翻译专家', '翻译', '', 'BODY_translator'));
     w.agent('a/reviewer', 'First', '', 'BODY_a');
@@ -65,10 +56,11 @@ describe('with the mod', () => {
     w.write('~/.claude/agents/dropped.md', `\n${agentFile('dropped', 'Has a blank first line', '', 'BODY_dropped')}`);
     w.agent('dashes', 'Trims --- and rotates', 'tools: Read', 'BODY_dashes');
     w.agent('manual', 'Only when asked', 'disable-model-invocation: true', 'BODY_manual');
-    await w.install('--yes');
+    await install(w);
+    await w.json('config set description_budget 0');
     const expected = {
       'night-owl': 'owl',
-      translator: 'translator',
+      翻译专家: 'translator',
       'a:reviewer': 'a',
       reviewer: 'b',
       shared: 'project',
@@ -77,7 +69,7 @@ describe('with the mod', () => {
       manual: 'manual',
       dashes: 'dashes',
     };
-    expect(await w.ids()).toEqual(Object.keys(expected).sort());
+    expect((await w.ids()).filter((id) => !id.startsWith('filler'))).toEqual(Object.keys(expected).sort());
     const { subagents, first } = await ask(w, 'hello', { main: Object.keys(expected).map((id) => callAgent(id)) });
     expect(subagents.map(bodyOf)).toEqual(Object.values(expected).map((name) => `BODY_${name}`));
     // The client loses the tool limit after `---`, and a copy runs as the client loaded it.
@@ -103,7 +95,7 @@ describe('with the mod', () => {
     const w = world();
     const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: `touch ${w.at('hook-ran')}` }] }] };
     w.write('../team/hooked.md', agentFile('hooked', 'Has hooks', `hooks: ${JSON.stringify(hooks)}`));
-    await w.install();
+    await install(w, { init: false });
     await w.json('sources add ../team');
     const script = {
       main: [callAgent('hooked')],
@@ -143,74 +135,75 @@ describe('with the mod', () => {
     });
   });
 
-  test('enforcement denies an unregistered agent with the reason, and lets the others run', async () => {
+  testBothWays('enforcement denies an unregistered agent with the reason, and lets the others run', async (way) => {
     const w = world();
     for (const name of ['copied', 'moved', 'outsider']) w.agent(name, name, '', `BODY_${name}`);
-    await w.install();
+    await install(w, { init: false });
     await w.json('init --select copied --yes');
     await w.json('init --select moved --move --yes');
     const main = ['outsider', 'copied', 'moved', 'general-purpose'].map((name) => callAgent(name));
-    expect((await ask(w, 'hello', { main })).subagents).toHaveLength(4);
+    expect((await ask(w, 'hello', { ...way(w), main })).subagents).toHaveLength(4);
     await w.json('config set enforce true');
-    const { subagents, last } = await ask(w, 'hello', { main });
+    const { subagents, last } = await ask(w, 'hello', { ...way(w), main });
     expect(last.results[0]).toMatch(/^ERROR .*neither registered with Agent Registry nor built in/);
     expect(subagents.map(bodyOf)).toEqual(['BODY_copied', 'BODY_moved', undefined]);
   });
 });
 
-describe('with the mod absent', () => {
-  async function withoutMod() {
-    const w = await threeKinds();
-    const path = '~/.claude/skills/agent-registry/hooks/hooks.json';
-    w.write(path, { ...JSON.parse(w.read(path)), modules: undefined });
-    return w;
-  }
-
-  test('copied agents stay listed and native, and the catalogue names only the others', async () => {
-    const w = await withoutMod();
-    const { first, subagents } = await ask(w, 'hello', { main: [callAgent('copied')] });
-    expect(first.raw.match(/LISTED_\w+/g)).toEqual(['LISTED_copied']);
-    expect(first.raw).toContain('general: moved imported');
-    expect(subagents[0].tools).toEqual(['Read']);
-    const stats = await w.json('stats');
-    expect(stats.mod).toBe('absent');
-    expect(stats.still_listed.bytes).toBeGreaterThan(0);
+describe('with mods removed', () => {
+  test('copied agents stay listed, and every kind runs as its file says', async () => {
+    const w = await threeKinds({ withoutMod: true });
+    const names = ['copied', 'moved', 'imported'];
+    const { first, subagents } = await ask(w, 'hello', { main: names.map((name) => callAgent(name)) });
+    expect([describedIn(first), names.filter((name) => !isNamed(first, name))]).toEqual([['copied'], []]);
+    expect(subagents.map((request) => [bodyOf(request), request.tools, request.model])).toEqual(
+      names.map((name) => [`BODY_${name}`, ['Read'], expect.stringContaining('haiku')]),
+    );
+    expect((await w.json('stats')).hiding).toBe('none');
     expect((await w.cli('doctor')).out).toContain('The mod did not load');
   });
 
-  test('a stored agent runs on its model, and cannot use a tool that its file does not grant', async () => {
-    const w = await withoutMod();
-    const { main, subagents } = await ask(w, 'hello', {
-      args: ['--allowedTools', 'Write', 'Bash'],
-      main: [callAgent('moved'), callAgent('general-purpose')],
-      subagents: [
-        useTool('Write', { file_path: w.at('forbidden'), content: 'x' }),
-        useTool('Bash', { command: 'touch forbidden' }),
-        useTool('Read', { file_path: w.write('note.txt', 'THE_NOTE') }),
-        { type: 'text', text: 'done' },
-        useTool('Write', { file_path: w.at('allowed'), content: 'x' }),
-      ],
+  test('first and later prompts get suggestions, once each until /compact', async () => {
+    const w = world();
+    addSpecialists(w);
+    await install(w, { withoutMod: true, init: 'init --all --move --yes' });
+    const [postgres, react] = ['Speed up this slow PostgreSQL query', 'Build React components with hooks and state'];
+    await converse(w, async (say) => {
+      const offered = async (prompt) => offeredIn((await say(prompt))[0].text);
+      expect(await offered(postgres)).toEqual(['postgres-tuner']);
+      await say(react);
+      expect(await offered(postgres)).toEqual(['postgres-tuner', 'react-builder']);
+      await say('/compact');
+      expect(await offered(postgres)).toEqual(['postgres-tuner']);
     });
-    expect(subagents[0].raw).toContain('BODY_moved');
-    expect(subagents[0].model).toContain('haiku');
-    expect(subagents[3].results.map((result) => /does not grant \w+|THE_NOTE/.exec(result)?.[0])).toEqual([
-      'does not grant Write',
-      'does not grant Bash',
-      'THE_NOTE',
-    ]);
-    expect([w.exists('forbidden'), w.exists('allowed')]).toEqual([false, true]);
-    for (const { raw } of main) expect(raw).not.toContain('BODY_');
   });
+});
 
-  test('a deny rule holds, and a pinned agent runs natively', async () => {
-    const w = await withoutMod();
-    w.write('~/.claude/settings.json', { permissions: { deny: ['Agent(moved)'] } });
-    await w.json('pin imported');
-    const { subagents, last } = await ask(w, 'hello', { main: [callAgent('moved'), callAgent('imported')] });
-    expect(last.results[0]).toContain('denied by permission rule');
-    expect(subagents.map(bodyOf)).toEqual(['BODY_imported']);
-    expect(subagents[0].tools).toEqual(['Read']);
+test('with Bun removed, moved and imported agents run', async () => {
+  const w = await threeKinds({ copy: true });
+  fs.unlinkSync(w.at(RUNTIME));
+  const { subagents } = await ask(w, 'hello', { main: [callAgent('moved'), callAgent('imported')] });
+  expect(subagents.map(bodyOf)).toEqual(['BODY_moved', 'BODY_imported']);
+});
+
+testBothWays("a team's moved agent is listed, suggested and run in a fresh clone, which stays clean", async (way) => {
+  const [lead, mate] = [world(), world()];
+  const description = 'Bakes sourdough bread, and plans the fermentation of the dough. LISTED_baker';
+  lead.write('.claude/agents/baker.md', agentFile('baker', description, READ_ONLY, 'BODY_baker'));
+  commitAll(lead);
+  await lead.json('init --all --project --move --yes');
+  expect(lead.exists('.claude/agents/baker.md')).toBe(false);
+  commitAll(lead);
+  cloneInto(mate, lead);
+  await install(mate);
+  const main = [callAgent('baker'), callAgent('baker')];
+  const { first, subagents } = await ask(mate, 'Bake sourdough bread, and plan its fermentation', {
+    ...way(mate),
+    main,
   });
+  expect([describedIn(first), offeredIn(first.text)]).toEqual([['baker'], ['baker']]);
+  expect(subagents.map((request) => [bodyOf(request), request.tools])).toEqual(Array(2).fill(['BODY_baker', ['Read']]));
+  expect(status(mate)).toBe('');
 });
 
 test.each(['pkg', '../worktree'])("a project's moved agent still runs from %s", async (folder) => {
@@ -222,20 +215,39 @@ test.each(['pkg', '../worktree'])("a project's moved agent still runs from %s", 
   ]);
   w.write('pkg/.claude/settings.local.json', {});
   w.write('.claude/agents/baker.md', agentFile('baker', 'Bakes', 'tools: Read', 'BODY_baker'));
-  await w.install('--yes');
+  await install(w);
   await w.json('init --all --move --yes');
   const { first, subagents } = await ask(w, 'hello', { cwd: w.at(folder), main: [callAgent('baker')] });
-  expect(first.raw).toMatch(/Agent Registry holds.*baker/);
+  expect(first.text).toContain('- baker: Bakes');
   expect(subagents).toMatchObject([{ tools: ['Read'], system: expect.stringContaining('BODY_baker') }]);
 });
 
-test("the catalogue's command runs from a home with a quote and a dollar in its path", async () => {
+test("the suggestion's command runs from a home with a quote and a dollar in its path", async () => {
   const w = world("o'neil $x");
-  w.agent('baker', 'Bakes sourdough');
-  await w.install('--yes');
-  const { additionalContext } = (
-    await w.hook('session_start', { source: 'startup' }, { root: w.at('~/.claude/skills/agent-registry') })
-  ).hookSpecificOutput;
-  const command = /`(.*)`/.exec(additionalContext)[1].replace('<need>', 'sourdough');
-  expect((await ask(w, 'hello', { main: [useTool('Bash', { command })] })).last.results[0]).toContain('baker (');
+  w.agent('baker', 'Bakes sourdough bread');
+  await install(w, { copy: true });
+  const get = ({ text }) => useTool('Bash', { command: /`(.*) <id>` prints it/.exec(text)[1].concat(' baker') });
+  const { last } = await ask(w, 'Bake me sourdough bread', { args: ['--permission-mode', 'default'], main: [get] });
+  expect(last.results[0]).toContain('You are baker.');
+});
+
+test('Claude runs read-only commands unprompted, and nothing else along with them', async () => {
+  const w = world();
+  addSpecialists(w);
+  await install(w);
+  const commands = [
+    'agent-registry search "slow postgres query" --top 1',
+    'agent-registry get react-builder',
+    'agent-registry list && touch chained',
+    'agent-registry search "$(touch substituted)"',
+    'agent-registry remove react-builder',
+  ];
+  const { last } = await ask(w, 'hello', {
+    args: ['--permission-mode', 'default'],
+    main: commands.map((command) => useTool('Bash', { command })),
+  });
+  expect(last.results[0]).toStartWith('1. postgres-tuner');
+  expect(last.results[1]).toContain('You are react-builder.');
+  expect(last.results.slice(2).map((result) => result.slice(0, 5))).toEqual(['ERROR', 'ERROR', 'ERROR']);
+  expect([w.exists('chained'), w.exists('substituted')]).toEqual([false, false]);
 });

@@ -1,4 +1,5 @@
 import { agentFile, type Sandbox } from './sandbox.ts';
+import { skillFile } from './skills.ts';
 
 export const TERRAFORM_PROMPT = 'Split our Terraform into reusable modules with remote state locking';
 
@@ -37,4 +38,18 @@ export function addManyAgents(sandbox: Sandbox, total: number, folder = '~/.clau
     );
     return name;
   });
+}
+
+const FILLER = 'It covers the sorting of buttons, the counting of spoons and the airing of towels. '.repeat(15).trim();
+
+/**
+ * A small set-up is left alone. These 17 agents, or skills, are long enough that only an item with a claim on the working
+ * set keeps its description.
+ */
+export function addFiller(sandbox: Sandbox, ...kinds: ('agent' | 'skill')[]): void {
+  for (let n = 0; n < 17; n++) {
+    if (kinds.includes('agent')) sandbox.agent(`filler/filler-agent-${n}`, `FILLER ${n}. ${FILLER}`, 'tools: Read');
+    if (kinds.includes('skill'))
+      sandbox.write(`~/.claude/skills/filler-skill-${n}/SKILL.md`, skillFile(`FILLER ${n}. ${FILLER}`));
+  }
 }

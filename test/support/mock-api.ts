@@ -37,6 +37,8 @@ interface Body {
 
 export const reply = (text: string): Block => ({ type: 'text', text });
 export const useTool = (name: string, input: object): Block => ({ type: 'tool_use', name, input });
+export const SEARCH_TOOL = 'agent_registry_search';
+export const search = (query: string): Block => useTool(SEARCH_TOOL, { query });
 export const callAgent = (type: string, more: object = {}): Block =>
   useTool('Agent', {
     subagent_type: type,

@@ -1,9 +1,7 @@
 // Turns the requests of one run into values that two runs can be compared by.
-import type { ApiRequest } from '../../support/mock-api.ts';
+import { type ApiRequest, SEARCH_TOOL } from '../../support/mock-api.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { TOPICS } from './scenario.ts';
-
-export const SEARCH_TOOL = 'mcp__agent-registry__search';
 
 /** What one agent, the main one or a subagent, was given. */
 interface Loop {
@@ -51,14 +49,11 @@ function steady(text: string, w: Sandbox): string {
     .replace(/(?<=Resuming agent |"ref":")\w+/g, 'ID');
 }
 
-/** A refused call is compared by its cause. The words are ours where the client does not know the agent, or to shorten a list. */
-const REFUSALS = {
-  'ERROR not found': /^ERROR .*Agent type '.*' not found/,
-  'ERROR denied': /^ERROR .*Agent type '.*' has been denied by permission rule/,
-  'ERROR ambiguous': /^ERROR .*(Agent type '.*' is ambiguous|Several agents are named)/,
-};
-const causeOf = (result: string): string | undefined =>
-  Object.keys(REFUSALS).find((cause) => REFUSALS[cause].test(result));
+/** The list of agents that ends this error is in the order of their files, and under a policy lacks the withheld ones. */
+const withoutAgents = (result: string): string => result.replace(/(?<=^ERROR .*Available agents:).*/s, '');
+
+const labelOf = (requests: ApiRequest[]): string =>
+  /BODY_([\w-]+)/.exec(requests.at(-1)?.system ?? '')?.[1] ?? 'built-in';
 
 function loopOf(requests: ApiRequest[], w: Sandbox): Loop {
   const last = requests[requests.length - 1];
@@ -68,13 +63,13 @@ function loopOf(requests: ApiRequest[], w: Sandbox): Loop {
     return before.every((result, at) => result === results[at]) ? results.slice(before.length) : results;
   });
   return {
-    agent: /BODY_([\w-]+)/.exec(last.system)?.[1] ?? 'built-in',
+    agent: labelOf(requests),
     system: steady(last.system, w),
     tools: last.tools.filter((name) => name !== SEARCH_TOOL && name !== 'DeferredToolPlaceholder').sort(),
     models: distinct(requests.map(({ model }) => model)),
     effort: last.effort,
     texts: distinct(linesOf(requests).flatMap((line) => (line.includes('TEXT_') ? [steady(line, w).trim()] : []))),
-    results: results.map((result) => causeOf(result) ?? steady(result, w)),
+    results: results.map((result) => steady(withoutAgents(result), w)),
   };
 }
 
@@ -84,17 +79,20 @@ export const namesIn = (text: string): string[] => Object.keys(TOPICS).filter((n
 export const mainRequests = (requests: ApiRequest[]): ApiRequest[] =>
   requests.filter(({ subagent, tools }) => !subagent && tools.length > 0);
 
-export function behaviourOf(requests: ApiRequest[], failures: string[], w: Sandbox): Behaviour {
-  const main = mainRequests(requests);
+/** Each subagent's requests, in the order of their labels. */
+function subagentRequests(requests: ApiRequest[]): ApiRequest[][] {
   const byAgent = Map.groupBy(
     requests.filter(({ subagent }) => subagent),
     ({ subagent }) => subagent,
   );
+  return [...byAgent.values()].sort((a, b) => labelOf(a).localeCompare(labelOf(b)));
+}
+
+export function behaviourOf(requests: ApiRequest[], failures: string[], w: Sandbox): Behaviour {
+  const main = mainRequests(requests);
   return {
     main: main.length > 0 ? loopOf(main, w) : undefined,
-    subagents: [...byAgent.values()]
-      .map((own) => ({ ...loopOf(own, w), requests: own.length }))
-      .sort((a, b) => a.agent.localeCompare(b.agent)),
+    subagents: subagentRequests(requests).map((own) => ({ ...loopOf(own, w), requests: own.length })),
     named: namesIn(main[0]?.text ?? ''),
     mentioned: captures(linesOf(main).join('\n'), /desire to invoke the agent "(.*?)"/g),
     hooks: w.exists('~/hooks.log') ? w.read('~/hooks.log').trim().split('\n').sort() : [],
@@ -102,10 +100,19 @@ export function behaviourOf(requests: ApiRequest[], failures: string[], w: Sandb
   };
 }
 
-/** The labels of the descriptions that were sent in a listing. */
-export function listedIn(requests: ApiRequest[]): string[] {
-  const lines = linesOf(requests).filter((line) => !isSuggestion(line));
-  return distinct(captures(lines.join('\n'), /LISTED_([\w-]+)/g)).sort();
+export interface Listed {
+  canSearch: boolean;
+  /** The labels of the descriptions that were sent in a listing. */
+  labels: string[];
+}
+
+/** For the main conversation, and then for each subagent. */
+export function listedIn(requests: ApiRequest[]): Listed[] {
+  return [mainRequests(requests), ...subagentRequests(requests)].map((loop) => {
+    const searching = loop.filter(({ tools }) => tools.includes(SEARCH_TOOL));
+    const lines = linesOf(searching.length > 0 ? searching : loop).filter((line) => !isSuggestion(line));
+    return { canSearch: searching.length > 0, labels: distinct(captures(lines.join('\n'), /LISTED_([\w-]+)/g)).sort() };
+  });
 }
 
 export const suggestedIn = (requests: ApiRequest[]): string[] => namesIn(linesOf(requests).filter(isSuggestion).join());

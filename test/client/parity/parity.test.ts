@@ -1,8 +1,8 @@
 // The differential suite. Each scenario runs on the real client three times: with no Agent Registry, with its agents
 // copied, and with them moved. All three must behave alike, but for the descriptions that are no longer sent.
-import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+import { describe, expect, test } from 'bun:test';
 import { ANY_POLICY, canHaveManagedSettings } from '../../support/managed.ts';
-import { Sandbox } from '../../support/sandbox.ts';
+import { useInstall } from '../../support/product.ts';
 import { useWorlds } from '../../support/world.ts';
 import { differences } from './differences.ts';
 import { type Mode, type Played, play } from './play.ts';
@@ -19,9 +19,7 @@ import { SCOPES } from './scenarios/scopes.ts';
 import { SKILLS } from './scenarios/skills.ts';
 
 const world = useWorlds();
-const installed = new Sandbox();
-beforeAll(() => installed.install(), 240_000);
-afterAll(() => installed.dispose());
+const install = useInstall();
 
 const themes = { CALLS, FIELDS, REFERENCES, SCOPES, REFUSALS, LIFETIME, PLUGINS, EXTENSIONS, SKILLS };
 const repeated = Object.values(themes)
@@ -29,33 +27,44 @@ const repeated = Object.values(themes)
   .filter(({ alsoManaged }) => alsoManaged)
   .map((scenario) => ({ ...scenario, ...Object(scenario.alsoManaged), managed: ANY_POLICY }));
 
+/** Where the model can search, the descriptions are gone. Where it cannot, it has all that the client alone sends. */
+function listingFaults(mode: Mode, played: Played, native: Played, scenario: Scenario): string[] {
+  const { staysListed = [], mayStayListed = [], unhidden } = scenario;
+  const faults = played.listed.flatMap(({ canSearch, labels }, at) => {
+    const whole = native.listed[at]?.labels ?? [];
+    // Nothing is left to give a moved agent its description back.
+    const lost = mode === 'move' && unhidden === 'no mod';
+    const wanted = canSearch || lost ? whole.filter((label) => staysListed.includes(label)) : whole;
+    const [got, expected] = [labels, wanted].map((all) => all.filter((label) => !mayStayListed.includes(label)));
+    return differences(`${mode}.listed.${at}`, got, expected);
+  });
+  return [...faults, ...differences(`${mode}.canSearch`, played.listed[0]?.canSearch, !unhidden)];
+}
+
 /** Where a run with Agent Registry falls short of the scenario. */
 function shortcomings(mode: Mode, played: Played, native: Played, scenario: Scenario): string[] {
-  const { staysListed = [], mayStayListed = [], neverNamed = [], offers = {} } = scenario;
+  const { neverNamed = [], offers = {} } = scenario;
   const named = native.behaviour.named.filter((name) => !neverNamed.includes(name as Name));
-  const listed = played.listed.filter((label) => !mayStayListed.includes(label));
   return [
     ...differences(mode, played.behaviour, { ...native.behaviour, named }),
-    ...differences(`${mode}.listed`, listed, staysListed),
+    ...listingFaults(mode, played, native, scenario),
     ...differences(`${mode}.suggested`, played.suggested, offers),
-    ...differences(`${mode}.found`, played.found, offers).map((line) => `${line}: ${played.answers.join(' | ')}`),
+    ...(scenario.unhidden ? [] : differences(`${mode}.found`, played.found, offers)).map(
+      (line) => `${line}: ${played.answers.join(' | ')}`,
+    ),
   ];
 }
 
 async function compare(scenario: Scenario): Promise<void> {
   const modes = ['native', 'copy', 'move'] as const;
-  const [native, copy, move] = await Promise.all(modes.map((mode) => play(scenario, mode, world(), installed)));
+  const [native, copy, move] = await Promise.all(modes.map((mode) => play(scenario, mode, world(), install)));
   expect(native.behaviour).toMatchObject(scenario.native);
   // The check that descriptions are gone means something only if the client alone sends them.
-  if (native.behaviour.named.length > 0 && !scenario.prompt) expect(native.listed).not.toBeEmpty();
+  if (native.behaviour.named.length > 0 && !scenario.prompt) expect(native.listed[0].labels).not.toBeEmpty();
   expect([copy.moved, move.moved > 0]).toEqual([0, !scenario.nothingMoves]);
-
-  const ofMove = shortcomings('move', move, native, scenario);
-  expect([...shortcomings('copy', copy, native, scenario), ...(scenario.moveDiffers ? [] : ofMove)]).toEqual([]);
-  if (scenario.moveDiffers) {
-    expect(move.behaviour).not.toEqual(native.behaviour);
-    expect(move.behaviour).toMatchObject(scenario.moveDiffers[1]);
-  }
+  expect([...shortcomings('copy', copy, native, scenario), ...shortcomings('move', move, native, scenario)]).toEqual(
+    [],
+  );
 }
 
 function testAll(scenarios: Scenario[]): void {

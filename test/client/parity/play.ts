@@ -1,19 +1,19 @@
 // Plays one scenario on the real client, in one mode.
 import fs from 'node:fs';
 import { CLAUDE, clientEnv, converse, type Say, type TurnOptions } from '../../support/client.ts';
+import { addFiller } from '../../support/fleet.ts';
 import { underManagedSettings } from '../../support/managed.ts';
-import { type ApiRequest, MockApi, useTool } from '../../support/mock-api.ts';
+import { type ApiRequest, MockApi, search } from '../../support/mock-api.ts';
+import type { Install } from '../../support/product.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
-import { type Behaviour, behaviourOf, listedIn, namesIn, SEARCH_TOOL, suggestedIn } from './behaviour.ts';
+import { type Behaviour, behaviourOf, type Listed, listedIn, namesIn, suggestedIn } from './behaviour.ts';
 import { type Conversation, type Files, type Name, type Scenario, shell, TOPICS, type Turn } from './scenario.ts';
 
 export type Mode = 'native' | 'copy' | 'move';
 
-const SKILL = '~/.claude/skills/agent-registry';
-
 export interface Played {
   behaviour: Behaviour;
-  listed: string[];
+  listed: Listed[];
   /** Whether each of the scenario's `offers` was suggested, and whether the search tool found it. */
   suggested: Record<string, boolean>;
   found: Record<string, boolean>;
@@ -26,19 +26,10 @@ function writeAll(w: Sandbox, files: Files = {}): void {
   for (const [path, content] of Object.entries(files)) w.write(path, content);
 }
 
-function removeMod(w: Sandbox, installed: Sandbox): void {
-  fs.unlinkSync(w.at(SKILL));
-  fs.cpSync(installed.at(SKILL), w.at(SKILL), { recursive: true });
-  const hooks = `${SKILL}/hooks/hooks.json`;
-  w.write(hooks, { ...JSON.parse(w.read(hooks)), modules: undefined });
-}
-
-/** Links to the one real install, which is far quicker than installing again, and registers every agent and skill. */
-async function addProduct(w: Sandbox, installed: Sandbox, mode: Mode, scenario: Scenario): Promise<void> {
-  for (const path of [SKILL, '~/.claude/agent-registry/runtime/bun']) w.link(path, installed.at(path));
-  if (scenario.withoutMod) removeMod(w, installed);
-  await w.json('config set skills true');
-  await w.json(`init --all --yes${mode === 'move' ? ' --move' : ''}`);
+/** With the filler and no budget for descriptions, every agent and skill of a scenario is hidden. */
+async function addProduct(w: Sandbox, install: Install, mode: Mode, { withoutMod }: Scenario): Promise<void> {
+  await install(w, { withoutMod, init: `init --all --yes${mode === 'move' ? ' --move' : ''}` });
+  await w.json('config set description_budget 0');
 }
 
 async function changeFiles(w: Sandbox, turn: Turn): Promise<void> {
@@ -101,7 +92,7 @@ async function hold(w: Sandbox, conversation: Conversation, launcher: string[]):
 async function lookFor(w: Sandbox, { args, cwd, env }: Scenario, names: Name[], launcher: string[]) {
   const [first, ...later] = names.map((name) => ({
     prompt: `Please help me with this task: ${TOPICS[name].toLowerCase()}`,
-    main: [useTool(SEARCH_TOOL, { query: TOPICS[name] })],
+    main: [search(TOPICS[name])],
   }));
   const { requests } = await hold(w, { ...first, later, args, cwd, env }, launcher);
   const among = (seen: string[]) => Object.fromEntries(names.map((name) => [name, seen.includes(name)]));
@@ -113,11 +104,12 @@ async function lookFor(w: Sandbox, { args, cwd, env }: Scenario, names: Name[], 
   };
 }
 
-export async function play(scenario: Scenario, mode: Mode, w: Sandbox, installed: Sandbox): Promise<Played> {
+export async function play(scenario: Scenario, mode: Mode, w: Sandbox, install: Install): Promise<Played> {
+  addFiller(w, 'agent', 'skill');
   writeAll(w, scenario.files);
   await scenario.setUp?.(w);
   const present = Object.keys(scenario.files).filter((path) => fs.existsSync(w.at(path)));
-  if (mode !== 'native') await addProduct(w, installed, mode, scenario);
+  if (mode !== 'native') await addProduct(w, install, mode, scenario);
   const moved = present.filter((path) => !w.exists(path)).length;
 
   const launcher = () => (scenario.managed ? underManagedSettings(w, scenario.managed) : []);

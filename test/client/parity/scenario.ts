@@ -28,17 +28,6 @@ export interface Conversation extends Turn {
   later?: Turn[];
 }
 
-/** All that a moved agent may do differently. The wizard and docs/moving.md tell the user of each. */
-export const MOVE_COSTS = {
-  mainAgent: '`claude --agent NAME` needs the file',
-  mention: '`@agent-NAME` is completed and expanded only for a file',
-  typeName: "a hook's script is given the `agent_type` `agent-registry:NAME`",
-  lateReference: 'a file that names it after the move, or that we cannot see, misses it until it has been put back',
-  workflow: 'a workflow finds it only by a name written in an inline or saved script',
-  noMod: 'where mods are off, it runs as general-purpose, held to its tools by a hook',
-  hooksOff: 'where hooks or plugins are switched off, nothing can run it',
-};
-
 export interface Scenario extends Conversation {
   name: string;
   /** The user's files before Agent Registry is installed. */
@@ -52,7 +41,7 @@ export interface Scenario extends Conversation {
   restarts?: Conversation[];
   /** Part of the `Behaviour` of the client alone, so that a scenario cannot pass by failing in the same way three times. */
   native: object;
-  /** The labels of the descriptions that must still be sent, and of those that may. Every other must be gone. */
+  /** The labels of the descriptions that a model with the search tool must still be sent, and of those that it may. */
   staysListed?: string[];
   mayStayListed?: string[];
   /** Run it again under managed settings, where an unlisted agent has to be admitted to each call. */
@@ -63,8 +52,8 @@ export interface Scenario extends Conversation {
   offers?: Partial<Record<Name, boolean>>;
   /** Every agent here stays a copy. Without this, at least one file must really move. */
   nothingMoves?: true;
-  /** Why a move differs here, and part of its `Behaviour`. */
-  moveDiffers?: [cost: keyof typeof MOVE_COSTS, behaviour: object];
+  /** Why the main conversation gets no search tool. Without this, it must get one. */
+  unhidden?: 'no mod' | 'not granted' | 'small';
 }
 
 /** The agents and skills of every scenario. No name is a word that the client itself sends. */
@@ -99,14 +88,6 @@ export const projectAgent = (name: Name, header?: string, label?: string): Files
 export const userSkill = (name: Name, header?: string, body?: string): Files => ({
   [`~/.claude/skills/${name}/SKILL.md`]: skill(name, header, body),
 });
-
-/** A handful of skills is left listed, so a scenario with skills has these too. */
-export const MANY_SKILLS: Files = Object.fromEntries(
-  Array.from({ length: 12 }, (_, n) => [
-    `~/.claude/skills/chore${n}/SKILL.md`,
-    skillFile(`Does household chore number ${n} from start to finish. LISTED_chore`),
-  ]),
-);
 
 /** A hook of the user's that adds a line to the log which `Behaviour.hooks` reads. */
 export const logHook = (line: string, matcher?: string) => ({

@@ -109,7 +109,7 @@ export const CALLS: Scenario[] = [
     main: calls('general-purpose', 'tailor'),
     subagents: [callAgent('baker'), reply('done'), reply('done'), callAgent('Piano Tuner')],
     native: { subagents: ran('baker', 'built-in', 'piano-tuner', 'tailor') },
-    alsoManaged: { mayStayListed: ['tailor'] },
+    alsoManaged: true,
   },
   {
     name: 'a fork of the conversation calls an agent',
@@ -139,7 +139,6 @@ export const CALLS: Scenario[] = [
     args: WORKFLOWS,
     main: [['mine', 'ours'].map((name) => useTool('Workflow', { name }))],
     native: { subagents: ran('baker', 'piano-tuner') },
-    nothingMoves: true,
   },
   {
     name: "a workflow that computes the agent's name, and one that is run from a path",
@@ -155,7 +154,6 @@ export const CALLS: Scenario[] = [
       ],
     ],
     native: { subagents: ran('baker', 'piano-tuner') },
-    moveDiffers: ['workflow', { subagents: [] }],
     alsoManaged: WHILE_ADMITTED,
   },
   {
@@ -164,7 +162,6 @@ export const CALLS: Scenario[] = [
     prompt: '@agent-baker and @"piano-tuner (agent)" have a look',
     main: calls('baker'),
     native: { mentioned: ['piano-tuner', 'baker'], subagents: ran('baker') },
-    moveDiffers: ['mention', { mentioned: [], subagents: ran('baker') }],
     alsoManaged: true,
   },
   {
@@ -172,13 +169,14 @@ export const CALLS: Scenario[] = [
     files: TWO,
     args: ['--agent', 'baker'],
     native: { main: { agent: 'baker', tools: ['Read'], models: [expect.stringContaining('haiku')] } },
-    moveDiffers: ['mainAgent', { failures: [expect.stringContaining('not found')] }],
+    unhidden: 'not granted',
   },
   {
     name: 'the `agent` setting runs the conversation as an agent, which calls another',
     files: { ...TWO, ...userAgent('tailor', 'tools: Agent, Read'), '.claude/settings.json': { agent: 'tailor' } },
     main: calls('baker'),
     native: { main: { agent: 'tailor', tools: ['Agent', 'Read'] }, subagents: ran('baker') },
+    unhidden: 'not granted',
     alsoManaged: true,
   },
   {
@@ -186,6 +184,6 @@ export const CALLS: Scenario[] = [
     files: { ...TWO, '~/.claude/agents/explore.md': agent('tailor').replace('name: tailor', 'name: Explore') },
     main: calls('Explore', 'explore'),
     native: { subagents: ran('tailor', 'tailor') },
-    mayStayListed: ['tailor'],
+    staysListed: ['tailor'],
   },
 ];

@@ -91,8 +91,6 @@ export const EXTENSIONS: Scenario[] = [
     args: ['--plugin-dir', '../extra', '--allowedTools', 'Skill'],
     main: [callSkill('extra:pickling')],
     native: { subagents: [{ agent: 'baker', tools: ['Read'] }] },
-    staysListed: ['pickling'],
-    moveDiffers: ['lateReference', { subagents: ran('built-in') }],
   },
   {
     name: 'with no mod, an agent that searches',
@@ -101,7 +99,6 @@ export const EXTENSIONS: Scenario[] = [
     main: calls('baker'),
     subagents: [useTool('Grep', { pattern: 'Rye' })],
     native: { subagents: [{ results: [expect.stringContaining('note.txt')] }] },
-    staysListed: ['baker'],
-    moveDiffers: ['noMod', { subagents: [], main: { results: [expect.stringMatching(/^ERROR.*(pin|restore)/)] } }],
+    unhidden: 'no mod',
   },
 ];

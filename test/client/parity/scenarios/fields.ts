@@ -83,7 +83,6 @@ export const FIELDS: Scenario[] = [
     },
     main: calls('baker', 'tailor', 'glazier'),
     native: { subagents: ['TEXT_rye', 'TEXT_lead', 'TEXT_tweed'].map((text) => ({ system: having(text) })) },
-    nothingMoves: true,
   },
   {
     name: "an agent's own hooks and permission mode",

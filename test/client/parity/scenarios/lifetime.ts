@@ -28,8 +28,6 @@ export const LIFETIME: Scenario[] = [
       ...TWO,
       '~/.claude/settings.json': { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'sleep 1' }] }] } },
     },
-    // This makes the mod ask the client what it has loaded, for copies too.
-    args: ['--setting-sources', 'user,project'],
     main: calls('baker'),
     later: [{ prompt: '/clear' }, { main: calls('tailor') }],
     restarts: [{ args: ['--continue'], main: calls('baker') }],
@@ -63,7 +61,8 @@ export const LIFETIME: Scenario[] = [
       },
     ],
     native: { subagents: ran('edited', 'glazier') },
-    mayStayListed: ['glazier', 'edited'],
+    // A later listing of one entry is shorter than what would stand in for it.
+    staysListed: ['glazier'],
     alsoManaged: true,
   },
   {
@@ -77,6 +76,6 @@ export const LIFETIME: Scenario[] = [
       ),
     later: [{ shell: 'git checkout -q main', waitFor: 'glazier', main: calls('glazier', 'tailor') }],
     native: { subagents: ran('glazier') },
-    mayStayListed: ['glazier'],
+    staysListed: ['glazier'],
   },
 ];

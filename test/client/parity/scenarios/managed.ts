@@ -6,7 +6,6 @@ import {
   callSkill,
   calls,
   logHook,
-  MANY_SKILLS,
   projectAgent,
   ran,
   type Scenario,
@@ -64,8 +63,7 @@ export const MANAGED: Scenario[] = [
     managed: policy({ allowManagedHooksOnly: true }),
     main: calls('baker'),
     native: { subagents: ran('baker') },
-    mayStayListed: ['baker', 'piano-tuner'],
-    moveDiffers: ['hooksOff', { subagents: [] }],
+    unhidden: 'no mod',
   },
   {
     name: 'with no mod, a deny rule in managed-settings.d holds, and one with a wildcard does not',
@@ -74,15 +72,7 @@ export const MANAGED: Scenario[] = [
     managed: { 'managed-settings.d/10-agents.json': { permissions: { deny: ['Agent(baker)', 'Agent(piano*)'] } } },
     main: calls('baker', 'piano-tuner'),
     native: { named: ['piano-tuner'], subagents: ran('piano-tuner') },
-    staysListed: ['piano-tuner'],
-    moveDiffers: [
-      'noMod',
-      {
-        named: ['piano-tuner'],
-        subagents: ran('built-in'),
-        main: { results: [expect.stringContaining('denied'), expect.anything()] },
-      },
-    ],
+    unhidden: 'no mod',
   },
   {
     name: 'allowedMcpServers allows no tool of ours',
@@ -93,7 +83,7 @@ export const MANAGED: Scenario[] = [
   },
   {
     name: 'skills run, and fork into an unlisted agent, called by the model and by the user',
-    files: { ...TWO, ...MANY_SKILLS, ...userSkill('pickling', 'context: fork\nagent: baker'), ...userSkill('origami') },
+    files: { ...TWO, ...userSkill('pickling', 'context: fork\nagent: baker'), ...userSkill('origami') },
     managed: ANY_POLICY,
     args: ['--allowedTools', 'Skill'],
     main: [callSkill('origami'), callSkill('pickling')],
@@ -102,7 +92,6 @@ export const MANAGED: Scenario[] = [
       main: { agent: 'baker', texts: expect.arrayContaining(['TEXT_origami']) },
       subagents: [{ agent: 'baker', tools: ['Read'] }],
     },
-    mayStayListed: ['chore', 'origami', 'pickling'],
     offers: { origami: true },
   },
 ];

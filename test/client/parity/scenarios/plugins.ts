@@ -63,6 +63,5 @@ export const PLUGINS: Scenario[] = [
     args: ['--plugin-dir', '../extra'],
     main: calls('baker', 'extra:baker'),
     native: { subagents: ran('baker', 'extra') },
-    mayStayListed: ['extra'],
   },
 ];

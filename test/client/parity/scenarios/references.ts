@@ -1,5 +1,4 @@
 // The other files that name an agent: skills, hooks, settings, workflows and other agents.
-import { expect } from 'bun:test';
 import { useTool } from '../../../support/mock-api.ts';
 import {
   callSkill,
@@ -16,7 +15,6 @@ import {
 
 const READ = useTool('Read', { file_path: 'note.txt' });
 const NOTE = { 'note.txt': 'A note' };
-const having = expect.stringContaining;
 
 const FOUR = { ...userAgent('baker'), ...userAgent('tailor'), ...userAgent('glazier'), ...userAgent('farrier') };
 /** Files that name those four, each in another way. */
@@ -41,16 +39,13 @@ export const REFERENCES: Scenario[] = [
     files: { ...FOUR, ...NAMING_FOUR },
     ...USE_FOUR,
     native: FOUR_RAN,
-    staysListed: ['origami', 'pickling'],
-    nothingMoves: true,
   },
   {
-    name: 'the same, written after the move, from the next conversation but one',
+    name: 'the same, written after the move',
     files: FOUR,
     write: NAMING_FOUR,
-    restarts: [USE_FOUR],
+    ...USE_FOUR,
     native: FOUR_RAN,
-    staysListed: ['origami', 'pickling'],
   },
   {
     name: 'an Agent(…) list and a saved workflow, written after the move',
@@ -64,17 +59,8 @@ export const REFERENCES: Scenario[] = [
       { args: ['--allowedTools', 'Workflow'], main: [useTool('Workflow', { name: 'job' })] },
     ],
     native: { subagents: ran('baker', 'glazier') },
-    mayStayListed: ['piano-tuner'],
-  },
-  {
-    name: 'a forked skill written after the move, in the very next prompt',
-    files: userAgent('baker'),
-    write: userSkill('pickling', 'context: fork\nagent: baker'),
-    args: ['--allowedTools', 'Skill'],
-    main: [callSkill('pickling')],
-    native: { subagents: [{ agent: 'baker', tools: ['Read'] }] },
-    staysListed: ['pickling'],
-    moveDiffers: ['lateReference', { subagents: [], main: { results: [having('Its file is back')] } }],
+    // Nobody has registered the project's agents.
+    staysListed: ['piano-tuner'],
   },
   {
     name: 'hooks on every call and every subagent',
@@ -108,6 +94,5 @@ export const REFERENCES: Scenario[] = [
     },
     main: calls('baker'),
     native: { hooks: ['call baker', 'start baker'] },
-    moveDiffers: ['typeName', { hooks: ['call baker', 'start agent-registry:baker'], subagents: ran('baker') }],
   },
 ];

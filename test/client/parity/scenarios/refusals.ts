@@ -1,7 +1,6 @@
 // What keeps an agent from running.
 import { expect } from 'bun:test';
-import { callAgent } from '../../../support/mock-api.ts';
-import { SEARCH_TOOL } from '../behaviour.ts';
+import { callAgent, SEARCH_TOOL } from '../../../support/mock-api.ts';
 import { calls, projectAgent, ran, runWorkflow, type Scenario, userAgent } from '../scenario.ts';
 
 const THREE = { ...userAgent('baker'), ...projectAgent('piano-tuner'), ...userAgent('tailor') };
@@ -69,6 +68,7 @@ export const REFUSALS: Scenario[] = [
     main: calls('baker', 'tailor', 'Piano Tuner'),
     native: { named: ['baker'], subagents: ran('baker'), main: { agent: 'glazier' } },
     offers: { baker: true, tailor: false },
+    unhidden: 'small',
     alsoManaged: true,
   },
   {

@@ -50,7 +50,6 @@ export const SCOPES: Scenario[] = [
     args: ['--agents', JSON.stringify({ baker: flagAgent, tailor: flagAgent })],
     main: calls('baker', 'Baker', 'tailor'),
     native: { subagents: ran('flag', 'flag', 'flag') },
-    staysListed: ['flag'],
     alsoManaged: true,
   },
   {
@@ -65,7 +64,6 @@ export const SCOPES: Scenario[] = [
     args: ['--add-dir', '../added'],
     main: calls('baker', 'glazier', 'tailor'),
     native: { subagents: ran('added', 'glazier', 'tailor') },
-    mayStayListed: ['added', 'rival', 'tailor'],
   },
   {
     name: "a package of a monorepo has its own agents, the root's and the user's",
@@ -81,7 +79,6 @@ export const SCOPES: Scenario[] = [
     cwd: 'pkg/src',
     main: calls('baker', 'tailor', 'farrier', 'glazier'),
     native: { subagents: ran('farrier', 'inner', 'root'), named: ['baker', 'tailor', 'farrier'] },
-    mayStayListed: ['inner'],
     offers: { farrier: true, glazier: false },
   },
   {
@@ -156,7 +153,6 @@ export const SCOPES: Scenario[] = [
     native: { named: ['tailor'], subagents: ran('user'), main: { results: [NOT_FOUND, expect.anything()] } },
     offers: { baker: false, tailor: true },
     alsoManaged: true,
-    mayStayListed: ['user'],
   },
   {
     name: "--setting-sources project leaves out the user's agents",
@@ -164,8 +160,7 @@ export const SCOPES: Scenario[] = [
     args: ['--setting-sources', 'project'],
     main: calls('baker', 'tailor'),
     native: { named: ['tailor'], subagents: ran('tailor') },
-    mayStayListed: ['tailor'],
-    moveDiffers: ['hooksOff', { subagents: [] }],
+    unhidden: 'no mod',
   },
   {
     name: '--safe-mode loads no agents',
@@ -173,13 +168,13 @@ export const SCOPES: Scenario[] = [
     args: ['--safe-mode'],
     main: calls('baker', 'tailor'),
     native: { named: [], subagents: [], main: { results: [NOT_FOUND, NOT_FOUND] } },
+    unhidden: 'no mod',
   },
   {
     name: 'the user switches all hooks off',
     files: { ...userAgent('baker'), '~/.claude/settings.json': { disableAllHooks: true } },
     main: calls('baker'),
     native: { subagents: ran('baker') },
-    mayStayListed: ['baker'],
-    moveDiffers: ['hooksOff', { subagents: [] }],
+    unhidden: 'no mod',
   },
 ];

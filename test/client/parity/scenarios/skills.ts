@@ -1,20 +1,10 @@
-// Skills and slash commands, of which there are enough here to be unlisted.
+// Skills and slash commands.
 import { expect } from 'bun:test';
 import { callAgent, useTool } from '../../../support/mock-api.ts';
-import {
-  bash,
-  callSkill,
-  calls,
-  logHook,
-  MANY_SKILLS,
-  type Scenario,
-  skill,
-  userAgent,
-  userSkill,
-} from '../scenario.ts';
+import { bash, callSkill, calls, logHook, type Scenario, skill, userAgent, userSkill } from '../scenario.ts';
 
 const KIT = '~/.claude/skills/kit';
-const BASE = { ...MANY_SKILLS, ...userAgent('baker') };
+const BASE = userAgent('baker');
 const EVERY_KIND = {
   ...BASE,
   ...userSkill('pickling', '', 'TEXT_pickling $ARGUMENTS'),
@@ -72,8 +62,6 @@ export const SKILLS: Scenario[] = [
     ],
     restarts: [{ args: ['--continue'], main: CALL_EVERY_KIND.slice(2) }],
     native: { main: { texts: EVERY_TEXT } },
-    // The most used skills keep their descriptions.
-    mayStayListed: ['pickling', 'origami'],
   },
   {
     name: "a skill's allowed-tools and hooks",
@@ -147,7 +135,6 @@ export const SKILLS: Scenario[] = [
     },
     main: [useTool('Read', { file_path: 'pkg/dill.txt' }), callSkill('pickling'), callSkill('origami')],
     native: { named: ['baker'], main: { texts: ['TEXT_pickling', 'TEXT_origami'] } },
-    mayStayListed: ['pickling', 'origami'],
   },
   {
     name: "--setting-sources user leaves out the project's skills",
