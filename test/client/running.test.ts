@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test';
 import fs from 'node:fs';
 import { ask, converse } from '../support/client.ts';
 import { addFiller, addSpecialists } from '../support/fleet.ts';
-import { cloneInto, commitAll, status } from '../support/git.ts';
+import { cloneInto, commitAll, git, status } from '../support/git.ts';
 import { callAgent, useTool } from '../support/mock-api.ts';
 import { RUNTIME, useInstall } from '../support/product.ts';
 import { agentFile, useWorlds } from '../support/world.ts';
@@ -60,7 +60,7 @@ describe('with the mod', () => {
     await w.json('config set description_budget 0');
     const expected = {
       'night-owl': 'owl',
-      翻译专家: 'translator',
+      translator: 'translator',
       'a:reviewer': 'a',
       reviewer: 'b',
       shared: 'project',
@@ -190,7 +190,7 @@ testBothWays("a team's moved agent is listed, suggested and run in a fresh clone
   const [lead, mate] = [world(), world()];
   const description = 'Bakes sourdough bread, and plans the fermentation of the dough. LISTED_baker';
   lead.write('.claude/agents/baker.md', agentFile('baker', description, READ_ONLY, 'BODY_baker'));
-  commitAll(lead);
+  git(lead, 'init -q');
   await lead.json('init --all --project --move --yes');
   expect(lead.exists('.claude/agents/baker.md')).toBe(false);
   commitAll(lead);

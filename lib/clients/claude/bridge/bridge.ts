@@ -14,7 +14,7 @@ import { WORDING } from '../form.ts';
 import { enforcementOf } from '../hooks/agent-call-hook.ts';
 import { prepareStart } from '../hooks/start-hook.ts';
 import type { Answered, Asked, Note, Questions } from '../mod/protocol.ts';
-import { answerListings, rehearse, unservedIn } from './listings.ts';
+import { answerListings, rehearse } from './listings.ts';
 import { answerOffers, planSkills } from './policy.ts';
 
 type Question = { [Name in keyof Questions]: { question: Name; project_dir: string } & Asked<Name> }[keyof Questions];

@@ -65,7 +65,7 @@ function agentEntries(index: RegistryIndex, agents: Offered[]): Entry[] {
 }
 
 /** The skills of the working set whose descriptions the client's own budget drops, however short the others are. */
-function withoutRoom({ items }: Plan, { window }: Skills): string[] {
+function withoutRoom({ items }: Plan, { window }: MenuSkills): string[] {
   const skills = items.filter(({ entry }) => entry.kind === 'skill');
   const planned = skills.map(({ entry, text }) => ({ ...entry, text }));
   const fitted = withinRoom(planned, roomIn(window));

@@ -24,11 +24,11 @@ async function runUnserved(
 /** A call of an agent that the client has passes straight through, unless the setting `enforce` is on. */
 export function hookCalls(on: On): void {
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
-    const [name, checks] = [e.subagent_type, (await conversation.started)?.checks];
-    const deny = name && checks === 'before' && (await ask($, 'call', { name }))?.deny;
+    const [name, started] = [e.subagent_type, await conversation.started];
+    const deny = name && started?.enforce && (await ask($, 'call', { name }))?.deny;
     if (deny) return { deny };
     const answer = await admitting(e, () => next(e));
-    const isRefused = name && checks && answer.isError && /^Agent type .* not found\./.test(answer.text ?? '');
+    const isRefused = name && started && answer.isError && /^Agent type .* not found\./.test(answer.text ?? '');
     return (isRefused && (await runUnserved($, e, name, next))) || answer;
   });
 }

@@ -42,8 +42,8 @@ export interface Questions {
     { continues: boolean; source?: string; session_id?: string; skills?: MenuSkills; canSearch?: boolean },
     Answer<{
       note: Note;
-      /** Calls of the Agent tool have to be put to Bun: before they run, or once the client has refused the name. */
-      checks?: 'before' | 'after';
+      /** Each call of the Agent tool has to be put to Bun before it runs. */
+      enforce: boolean;
       /** Under a policy: by command, the description that the listing should have. */
       descriptions?: Record<string, string>;
       /** Under a policy: the index cannot say of every command whether Claude may call it. */
