@@ -39,14 +39,15 @@ test('agents of plugins that the client installed leave the listing, and still r
   expect((await ask(w, 'hello')).first.raw.match(/LISTED_\w+/g)).toHaveLength(3);
 
   const before = tree(w.at('~/.claude/plugins/cache'));
-  addFiller(w, 'skill');
+  addFiller(w, 'agent');
   await install(w, { init: false });
   expect((await w.json('init --all --move --yes')).kept.map(({ reason }) => reason)).toEqual(
     Array(3).fill('it belongs to a plugin'),
   );
   expect(tree(w.at('~/.claude/plugins/cache'))).toEqual(before);
   await w.json('config set description_budget 0');
-  const ids = await w.ids();
+  const ofPlugins = async () => (await w.ids()).filter((id) => id.includes(':'));
+  const ids = await ofPlugins();
   expect(ids).toEqual(['alpha:reviewer', 'beta:reviewer', 'gamma:reviewer']);
 
   const { last, subagents } = await ask(w, 'hello', { main: ids.map((id) => callAgent(id)) });
@@ -59,5 +60,5 @@ test('agents of plugins that the client installed leave the listing, and still r
 
   await claude(w, 'plugin', 'disable', 'alpha@market');
   await claude(w, 'plugin', 'enable', 'off@market');
-  expect(await w.ids()).toEqual(['beta:reviewer', 'gamma:reviewer', 'off:reviewer']);
+  expect(await ofPlugins()).toEqual(['beta:reviewer', 'gamma:reviewer', 'off:reviewer']);
 });

@@ -44,7 +44,7 @@ describe('with the mod', () => {
     },
   );
 
-  test('every id that we print runs the agent that it means', async () => {
+  testBothWays('every id that we print runs the agent that it means', async (way) => {
     const w = world();
     addFiller(w, 'agent');
     w.write('~/.claude/agents/owl.md', agentFile('Night Owl', 'Watches', '', 'BODY_owl'));
@@ -70,7 +70,10 @@ describe('with the mod', () => {
       dashes: 'dashes',
     };
     expect((await w.ids()).filter((id) => !id.startsWith('filler'))).toEqual(Object.keys(expected).sort());
-    const { subagents, first } = await ask(w, 'hello', { main: Object.keys(expected).map((id) => callAgent(id)) });
+    const { subagents, first } = await ask(w, 'hello', {
+      ...way(w),
+      main: Object.keys(expected).map((id) => callAgent(id)),
+    });
     expect(subagents.map(bodyOf)).toEqual(Object.values(expected).map((name) => `BODY_${name}`));
     // The client loses the tool limit after `---`, and a copy runs as the client loaded it.
     expect(subagents.at(-1).tools).toContain('Bash');

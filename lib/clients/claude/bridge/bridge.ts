@@ -59,10 +59,11 @@ async function answer(asked: Question, context: Context): Promise<object> {
       const offer = savedOffer(index, context, asked.session_id) ?? { index, has: () => true };
       return { text: searchText(offer, asked.query, WORDING, context.now()) };
     }
-    case 'call':
-      return asked.isRefused
-        ? { spec: (await import('./call.ts')).unservedSpec(index, asked.name, context.now()) }
-        : { deny: enforcementOf(index, asked.name) };
+    case 'call': {
+      if (!asked.isRefused) return { deny: enforcementOf(index, asked.name) };
+      const { clientType, unservedSpec } = await import('./call.ts');
+      return { spec: unservedSpec(index, asked.name, context.now()), type: clientType(index, asked.name) };
+    }
     case 'names':
       return { names: [...new Set(index.agents('all').map(({ id }) => id))] };
     case 'steer':

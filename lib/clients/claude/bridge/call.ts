@@ -14,3 +14,9 @@ export function unservedSpec(index: RegistryIndex, name: string, now: Date): Age
   const spec = { name: typeName(agent), description: clip(summary, 60), prompt: body || summary, ...run };
   return agent.internal.trusted ? { ...spec, ...privileged } : spec;
 }
+
+/** The client's own name for an agent that our commands print under another id. */
+export function clientType(index: RegistryIndex, id: string): string | undefined {
+  const { native, listed } = index.agents().find((agent) => agent.id === id)?.internal ?? {};
+  return native && listed?.name !== id ? listed?.name : undefined;
+}

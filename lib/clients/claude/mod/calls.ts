@@ -3,7 +3,7 @@ import { ask } from './bridge.ts';
 import { conversation } from './conversation.ts';
 import { admitting } from './policy.ts';
 
-/** Runs an agent that the client has no file for. The client has by now put the call to the user's hooks and rules. */
+/** Runs an agent that the client has no file for, or knows by another name. The client has by now put the call to the user's hooks and rules. */
 async function runUnserved(
   $: Engine,
   call: ToolCall,
@@ -12,12 +12,14 @@ async function runUnserved(
 ): Promise<ToolAnswer | undefined> {
   const locked = [(await $.settings.read({ source: 'policy' })).strictPluginOnlyCustomization].flat();
   if (locked.includes(true) || locked.includes('agents')) return undefined;
-  const spec = (await ask($, 'call', { name, isRefused: true }))?.spec;
-  if (!spec) return undefined;
+  const { spec, type } = (await ask($, 'call', { name, isRefused: true })) ?? {};
   const { tool, tool_use_id: _id, agentId, ...input } = call;
-  input.subagent_type = (await $.agent.register(spec)).agent;
+  input.subagent_type = spec ? (await $.agent.register(spec)).agent : type;
+  if (!input.subagent_type) return undefined;
   // The turn's own list of agents is fixed, but a call that the mod makes sees one registered a moment ago.
-  const ran = await $.agent.call({ tool, input, agentId }, { signal: next.signal });
+  const ran = await admitting({ ...call, ...input }, () =>
+    $.agent.call({ tool, input, agentId }, { signal: next.signal }),
+  );
   return ran.deny || ran.isError ? { deny: ran.deny ?? ran.text } : { result: ran.result, context: ran.context };
 }
 

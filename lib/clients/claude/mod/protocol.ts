@@ -65,7 +65,7 @@ export interface Questions {
   ];
   offers: [{ agents: Offered[]; skills: MenuSkills; canSearch: boolean; isFirst: boolean }, Answer<Note>];
   search: [{ query: string }, Answer<{ text: string }>];
-  call: [{ name: string; isRefused?: boolean }, Answer<{ deny?: string; spec?: AgentSpec }>];
+  call: [{ name: string; isRefused?: boolean }, Answer<{ deny?: string; spec?: AgentSpec; type?: string }>];
   steer: [
     { args: string; columns: number; transcript: string } & Partial<Prompted>,
     Answer<{ text: string; context?: string }>,
