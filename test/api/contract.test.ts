@@ -153,9 +153,8 @@ describe.each(Object.entries(KINDS))('%s', (_, kind) => {
       expect(await source.listSessions()).toMatchObject([
         { sourceId: kind.id, sourceSessionId: expect.any(String), agentId: alpha.id, status: 'active' },
       ]);
-      conversation.row('user', [{ type: 'tool_result', tool_use_id: 'run1', content: 'done' }], {
-        toolUseResult: { status: 'completed', agentId: 'a1' },
-      });
+      const run = { agentType: alpha.name, toolUseId: 'run1', finished: true };
+      w.write(`${conversation.path.replace('.jsonl', '')}/subagents/agent-1.meta.json`, run);
       expect(await source.listSessions()).toMatchObject([{ status: 'closed' }]);
 
       kind.cut(w);

@@ -105,8 +105,10 @@ function apply(state: SourceState, listing: FileList, takeAll: boolean, transact
     if (isParsed(parsed) || !parsed.switchedOff) copies.delete(file.key);
     if (!isParsed(parsed)) {
       state.passed.push(parsed);
-      if (copy && !parsed.switchedOff && home.contents.has(copy))
-        transaction.partial.push(`${file.path}: ${parsed.cause}; its last good version is ${home.fileOf(copy)}`);
+      if (!copy || parsed.switchedOff || isPlugins(copy) || !home.contents.has(copy)) continue;
+      const fault = `${file.path}: ${parsed.cause}; its last good version is ${home.fileOf(copy)}`;
+      transaction.partial.push(fault);
+      transaction.warnings.push(fault);
       continue;
     }
     // It was put back by hand or by git, or its move or restore was cut short.

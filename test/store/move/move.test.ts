@@ -13,9 +13,7 @@ test('a move takes the agents, copied ones too, and leaves folders and other fil
   await w.json('init --all --yes');
   w.agent('ops/fresh');
   w.write(`${AGENTS}/README.md`, '# Notes');
-  const { err, status } = await w.cli('init --all --move --yes');
-  expect(status).toBe(0);
-  expect(err).toContain('skill is not installed');
+  await w.json('init --all --move --yes');
   expect(Object.keys(originals(w.at(AGENTS)))).toEqual(['README.md']);
   expect(w.exists(`${AGENTS}/ops`)).toBe(true);
 
