@@ -25,8 +25,8 @@ test("a workspace's private files are never mirrored or indexed, from any kind o
   const w = world();
   for (const root of ['~/.openclaw/workspace', '../team/helper', '../pack/assistant']) {
     for (const name of AGENT_FILE_NAMES)
-      w.write(`${root}/${name}`, /USER|MEMORY/.test(name) ? 'You are PRIVATE' : `Shared ${name} gardening`);
-    w.write(`${root}/memory/today.md`, 'You are PRIVATE');
+      w.write(`${root}/${name}`, /USER|MEMORY/.test(name) ? 'You are ZANZIBAR' : `Shared ${name} gardening`);
+    w.write(`${root}/memory/today.md`, 'You are ZANZIBAR');
   }
   await w.json('init --all --yes');
   await w.json('sources add ../team');
@@ -34,12 +34,12 @@ test("a workspace's private files are never mirrored or indexed, from any kind o
   expect((await w.json('search gardening')).map(({ id }) => id).sort()).toEqual(['assistant', 'helper', 'workspace']);
 
   const source = (await openRegistry({ cwd: w.project, env: w.env })).sources.get('team');
-  await source.writeFile('helper.md', 'MEMORY.md', 'More PRIVATE');
+  await source.writeFile('helper.md', 'MEMORY.md', 'More ZANZIBAR');
   expect([await source.readFile('helper.md', 'MEMORY.md'), w.read('../team/helper/MEMORY.md')]).toEqual([
-    'More PRIVATE',
-    'More PRIVATE',
+    'More ZANZIBAR',
+    'More ZANZIBAR',
   ]);
-  expect(JSON.stringify(tree(w.at('~/.claude')))).not.toMatch(/private/i);
+  expect(JSON.stringify(tree(w.at('~/.claude')))).not.toMatch(/zanzibar/i);
 });
 
 test('a git source syncs, runs nothing, goes away, still answers, and can be removed', async () => {
