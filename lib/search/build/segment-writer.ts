@@ -13,7 +13,7 @@ import {
   tally,
 } from '../index-format.ts';
 import { learntModel } from '../model/learnt.ts';
-import { DIMENSIONS, signsOf, VECTOR_UNIT } from '../model/meaning.ts';
+import { DIMENSIONS, quantise, signsOf } from '../model/meaning.ts';
 import { Model } from '../model/model.ts';
 import { subjectOf } from '../situation/stack.ts';
 import type { SearchDocument } from '../types.ts';
@@ -76,9 +76,7 @@ export class SegmentWriter {
     this.entries.push(entries);
     this.kinds.push(kind);
     const vector = documentVector(this.model, englishTerms(this.model, this.analyser, document, fields));
-    this.vectors.push(
-      new Int8Array(vector.map((value) => Math.max(-127, Math.min(127, Math.round(value / VECTOR_UNIT))))),
-    );
+    this.vectors.push(quantise(vector));
     this.signs.push(...signsOf(vector));
     this.subjects.push(...subjectOf(document));
   }

@@ -47,6 +47,13 @@ export function dot(vector: Float32Array, other: Int8Array | Float32Array, start
   return sum;
 }
 
+export function quantise(vector: Float32Array): Int8Array {
+  const bytes = new Int8Array(DIMENSIONS);
+  for (let i = 0; i < DIMENSIONS; i++)
+    bytes[i] = Math.max(-127, Math.min(127, Math.round((vector[i] as number) / VECTOR_UNIT)));
+  return bytes;
+}
+
 /** A bit for each number above zero. Vectors that point alike differ in few bits, which is quick to count. */
 export function signsOf(vector: Float32Array): Uint32Array {
   const signs = new Uint32Array(SIGN_WORDS);

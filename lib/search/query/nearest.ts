@@ -3,8 +3,8 @@ import { SIGN_WORDS, signsOf } from '../model/meaning.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
 import type { Query } from './query.ts';
 
-/** In a large registry fewer signs of each document are compared, so that about this many words are read in all. */
-const WORDS_READ = 8000;
+/** In a large registry fewer signs of each document are compared, so that about this many 32-bit words are read in all. */
+export const WORDS_READ = 8000;
 const FAR = 255;
 
 /** About `limit` documents whose vectors have most signs in common with the query's: a quick guess at the nearest. */

@@ -5,7 +5,7 @@ import { OTHER_STACK, subjectFit } from '../situation/stack.ts';
 import type { Hit } from '../types.ts';
 import { confidence, RIVALS, signals, USUAL_TASK } from './confidence.ts';
 import type { Named, SearchIndex } from './index-reader.ts';
-import { nearest } from './nearest.ts';
+import { nearest, WORDS_READ } from './nearest.ts';
 import { type Query, readQuery } from './query.ts';
 import { type Candidate, type Clause, clausesOf, type Match, mostRelevant, relevanceOf } from './relevance.ts';
 
@@ -86,9 +86,12 @@ export class Ranking {
     const byRelevance = (a: Match, b: Match): number => b.relevance - a.relevance || index.breakTie(a.doc, b.doc);
     const found: Candidate[] = [];
     const seen = new Set(query.ruledOut);
+    // Among so many items the signs take long to compare and tell little, so words that find plenty draw the list alone.
+    const isCrowded = index.size > WORDS_READ && clauses.some(({ frequency }) => frequency >= SHORTLIST);
     for (const limit of [Math.max(SHORTLIST, wanted), depth]) {
       const fresh: Candidate[] = [];
-      const near = nearest(index, query, limit < index.count(query.kind) ? limit / 2 : limit).concat(query.cued);
+      const isPart = limit < index.count(query.kind);
+      const near = (isPart && isCrowded ? [] : nearest(index, query, isPart ? limit / 2 : limit)).concat(query.cued);
       const shortlist = mostRelevant(index, query, clauses, limit, near);
       for (const { doc, relevance } of shortlist) {
         if (!seen.has(doc)) fresh.push(this.candidate(doc, relevance));

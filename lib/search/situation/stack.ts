@@ -2,7 +2,7 @@ import type { Agent } from '../../catalog/record.ts';
 import { splitNotFor } from '../build/not-for.ts';
 import { words } from '../text/words.ts';
 import type { SearchDocument } from '../types.ts';
-import { findTechnology, type Technology, technologyAt, technologyOf, technologyOfFile } from './technologies.ts';
+import { findTechnologies, type Technology, technologyAt, technologyOf, technologyOfFile } from './technologies.ts';
 
 /** The technologies in use, each from 0 to 1: a language by its share of the source files, and the rest in full. */
 export type Stack = Record<string, number>;
@@ -48,7 +48,7 @@ const MOST_LANGUAGES = 2;
 
 /** The technologies that some words name at least `least` times, but for the language of a framework among them. */
 function namedIn(all: string[], least = 1): number[] {
-  const lines = all.map(findTechnology).filter((line) => line >= 0);
+  const lines = findTechnologies(all);
   const named = [...new Set(lines)].filter((line) => lines.filter((other) => other === line).length >= least);
   const built = named.map(technologyAt).filter(({ name, language }) => name !== language);
   return named.filter((line) => !built.some(({ language }) => language === technologyAt(line).name));

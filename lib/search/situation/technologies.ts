@@ -105,9 +105,17 @@ export function technologyAt(line: number): Technology {
 }
 
 /** The number of the technology that has this word, `.ending`, `/name` or `+word`, or -1. */
-export function findTechnology(mark: string): number {
+function findTechnology(mark: string): number {
   const at = mark.trim() ? TABLE.indexOf(` ${mark} `) : -1;
   return at < 0 ? -1 : TABLE.lastIndexOf('\n', at);
+}
+
+let marks: Set<string> | undefined;
+
+/** The numbers of the technologies that these words name. An index reads many, so here a set pays for itself. */
+export function findTechnologies(all: string[]): number[] {
+  marks ??= new Set(TABLE.split(' '));
+  return all.filter((word) => marks?.has(word)).map(findTechnology);
 }
 
 export function technologyOf(mark: string): Technology | undefined {
