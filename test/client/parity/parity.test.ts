@@ -6,7 +6,7 @@ import { useInstall } from '../../support/product.ts';
 import { useWorlds } from '../../support/world.ts';
 import { differences } from './differences.ts';
 import { type Mode, type Played, play } from './play.ts';
-import type { Name, Scenario } from './scenario.ts';
+import type { Scenario } from './scenario.ts';
 import { CALLS } from './scenarios/calls.ts';
 import { EXTENSIONS } from './scenarios/extensions.ts';
 import { FIELDS } from './scenarios/fields.ts';
@@ -43,10 +43,9 @@ function listingFaults(mode: Mode, played: Played, native: Played, scenario: Sce
 
 /** Where a run with Agent Registry falls short of the scenario. */
 function shortcomings(mode: Mode, played: Played, native: Played, scenario: Scenario): string[] {
-  const { neverNamed = [], offers = {} } = scenario;
-  const named = native.behaviour.named.filter((name) => !neverNamed.includes(name as Name));
+  const { offers = {} } = scenario;
   return [
-    ...differences(mode, played.behaviour, { ...native.behaviour, named }),
+    ...differences(mode, played.behaviour, native.behaviour),
     ...listingFaults(mode, played, native, scenario),
     ...differences(`${mode}.suggested`, played.suggested, offers),
     ...(scenario.unhidden ? [] : differences(`${mode}.found`, played.found, offers)).map(

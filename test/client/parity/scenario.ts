@@ -46,8 +46,6 @@ export interface Scenario extends Conversation {
   mayStayListed?: string[];
   /** Run it again under managed settings, where an unlisted agent has to be admitted to each call. */
   alsoManaged?: true | Partial<Scenario>;
-  /** The client alone names these though they cannot be called. We must not. */
-  neverNamed?: Name[];
   /** For a prompt about each of these, whether it is suggested and the search tool finds it. */
   offers?: Partial<Record<Name, boolean>>;
   /** Every agent here stays a copy. Without this, at least one file must really move. */

@@ -57,8 +57,9 @@ export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | u
   for (const name of answer?.note.withheld ?? []) offered.set(name, false);
   [names, isFirst] = [answer?.note.names ?? '', !answer?.note.withheld];
   setTool($, answer?.note.hasTool === true);
-  // Only a tool that is listed can be checked against the deny rules.
-  const check = conversation.hasTool && (await $.tool.check({ tool: 'agent_registry_search', input: { query: '' } }));
+  // Only a tool that is listed can be checked against the deny rules. If the policy has refused it, the check throws.
+  const call = { tool: 'agent_registry_search', input: { query: '' } };
+  const check = conversation.hasTool && (await $.tool.check(call).catch(() => ({ decision: 'deny' })));
   if (check && check.decision === 'deny') setTool($, false);
   else describe($, answer?.descriptions ?? {});
   return answer;

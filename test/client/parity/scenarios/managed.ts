@@ -48,6 +48,7 @@ export const MANAGED: Scenario[] = [
       main: calls('baker', 'piano-tuner'),
       native: { named: [], subagents: [] },
       offers: { baker: false, 'piano-tuner': false },
+      unhidden: 'no mod',
     }),
   ),
   {
@@ -80,6 +81,7 @@ export const MANAGED: Scenario[] = [
     managed: policy({ allowedMcpServers: [] }),
     main: calls('baker', 'Piano Tuner'),
     native: { subagents: ran('baker', 'piano-tuner') },
+    unhidden: 'not granted',
   },
   {
     name: 'skills run, and fork into an unlisted agent, called by the model and by the user',

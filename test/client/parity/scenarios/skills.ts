@@ -105,8 +105,8 @@ export const SKILLS: Scenario[] = [
     args: ['--disallowedTools', 'Skill(kit:macrame)'],
     main: CALL_EVERY_KIND,
     native: { main: { results: [REFUSED, ALLOWED, REFUSED, ALLOWED] } },
-    offers: { pickling: false, macrame: false, origami: true },
-    neverNamed: ['pickling', 'macrame'],
+    // The client lists a denied skill all the same, and only a rule in a file can be read.
+    offers: { pickling: false, macrame: true, origami: true },
   },
   {
     name: 'skills that only the user, only the model or nobody may run',
@@ -135,6 +135,7 @@ export const SKILLS: Scenario[] = [
     },
     main: [useTool('Read', { file_path: 'pkg/dill.txt' }), callSkill('pickling'), callSkill('origami')],
     native: { named: ['baker'], main: { texts: ['TEXT_pickling', 'TEXT_origami'] } },
+    staysListed: ['origami', 'pickling'],
   },
   {
     name: "--setting-sources user leaves out the project's skills",
