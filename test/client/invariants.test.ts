@@ -109,7 +109,7 @@ test('no size of set-up makes a request grow, and hiding starts gradually', asyn
   const w = world();
   await install(w);
   const saved = [];
-  for (const total of [38, 41, 44, 48, 60]) {
+  for (const total of [30, 34, 38, 44, 60]) {
     addProcedures(w, total);
     const { first } = await ask(w, 'hello');
     const native = await ask(w, 'hello', {
@@ -144,7 +144,10 @@ for (const [fault, breakBun] of Object.entries(BREAKS)) {
       api.main = [search('bread')];
       const searched = await say('go on');
       expect(searched.printed).toMatch(/Bun did not answer|finds no Bun/);
-      expect(new Set(searched.at(-1).raw.match(/LISTED_\w+/g))).toEqual(new Set(['LISTED_baker', 'LISTED_origami']));
+      // The client saves a long result to a file, and gives the model its path.
+      const saved = /saved to: (\S+)/.exec(searched.at(-1).results[0])?.[1];
+      const revealed = searched.at(-1).raw + (saved ? w.read(saved) : '');
+      expect(new Set(revealed.match(/LISTED_\w+/g))).toEqual(new Set(['LISTED_baker', 'LISTED_origami']));
       await say('/compact');
       api.main = [callAgent('baker')];
       const [compacted, subagent] = await say('go on');
@@ -152,7 +155,8 @@ for (const [fault, breakBun] of Object.entries(BREAKS)) {
       expect(subagent.system).toContain('You are baker.');
       await say('/clear');
       const [cleared] = await say('hello');
-      expect([describedIn(cleared), cleared.tools.includes(SEARCH_TOOL)]).toEqual([['baker', 'origami'], false]);
+      expect(describedIn(cleared)).toEqual(['baker', 'origami']);
+      expect(cleared.text).not.toContain(SEARCH_TOOL);
     };
     await converse(w, talk, way(w));
   });

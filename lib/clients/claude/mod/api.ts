@@ -74,7 +74,7 @@ interface Events {
   'prompt.autocomplete': [{ text: string; token: string; start: number }, Suggestions];
   'turn.start': [object, unknown];
   'agent.offer': [Offered & { agentId?: string }, { isOffered: boolean }];
-  'agent.spawn': [{ tool_use_id: string }, unknown];
+  'agent.spawn': [{ tool_use_id: string; subagentType?: string }, unknown];
   'command.describe': [{ command: string; description: string }, unknown];
   'command.run': [{ args: string; presentation: { columns: number } }, { text: string; isTextDisplayOnly: boolean }];
   'tool.list': [object, { value?: object[] }];

@@ -13,9 +13,8 @@ let batch: { agents: Offered[]; done: Promise<void> } | undefined;
 let descriptions: Record<string, string> = {};
 let [names, isFirst, wasCleared, isMenuOpen, commandCount] = ['', true, false, false, 0];
 let skills: MenuSkills;
-/** The subagents that were offered the search tool, and how many have started. Any other needs the descriptions. */
-const searchers = new Set<string>();
-let spawned = 0;
+/** A subagent has started that may lack the search tool, and so needs the skills' descriptions. */
+let hasSubagent = false;
 
 const loose = (name = ''): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
@@ -43,8 +42,8 @@ function describe($: Engine, next: Record<string, string>): void {
 
 /** They have their listings by now, and the next one is the main conversation's. */
 function forgetSubagents($: Engine): void {
-  if (spawned > searchers.size) $.ui.invalidate('command.describe');
-  spawned = searchers.size;
+  if (hasSubagent) $.ui.invalidate('command.describe');
+  hasSubagent = false;
 }
 
 export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | undefined> {
@@ -133,14 +132,9 @@ export function hookPolicy(on: On): void {
 
   // Any request that goes out meanwhile lists the admitted agent, so its time is kept short.
   on('agent.spawn', ($, e, next) => {
-    spawned++;
+    hasSubagent ||= e.subagentType !== 'general-purpose';
     $.ui.invalidate('command.describe');
     return next(e).finally(() => admitted.delete(e.tool_use_id));
-  });
-
-  on('tool.offer', { tool: 'agent_registry_search' }, ($, e, next) => {
-    if (e.agentId && searchers.size < searchers.add(e.agentId).size) $.ui.invalidate('command.describe');
-    return next(e);
   });
 
   // A workflow's agents start after its call has returned. One that works out their names may mean any.
@@ -154,7 +148,7 @@ export function hookPolicy(on: On): void {
   });
 
   on('command.describe', (_, e, next) => {
-    const isWhole = isMenuOpen || conversation.canRewrite || spawned > searchers.size;
+    const isWhole = isMenuOpen || conversation.canRewrite || hasSubagent;
     const isShort = !isWhole && Object.hasOwn(descriptions, e.command);
     return next(isShort ? { ...e, description: descriptions[e.command] as string } : e);
   });

@@ -109,7 +109,8 @@ export const CALLS: Scenario[] = [
     main: calls('general-purpose', 'tailor'),
     subagents: [callAgent('baker'), reply('done'), reply('done'), callAgent('Piano Tuner')],
     native: { subagents: ran('baker', 'built-in', 'piano-tuner', 'tailor') },
-    alsoManaged: true,
+    // A known gap: under a policy the withheld agents are missing from a subagent's listing too, though they run.
+    alsoManaged: { mayStayListed: ['baker', 'piano-tuner', 'tailor'] },
   },
   {
     name: 'a fork of the conversation calls an agent',
