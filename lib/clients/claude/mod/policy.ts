@@ -13,6 +13,8 @@ let batch: { agents: Offered[]; done: Promise<void> } | undefined;
 let descriptions: Record<string, string> = {};
 let [names, isFirst, wasCleared, isMenuOpen, commandCount] = ['', true, false, false, 0];
 let skills: MenuSkills;
+/** By command, its own description. The client's list of commands has the shortened ones. */
+const originals = new Map<string, string>();
 /** A subagent has started that may lack the search tool, and so needs the skills' descriptions. */
 let hasSubagent = false;
 
@@ -23,7 +25,9 @@ const isUsers = ({ name, source }: MenuSkills['commands'][0]): boolean =>
 
 async function readSkills($: Engine): Promise<MenuSkills> {
   const [all, { context }] = await Promise.all([$.command.list(), $.session.usage({})]);
-  const commands = all.filter(isUsers);
+  const commands = all
+    .filter(isUsers)
+    .map((one) => ({ ...one, description: originals.get(one.name) ?? one.description }));
   commandCount = commands.length;
   return { commands, window: context.window };
 }
@@ -148,6 +152,7 @@ export function hookPolicy(on: On): void {
   });
 
   on('command.describe', (_, e, next) => {
+    originals.set(e.command, e.description);
     const isWhole = isMenuOpen || conversation.canRewrite || hasSubagent;
     const isShort = !isWhole && Object.hasOwn(descriptions, e.command);
     return next(isShort ? { ...e, description: descriptions[e.command] as string } : e);
