@@ -90,7 +90,8 @@ testBothWays('skills and agents from --add-dir and --plugin-dir are shortened, s
   expect(await lookFor(w, HIVES, 'extra:hives', options)).toEqual(OFFERED);
   expect(await lookFor(w, ORIGAMI, 'folder', options)).toEqual({ ...OFFERED, runs: false });
   addFiller(w, 'agent');
-  await w.json('init --all --yes');
+  // The filler is new, and would all be described.
+  await w.json('config set description_budget 0');
   expect(await lookFor(w, SCYTHE, 'scythe', way(w))).toEqual(ABSENT);
 });
 
