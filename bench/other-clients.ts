@@ -5,8 +5,7 @@ import { join } from 'node:path';
 import { parseAgent } from '../lib/clients/parse.ts';
 import { usePath } from '../lib/store/use/record.ts';
 import { dataFolder } from '../scripts/data-folder.ts';
-import { TERRAFORM_PROMPT } from '../test/support/fleet.ts';
-import { addOpenCodeAgent, installFor } from '../test/support/other-clients/home.ts';
+import { addOpenCodeAgent, addSkill, installFor } from '../test/support/other-clients/home.ts';
 import type { ClientName } from '../test/support/other-clients/programs.ts';
 import { askClient, trustCodexHooks } from '../test/support/other-clients/run.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
@@ -22,6 +21,7 @@ interface Case {
 }
 
 const ROUNDS = Number(process.env.ROUNDS ?? 21);
+const PROMPT = 'Repair the thatched roof with water reed';
 const CASES: Case[] = [
   { client: 'opencode', skills: 150, agents: 100 },
   { client: 'opencode', skills: 1000, agents: 100 },
@@ -101,6 +101,10 @@ const droppedOf = (item: Case) =>
 /** The median of the ratios of whole runs, each pair taken one after the other, in alternating order. */
 const timeOf = (item: Case) =>
   inHomes(item, async (_, native, ours) => {
+    // The repeated skills are too alike for one to be suggested, so the prompt is for a skill that has no twin.
+    for (const home of [native, ours])
+      addSkill(home, '~/.agents/skills/thatching', 'thatching', 'Repairs a thatched roof with water reed.');
+    await ours.json('rebuild');
     const row = [labelOf(item)];
     for (const resume of [false, true]) {
       const pairs: Map<Sandbox, number>[] = [];
@@ -108,7 +112,7 @@ const timeOf = (item: Case) =>
       for (let round = 0; round <= ROUNDS; round++) {
         const pair = new Map<Sandbox, number>();
         for (const home of round % 2 ? [native, ours] : [ours, native]) {
-          const { first, milliseconds } = await askClient(item.client, home, TERRAFORM_PROMPT, { resume });
+          const { first, milliseconds } = await askClient(item.client, home, PROMPT, { resume });
           if (first.raw.includes('may fit') !== (home === ours)) throw new Error('A run did not go as scripted');
           pair.set(home, milliseconds);
           // A suggestion that is made again and again, and never taken, would fall silent.
