@@ -19,6 +19,9 @@ import { keepInstallWorking } from '../setup/upkeep.ts';
 import type { Hook } from './serve-hook.ts';
 
 const MOST_MESSAGES = 6;
+/** Claude Code takes no more than 10,000 characters of context from a hook. */
+const CONTEXT_CHARS = 9900;
+const LEAST_LINE_CHARS = 120;
 const NOT_ENFORCED =
   'The setting "enforce" needs the mod, which did not load last time. "agent-registry doctor" gives a hook to use in its place.';
 
@@ -58,6 +61,15 @@ export async function prepareStart(context: Context): Promise<Prepared> {
   }
 }
 
+/** The longest lines are names, whose total is said on a line of its own. So those are cut. */
+function withinCap(text: string): string {
+  const lines = text.split('\n');
+  const cutTo = (chars: number): string => lines.map((line) => clip(line, chars)).join('\n');
+  let chars = CONTEXT_CHARS;
+  while (chars > LEAST_LINE_CHARS && cutTo(chars).length > CONTEXT_CHARS) chars = Math.floor(chars * 0.9);
+  return cutTo(chars);
+}
+
 /** SessionStart, where the mod is not known to do this work: mods are blocked, or a policy starts the mod later. */
 export const startHook: Hook = async ({ session_id: conversation, source }, context) => {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
@@ -77,6 +89,6 @@ export const startHook: Hook = async ({ session_id: conversation, source }, cont
   if (messages.length === 0 && !names) return undefined;
   return {
     systemMessage: messages.map((text) => `Agent Registry: ${text}`).join('\n') || undefined,
-    ...(names && { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: names } }),
+    ...(names && { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: withinCap(names) } }),
   };
 };

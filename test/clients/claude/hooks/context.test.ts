@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'bun:test';
 import { join } from 'node:path';
 import { isReadOnlyCommand } from '../../../../lib/clients/claude/hooks/approve-hook.ts';
+import { writeNote } from '../../../../lib/conversation/state.ts';
 import { until } from '../../../support/until.ts';
 import { ROOT, useWorlds } from '../../../support/world.ts';
 
@@ -97,4 +98,15 @@ test('without the mod, the hook that people add enforces the registry', async ()
   const start = () => w.hook('session_start', { source: 'startup' }, { env: { CLAUDECODE: '1' } });
   await start();
   expect((await start()).systemMessage).toContain('"enforce" needs the mod');
+});
+
+test("after a compaction under a policy, the names fit the client's cap and keep their total", async () => {
+  const w = world();
+  await w.json('init --all --yes');
+  const total = 'Agent Registry holds 2,000 more agents.';
+  await writeNote(w.context(), 'one', { names: `- kept: Described.\nother: ${'some-name '.repeat(2000)}\n${total}` });
+  const { additionalContext } = (await w.hook('session_start', { source: 'compact' })).hookSpecificOutput;
+  expect(additionalContext.length).toBeWithin(8000, 10_000);
+  expect(additionalContext).toStartWith('- kept: Described.');
+  expect(additionalContext).toEndWith(total);
 });
