@@ -67,6 +67,8 @@ export interface Internals {
   brief: string;
   /** The probability that its description says when to act, and is not about a subject. */
   situational: number;
+  /** The technologies that it is for, as `subjectOf` gives them. */
+  subject: number[];
   /** A skill with `user-invocable: false`, which only the model can start. */
   modelOnly?: true;
   /** Bytes of request that its line in the listing takes; 0 if Claude Code never listed it. */

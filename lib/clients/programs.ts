@@ -8,6 +8,6 @@ export interface Recipe {
 /** What clients start so often that it is kept as bytecode. */
 export const CLIENT_PROGRAMS = {
   'prompt-hook': { entry: 'clients/claude/hooks/prompt-main.ts', alsoTakes: /./ },
-  'session-hook': { entry: 'clients/claude/hooks/start-main.ts' },
+  'session-hook': { entry: 'clients/claude/hooks/start-main.ts', alsoTakes: /\/(situational|sentences)\.ts$/ },
   'other-client': { entry: 'clients/plugin/main.ts', alsoTakes: /^(?!.*refresh\.ts$)/ },
 } satisfies Record<string, Recipe>;

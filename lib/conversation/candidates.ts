@@ -9,8 +9,7 @@ import type { Context } from '../platform/context.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
 import { homeDir } from '../platform/paths.ts';
 import { DAY_MS } from '../platform/time.ts';
-import { stackFit } from '../search/situation/stack.ts';
-import { saysWhenToAct } from '../search/situational/situational.ts';
+import { stackFit, subjectFit } from '../search/situation/stack.ts';
 import { type UseLookup, useOfRecord } from '../store/use/record.ts';
 import { projectStack } from './project-stack.ts';
 
@@ -39,9 +38,25 @@ function newSince(times: number[], context: Context): number {
   return Math.max(context.now().getTime() - RECENT_MS, Math.min(installed, median + AFTER_THE_REST_MS));
 }
 
+/** The record's brief saves the time to make one, where it is plain text and of this same description. */
+function briefOf({ description, record }: Entry): string {
+  const brief = record?.internal.brief ?? '';
+  const isSame =
+    brief.length < description.length && !/[<>&\n]/.test(brief) && description.includes(brief.slice(0, 40));
+  return brief && isSame ? brief : briefDescription(description);
+}
+
 function describedText(entry: Entry): string {
   const { before, description, after, record } = entry;
-  return record?.pinned || !description ? wholeText(entry) : before + briefDescription(description) + after;
+  return record?.pinned || !description ? wholeText(entry) : before + briefOf(entry) + after;
+}
+
+/** Loaded on demand, as the index has the answer for nearly every entry. */
+function situationalOf({ name, description }: Entry): number {
+  const {
+    saysWhenToAct,
+  }: typeof import('../search/situational/situational.ts') = require('../search/situational/situational.ts');
+  return saysWhenToAct(name, description);
 }
 
 export function weigh(entries: Entry[], context: Context, lookup: UseLookup): Weighed[] {
@@ -60,8 +75,11 @@ export function weigh(entries: Entry[], context: Context, lookup: UseLookup): We
       chars: () => described().length + 1,
       pinned: record?.pinned,
       use: record ? useOfRecord(lookup, record) : lookup(kind, name),
-      situational: record ? record.internal.situational : saysWhenToAct(name, description),
-      stackFit: stackFit(record ?? { declared_name: name, summary: description }, stack),
+      situational: record ? record.internal.situational : situationalOf(entry),
+      stackFit:
+        record && stack
+          ? subjectFit(record.internal.subject, stack)
+          : stackFit({ declared_name: name, summary: description }, stack),
       modelOnly: record?.internal.modelOnly,
       // One that the index does not know was brought in for this conversation, or has only just come.
       isProjects: !record || record.scope === 'project',

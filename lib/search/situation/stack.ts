@@ -92,13 +92,7 @@ export function subjectFit(subject: Subject, stack: Stack): number {
   return (best * (subject[0] as number)) / SURE.name;
 }
 
-const subjects = new WeakMap<object, Subject>();
-
-/** The `subjectFit` of a record, for putting lists in order. */
-export function stackFit(record: Pick<Agent, 'declared_name' | 'summary'>, stack?: Stack): number {
-  if (!stack) return 0;
-  const subject =
-    subjects.get(record) ?? subjectOf({ name: record.declared_name, description: record.summary, body: '' });
-  subjects.set(record, subject);
-  return subjectFit(subject, stack);
+/** The `subjectFit` of an item that is known by its description alone. */
+export function stackFit({ declared_name, summary }: Pick<Agent, 'declared_name' | 'summary'>, stack?: Stack): number {
+  return stack ? subjectFit(subjectOf({ name: declared_name, description: summary, body: '' }), stack) : 0;
 }

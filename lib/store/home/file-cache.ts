@@ -12,7 +12,7 @@ import { INDEX_VERSION } from '../../search/index-format.ts';
 import { Content, type FactStore, type Facts } from './content.ts';
 
 /** Raise the first number when the same bytes come to be parsed or described differently within one release. */
-export const FACTS_VERSION = `2 ${release} ${INDEX_VERSION}`;
+export const FACTS_VERSION = `3 ${release} ${INDEX_VERSION}`;
 const LEAST_ROWS_TO_COMPACT = 1000;
 
 const TABLES = `

@@ -10,7 +10,7 @@ import type { News } from '../state/notices.ts';
 import { indexPath, sharedPath } from './locations.ts';
 
 /** Raise it when a record or the header changes shape. */
-export const RECORDS_VERSION = 5;
+export const RECORDS_VERSION = 6;
 
 export interface IndexHeader {
   version: number;

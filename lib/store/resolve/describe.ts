@@ -8,6 +8,7 @@ import { decode } from '../../platform/decode.ts';
 import { digest } from '../../platform/paths.ts';
 import { estimateTokens, plainLine } from '../../platform/text.ts';
 import { pickKeywords } from '../../search/build/keywords.ts';
+import { subjectOf } from '../../search/situation/stack.ts';
 import { saysWhenToAct } from '../../search/situational/situational.ts';
 import type { SearchDocument } from '../../search/types.ts';
 import type { Content } from '../home/content.ts';
@@ -78,6 +79,7 @@ function measure(definition: AgentDefinition, content: Content, listed: Listed |
     lines: line.split('\n').length - 1,
     keywords: pickKeywords(searchDocument(definition)),
     brief: briefDescription(definition.description),
+    subject: subjectOf({ name: definition.name, description: definition.summary, body: '' }),
     situational: Number(saysWhenToAct(definition.name, definition.description).toFixed(2)),
   };
 }
@@ -93,7 +95,7 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
   const isDropped = listed && isDroppedFrom(upstream, definition);
   // A skill's name and description can come from outside its file.
   const variant = 'kind' in definition ? digest(definition.name + definition.description) : entry.format;
-  const { tokens, lineTokens, lineBytes, lines, keywords, brief, situational } = content.remember(
+  const { tokens, lineTokens, lineBytes, lines, keywords, brief, situational, subject } = content.remember(
     `measure ${variant} ${entry.key} ${listed?.name ?? ''}`,
     () => measure(definition, content, listed),
   );
@@ -131,6 +133,7 @@ export function describe({ entry, definition, content, scope, folder, uid, upstr
       aliases: [entry.aliases ?? [], definition.label ?? [], hashed ?? []].flat(),
       brief,
       situational,
+      subject,
       listingBytes: listed && !isDropped ? lineBytes : 0,
       lines: listed && lines > 1 ? lines : undefined,
       pluginRoot: upstream?.namespace && upstream.root,

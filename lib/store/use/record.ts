@@ -53,7 +53,8 @@ export function projectKey(project: string | undefined): string | undefined {
   if (!project) return undefined;
   const git = join(project, '.git');
   try {
-    const isFile = !exists(join(git, 'HEAD')) && Bun.file(git).size > 0;
+    // Only a folder has an entry called ".".
+    const isFile = exists(git) && !exists(`${git}/.`);
     const main = isFile ? /^gitdir: (.*)\/\.git\/worktrees\//.exec(textOf(git))?.[1] : undefined;
     return digest(main ? resolve(project, main) : project);
   } catch {

@@ -14,7 +14,7 @@ import { WORDING } from '../form.ts';
 import { enforcementOf } from '../hooks/agent-call-hook.ts';
 import { prepareStart } from '../hooks/start-hook.ts';
 import type { Answered, Asked, Note, Questions } from '../mod/protocol.ts';
-import { answerListings, rehearse } from './listings.ts';
+import { answerListings } from './listings.ts';
 import { answerOffers, planSkills } from './policy.ts';
 
 type Question = { [Name in keyof Questions]: { question: Name; project_dir: string } & Asked<Name> }[keyof Questions];
@@ -80,10 +80,8 @@ export async function serveMod(): Promise<never> {
     const answered = await answer(asked, context).catch((error) => ({ fault: describeError(error) }));
     await Bun.write(Bun.stdout, `${JSON.stringify(answered)}\n`);
     // The client goes on starting meanwhile.
-    if (asked.question === 'start' && started) {
-      await catchUp(context);
-      if (!asked.continues && !asked.skills) rehearse(started.index, context);
-    } else if (started) await keepCompiled(context);
+    if (asked.question === 'start' && started) await catchUp(context);
+    else if (started) await keepCompiled(context);
   }
   process.exit(0);
 }

@@ -3,13 +3,11 @@ import { lineCost, totalOf, wholeText } from '../../../catalog/entry.ts';
 import type { IndexedAgent, Kind } from '../../../catalog/record.ts';
 import { figuresOf } from '../../../conversation/figures.ts';
 import { noteLatest, saveMeasured } from '../../../conversation/measured.ts';
-import { needsSearch, planListing } from '../../../conversation/plan.ts';
+import { needsSearch } from '../../../conversation/plan.ts';
 import { saveOffer } from '../../../conversation/save-offer.ts';
 import { writeNote } from '../../../conversation/state.ts';
 import type { Context } from '../../../platform/context.ts';
-import { suggest } from '../../../search/suggest.ts';
 import type { RegistryIndex } from '../../../store/index/registry-index.ts';
-import { claudeListing } from '../form.ts';
 import { suggestionFor } from '../hooks/suggestion.ts';
 import { claudeHost } from '../host.ts';
 import type { Answered, Asked } from '../mod/protocol.ts';
@@ -28,17 +26,6 @@ function keepMeasure(index: RegistryIndex, context: Context, { entries, options 
   const room = totalOf(skills.map(({ text }) => lineCost(text))).bytes;
   const wasCut = skills.some((entry) => entry.text !== wholeText(entry));
   noteLatest(context, { hiding: 'listing', ...(skills.length > 0 && { skillRoom: wasCut ? room : undefined }) });
-}
-
-/** Past this many, a rehearsal would still be going when the real listings come. */
-const MOST_TO_REHEARSE = 2000;
-
-/** Code runs several times faster the second time, and the first prompt is not here yet. Nothing is kept. */
-export function rehearse(index: RegistryIndex, context: Context): void {
-  if (index.count('all') > MOST_TO_REHEARSE) return;
-  const { header, search } = index;
-  planListing(claudeListing.expected(index.agents('all'), header), header, context, claudeListing.options);
-  suggest(search, 'Review the code of this module for errors', { ...header.settings, now: context.now() });
 }
 
 export async function answerListings(

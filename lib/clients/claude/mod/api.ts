@@ -38,7 +38,7 @@ export interface Engine {
   env: { get(name: string): Promise<string | undefined>; set(name: string, value?: string): Promise<unknown> };
   clock: { sleep(ms: number): Promise<void>; after(ms: number, work: () => void): { cancel(): void } };
   process: {
-    open(request: { argv: string[]; cwd: string }): Promise<{ token: unknown }>;
+    open(request: { argv: string[]; cwd: string; env: Record<string, string> }): Promise<{ token: unknown }>;
     send(args: { token: unknown; text: string }): Promise<void>;
     read(args: { token: unknown }): Promise<{ stream?: string; text?: string; exit?: unknown }>;
     end(args: { token: unknown }): Promise<void>;

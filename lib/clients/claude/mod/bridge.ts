@@ -3,6 +3,8 @@ import { incomplete } from '../../../platform/shell.ts';
 import type { Engine } from './api.ts';
 import type { Answered, Questions } from './protocol.ts';
 
+/** The process ends before the optimising compiler could pay off, and its threads would slow the client. */
+const QUICK_START = { BUN_JSC_useDFGJIT: '0' };
 const PATIENCE_MS = 5000;
 const LOST = 'Bun did not answer, so descriptions are not hidden. "agent-registry doctor" says why.';
 
@@ -35,7 +37,7 @@ async function put($: Engine, text: string, keep?: boolean): Promise<string> {
   for (const bun of kept ? [''] : [`${home}/runtime/bun`, `${root}/runtime/bun`, 'bun', `${HOME}/.bun/bin/bun`]) {
     try {
       const argv = [bun, '--no-install', '--no-env-file', `${root}/hooks/mod_bridge.js`];
-      const token = kept ?? (await $.process.open({ argv, cwd: root })).token;
+      const token = kept ?? (await $.process.open({ argv, cwd: root, env: QUICK_START })).token;
       const line = await exchange($, token, text);
       if (keep && !waiting) waiting = token;
       else finish($, token);
