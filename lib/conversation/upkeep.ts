@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../platform/context.ts';
 import { statOrMissing } from '../platform/fingerprint.ts';
-import { statePath } from '../platform/paths.ts';
+import { cachePath, statePath } from '../platform/paths.ts';
 import { DAY_MS } from '../platform/time.ts';
 import { updateUseInBackground } from '../store/use/background.ts';
 import { updateUse } from '../store/use/update.ts';
@@ -32,13 +32,15 @@ export function forgetSuggestions(context: Context, conversation: string): void 
 const modified = (path: string): number => statOrMissing(path)?.mtimeMs ?? 0;
 
 /** Looks once a day, as there may be thousands. */
-function removeOldConversations(context: Context): void {
-  const [folder, stamp] = [statePath(context, 'conversations'), statePath(context, 'conversations.tidied')];
-  const now = context.now().getTime();
-  if (now - modified(stamp) < DAY_MS || !fs.existsSync(folder)) return;
-  fs.writeFileSync(stamp, '');
-  for (const path of fs.readdirSync(folder).map((name) => join(folder, name))) {
-    if (now - modified(path) > KEEP_MS) fs.rmSync(path, { force: true });
+function removeOld(context: Context): void {
+  const [now, stamp] = [context.now().getTime(), statePath(context, 'conversations.tidied')];
+  const folders = [statePath(context, 'conversations'), cachePath(context, 'listings'), cachePath(context, 'plans')];
+  if (now - modified(stamp) < DAY_MS) return;
+  for (const folder of folders.filter((path) => fs.existsSync(path))) {
+    fs.writeFileSync(stamp, '');
+    for (const path of fs.readdirSync(folder).map((name) => join(folder, name))) {
+      if (now - modified(path) > KEEP_MS) fs.rmSync(path, { force: true });
+    }
   }
 }
 
@@ -53,7 +55,7 @@ export async function catchUp(context: Context): Promise<void> {
   const steps = [
     () => updateUse(context, { withinMs: READING_MS }).isComplete || updateUseInBackground(context),
     async () => isStackCurrent(context) || (await import('./read-stack.ts')).refreshStack(context),
-    () => removeOldConversations(context),
+    () => removeOld(context),
   ];
   for (const step of steps) {
     try {

@@ -1,6 +1,7 @@
 import type { IndexedAgent, Kind, KindChoice } from '../../catalog/record.ts';
 import type { Context } from '../../platform/context.ts';
 import { mapFile } from '../../platform/map-file.ts';
+import { digest } from '../../platform/paths.ts';
 import { exists } from '../../platform/without-fs.ts';
 import { type Texts, textAt, unpackArrays } from '../../search/binary.ts';
 import { type IndexParts, openIndex, type SearchIndex } from '../../search/query/index-reader.ts';
@@ -96,6 +97,11 @@ export class RegistryIndex {
       record: (doc) => this.record(positions[doc] as number),
     };
     this.search = openIndex(this.searched);
+  }
+
+  /** Changes with any record, document or setting: the shared files are named by their own checksums. */
+  get checksum(): string {
+    return digest(this.file.text) + digest(this.file.segment) + Bun.hash(this.file.recordAt);
   }
 
   /** The same index, whose search also finds the `count` documents of another segment. */

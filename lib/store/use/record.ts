@@ -91,6 +91,16 @@ export function readUse(context: Context): UseLookup {
   return lookupIn(readCounts(summaryPath(context)), project ? readCounts(summaryPath(context, project)) : {});
 }
 
+/** Stands for what has been used, here and anywhere. It changes when a count doubles. */
+export function roughUse(context: Context): string[] {
+  const paths = [summaryPath(context), summaryPath(context, projectKey(context.project))];
+  return paths.flatMap((path) =>
+    Object.entries(readCounts(path)).flatMap(([name, counts]) =>
+      counts?.[0] ? `${name} ${Math.clz32(counts[0])}` : [],
+    ),
+  );
+}
+
 /** The name that the client has for one of the index's records. */
 export const clientName = ({ id, internal }: IndexedAgent): string => internal.listed?.name ?? id;
 

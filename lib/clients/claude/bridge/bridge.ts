@@ -2,6 +2,7 @@
 import { currentFigures } from '../../../conversation/figures.ts';
 import { noteLatest } from '../../../conversation/measured.ts';
 import { savedOffer } from '../../../conversation/offer.ts';
+import { recalled } from '../../../conversation/recall.ts';
 import { searchText } from '../../../conversation/search-tool.ts';
 import { readNote, writeNote } from '../../../conversation/state.ts';
 import { catchUp, forgetSuggestions } from '../../../conversation/upkeep.ts';
@@ -38,7 +39,9 @@ async function answerStart(asked: Asked<'start'>, context: Context): Promise<Ans
   // A conversation from before the install has no note. It has been shown everything, and has no search tool.
   const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
   if (!skills) return { note, enforce, path, lines };
-  const { hasTool, ...planned } = planSkills(index, context, skills, canSearch && note.hasTool === true);
+  const inputs = [skills, canSearch && note.hasTool === true] as const;
+  const work = () => planSkills(index, context, ...inputs);
+  const { hasTool, ...planned } = await recalled(index, context, { topic: 'skills', inputs }, work);
   if (!continues) await writeNote(context, conversation, Object.assign(note, { hasTool }));
   return { note, enforce, path, lines, ...planned };
 }

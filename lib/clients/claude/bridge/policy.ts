@@ -4,6 +4,7 @@ import { type Entry, type PlanOptions, wholeText } from '../../../catalog/entry.
 import { figuresOf } from '../../../conversation/figures.ts';
 import { saveMeasured } from '../../../conversation/measured.ts';
 import { needsSearch, type Plan, planListing } from '../../../conversation/plan.ts';
+import { recalled } from '../../../conversation/recall.ts';
 import { saveOffer } from '../../../conversation/save-offer.ts';
 import { readNote, writeNote } from '../../../conversation/state.ts';
 import type { Context } from '../../../platform/context.ts';
@@ -22,7 +23,7 @@ import type { Answered, Asked, MenuSkills, Note, Offered } from '../mod/protocol
 import { SEARCH_TOOL } from '../search-tool.ts';
 import { finderOf } from './listing-text.ts';
 import { unservedIn } from './listings.ts';
-import { announceSaving } from './saving.ts';
+import { recordSaving, savingOf } from './saving.ts';
 import { MOVED_HEADING, optionsFor } from './shorten.ts';
 
 /** The client gives its listing of skills this many bytes for each token of the window, its own skills included. */
@@ -103,11 +104,7 @@ export function planSkills(index: RegistryIndex, context: Context, skills: MenuS
 
 const under = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...lines] : []);
 
-export async function answerOffers(
-  index: RegistryIndex,
-  asked: Asked<'offers'>,
-  context: Context,
-): Promise<Answered<'offers'>> {
+async function planOffers(index: RegistryIndex, asked: Asked<'offers'>, context: Context) {
   const { session_id: conversation, isFirst, canSearch } = asked;
   const callsAnyAgent = isFirst && asked.agents.some(({ agent }) => agent === 'general-purpose');
   const unlisted = callsAnyAgent ? unservedIn(index) : [];
@@ -131,6 +128,19 @@ export async function answerOffers(
     .filter(Boolean)
     .join('\n');
   const withheld = changed.map(({ entry }) => entry.name);
+  if (isFirst && canSearch) saveMeasured(index, context, claudeHost.id, { entries, options });
+  return { withheld, names, saving: savingOf(index, figuresOf(plan, options, claudeListing.own)) };
+}
+
+export async function answerOffers(
+  index: RegistryIndex,
+  asked: Asked<'offers'>,
+  context: Context,
+): Promise<Answered<'offers'>> {
+  const { session_id: conversation, isFirst, agents, skills, canSearch } = asked;
+  const asking = { topic: 'offers', inputs: [agents, skills, canSearch], conversation };
+  const work = () => planOffers(index, asked, context);
+  const { withheld, names, saving } = await (isFirst ? recalled(index, context, asking, work) : work());
   const note = readNote<Note>(context, conversation);
   const earlier = isFirst ? undefined : note;
   await writeNote(context, conversation, {
@@ -138,11 +148,6 @@ export async function answerOffers(
     withheld: [...(earlier?.withheld ?? []), ...withheld],
     names: [earlier?.names, names].filter(Boolean).join('\n'),
   });
-  if (!isFirst) return { withheld, names };
-  if (canSearch) saveMeasured(index, context, claudeHost.id, { entries, options });
-  return {
-    withheld,
-    names,
-    lines: await announceSaving(index, context, conversation, figuresOf(plan, options, claudeListing.own)),
-  };
+  if (isFirst) await recordSaving(context, conversation, saving);
+  return { withheld, names, lines: isFirst ? saving.lines : [] };
 }

@@ -6,18 +6,19 @@ import { recordUse } from '../../../store/use/record.ts';
 /** A few agents that are left unregistered were probably left so on purpose. */
 const MANY_TOKENS = 2000;
 
-/** Records what each request of a conversation saves, and returns the line that tells the user. */
-export async function announceSaving(
-  index: RegistryIndex,
-  context: Context,
-  conversation: string,
-  figures: Figures,
-): Promise<string[]> {
-  const tokens = figures.savings.net_saving.token_estimate;
-  if (tokens !== 0) await recordUse(context, [{ event: 'saving', conversation, tokens }]);
+/** What each request of a conversation saves, and the line that tells the user. */
+export interface Saving {
+  tokens: number;
+  lines: string[];
+}
+
+export function savingOf(index: RegistryIndex, figures: Figures): Saving {
   const line = index.header.settings.start_line && savingsLine(figures);
   const isWorthTelling = index.header.unregistered.token_estimate >= MANY_TOKENS;
-  return line
-    ? [[line, isWorthTelling && unregisteredNote(index), warningNote(figures)].filter(Boolean).join(' ')]
-    : [];
+  const parts = [line, isWorthTelling && unregisteredNote(index), warningNote(figures)];
+  return { tokens: figures.savings.net_saving.token_estimate, lines: line ? [parts.filter(Boolean).join(' ')] : [] };
+}
+
+export async function recordSaving(context: Context, conversation: string, { tokens }: Saving): Promise<void> {
+  if (tokens !== 0) await recordUse(context, [{ event: 'saving', conversation, tokens }]);
 }

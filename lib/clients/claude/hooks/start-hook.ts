@@ -73,6 +73,11 @@ function withinCap(text: string): string {
 /** SessionStart, where the mod is not known to do this work: mods are blocked, or a policy starts the mod later. */
 export const startHook: Hook = async ({ session_id: conversation, source }, context) => {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
+  if (context.env.CLAUDECODE && source !== 'compact' && lastHiding(context) === 'policy') {
+    // The mod is about to do all this. If it does not load after all, the next start knows.
+    noteLatest(context, { hiding: 'none' });
+    return undefined;
+  }
   const { index, messages } = await prepareStart(context);
   if (index) {
     if (source === 'compact') forgetSuggestions(context, String(conversation));

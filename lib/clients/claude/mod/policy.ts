@@ -40,8 +40,9 @@ async function dropManualSkills($: Engine): Promise<void> {
 }
 
 function describe($: Engine, next: Record<string, string>): void {
+  // Every command is then asked about again, which takes the client a while.
+  if (Object.keys({ ...descriptions, ...next }).length > 0) $.ui.invalidate('command.describe');
   descriptions = next;
-  $.ui.invalidate('command.describe');
 }
 
 /** They have their listings by now, and the next one is the main conversation's. */
