@@ -17,10 +17,12 @@ async function compiled() {
   }
 }
 
-/** Without the dependencies the prompt goes through, as the user was told what to do at the start. */
+/** Without the dependencies the prompt goes through. Where no mod says what to do about that, this does. */
 function fromSource() {
   try {
-    if (!require('../lib/platform/prepare.ts').prepare()) return require('../lib/clients/claude/hooks/prompt-main.ts');
+    const fault = require('../lib/platform/prepare.ts').prepare();
+    if (!fault) return require('../lib/clients/claude/hooks/prompt-main.ts');
+    if (env.CLAUDECODE && !env.AGENT_REGISTRY_TURN) console.log(JSON.stringify({ systemMessage: fault }));
   } catch (error) {
     if (env.AGENT_REGISTRY_DEBUG) console.error(error);
   }

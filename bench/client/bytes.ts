@@ -22,7 +22,12 @@ const CASES: Case[] = [
   { label: '300 agents, under managed settings', agents: 300, isManaged: true },
   { label: '300 agents, 150 skills as folders', agents: 300, skills: [150, 'folders'] },
   { label: '300 agents, 150 skills in plugins', agents: 300, skills: [150, 'plugins'] },
-  { label: '300 agents, 150 skills, under managed settings', agents: 300, skills: [150, 'folders'], isManaged: true },
+  {
+    label: '300 agents, 150 skills in plugins, under managed settings',
+    agents: 300,
+    skills: [150, 'plugins'],
+    isManaged: true,
+  },
   { label: '1,000 agents, 1,000 skills as folders', agents: 1000, skills: [1000, 'folders'] },
   { label: '1,000 agents, 1,000 skills in plugins', agents: 1000, skills: [1000, 'plugins'] },
 ];

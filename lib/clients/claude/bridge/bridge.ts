@@ -48,6 +48,7 @@ async function answerStart(asked: Asked<'start'>, context: Context): Promise<Ans
 
 async function answer(asked: Question, context: Context): Promise<object> {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return { fault: '' };
+  if (asked.question === 'wake') return {};
   if (asked.question === 'start') return answerStart(asked, context);
   const isQuick = asked.question === 'search' || asked.question === 'call';
   const known = started && Date.now() - started.at < FRESH_MS ? started.index : isQuick && savedIndex(context);

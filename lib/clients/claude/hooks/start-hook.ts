@@ -70,20 +70,14 @@ function withinCap(text: string): string {
   return cutTo(chars);
 }
 
-/** SessionStart, where the mod is not known to do this work: mods are blocked, or a policy starts the mod later. */
+/** Does the mod's work at a conversation's start where mods are blocked, and after a compaction under a policy too. */
 export const startHook: Hook = async ({ session_id: conversation, source }, context) => {
   if (isSwitchedOn(context.env.AGENT_REGISTRY_DISABLE)) return undefined;
-  if (context.env.CLAUDECODE && source !== 'compact' && lastHiding(context) === 'policy') {
-    // The mod is about to do all this. If it does not load after all, the next start knows.
-    noteLatest(context, { hiding: 'none' });
-    return undefined;
-  }
   const { index, messages } = await prepareStart(context);
   if (index) {
     if (source === 'compact') forgetSuggestions(context, String(conversation));
     else if (context.env.CLAUDECODE) {
       if (index.header.settings.enforce && lastHiding(context) === 'none') messages.push(NOT_ENFORCED);
-      // A mod that starts later says so.
       noteLatest(context, { hiding: 'none' });
     }
     await catchUp(context);

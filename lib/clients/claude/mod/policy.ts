@@ -54,7 +54,12 @@ function forgetSubagents($: Engine): void {
 export async function startUnderPolicy($: Engine): Promise<Answered<'start'> | undefined> {
   forgetSubagents($);
   describe($, {});
-  const [turns, { agentType }, read] = await Promise.all([$.session.turns(), $.session.info(), readSkills($)]);
+  const [turns, { agentType }, read] = await Promise.all([
+    $.session.turns(),
+    $.session.info(),
+    readSkills($),
+    ask($, 'wake', {}, true),
+  ]);
   skills = read;
   // Nothing here tells which tools a main agent was given.
   const answer = await ask($, 'start', { continues: turns > 0 && !wasCleared, skills, canSearch: !agentType }, true);
@@ -152,7 +157,7 @@ export function hookPolicy(on: On): void {
     return next(e);
   });
 
-  on('command.describe', (_, e, next) => {
+  on('command.describe', { provider: { tier: 'user' } }, (_, e, next) => {
     originals.set(e.command, e.description);
     const isWhole = isMenuOpen || conversation.canRewrite || hasSubagent;
     const isShort = !isWhole && Object.hasOwn(descriptions, e.command);

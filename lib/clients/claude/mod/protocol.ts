@@ -52,6 +52,8 @@ export interface Questions {
       path?: string;
     }>,
   ];
+  /** Starts the process while the mod gathers what it needs for `start`. */
+  wake: [object, object];
   listings: [
     {
       texts: string[];
