@@ -49,10 +49,12 @@ async function measure(
   if (!raw.includes('that may fit')) throw new Error(`${label}: the request has no suggestion`);
   const ours = Buffer.byteLength(raw) - base;
   const { agents: all }: { agents: Agent[] } = await sandbox.json('list --kind all');
-  const names = all.filter((agent) => !agent.manual_only).map(({ id }) => id.slice(id.lastIndexOf(':') + 1));
+  const offered = all.filter((agent) => !agent.manual_only);
   const words = new Set(raw.split(/\\n|[\s:"]/));
   const estimate: number = (await sandbox.json('stats')).net_saving.bytes;
-  const visible = `${names.filter((name) => words.has(name)).length} of ${names.length}`;
+  const isVisible = ({ id, declared_name: name }: Agent): boolean =>
+    words.has(id.slice(id.lastIndexOf(':') + 1)) || (name.includes(' ') && raw.includes(name));
+  const visible = `${offered.filter(isVisible).length} of ${offered.length}`;
   return [label, native, ours, `${percent(ours / native)}%`, visible, `${percent(estimate / (native - ours))}%`];
 }
 

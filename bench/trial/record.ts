@@ -18,23 +18,18 @@ export interface Told {
 
 const PLAIN_PROMPT = 'ok';
 const LISTINGS = /^Available agent types.*?(?=\s*^Today's date)/ms;
-const STATE = '~/.claude/agent-registry/state';
+const UNREAD_USE = '~/.claude/agent-registry/state/v1/use/inbox';
 
 /** The first request for a plain prompt, and then for each of these. Each starts a conversation of its own. */
 async function requestsFor(sandbox: Sandbox, prompts: string[]): Promise<[ApiRequest, ...ApiRequest[]]> {
   const requests: ApiRequest[] = [];
-  const [state, saved] = [sandbox.at(STATE), join(sandbox.root, 'saved-state')];
   await converse(
     sandbox,
     async (say) => {
       await say(PLAIN_PROMPT);
-      if (fs.existsSync(state)) fs.cpSync(state, saved, { recursive: true });
       for (const prompt of [PLAIN_PROMPT, ...prompts]) {
         // The mock takes no suggestion, and later turns must not learn from that.
-        if (fs.existsSync(saved)) {
-          fs.rmSync(state, { recursive: true, maxRetries: 5 });
-          fs.cpSync(saved, state, { recursive: true });
-        }
+        fs.rmSync(sandbox.at(UNREAD_USE), { recursive: true, force: true });
         await say('/clear');
         const request = (await say(prompt)).find(({ tools }) => tools.length > 0);
         if (!request) throw new Error(`The client made no request for "${prompt}"`);

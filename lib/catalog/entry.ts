@@ -13,6 +13,8 @@ export interface Entry {
   kind: Kind;
   /** What the client calls it. */
   name: string;
+  /** Our id for it, where the client takes that too. It needs no quotes among the names. */
+  id?: string;
   /** As the client wrote it, which may be without its description. */
   text: string;
   /** `before + description + after` is the entry in full. The description is empty if nobody knows it. */

@@ -66,7 +66,11 @@ function settled(entry: Entry, { settings }: IndexHeader, unregistered: Set<stri
   return kind === 'agent' && !record && unregistered.has(name) ? untouched(entry, 'unregistered') : undefined;
 }
 
-const nameOf = ({ kind, name, record }: Entry): Name => ({ kind, name, category: record?.category ?? 'general' });
+const nameOf = ({ kind, name, id = name, record }: Entry): Name => ({
+  kind,
+  name: id,
+  category: record?.category ?? 'general',
+});
 
 /** The most bytes that these entries may come to. */
 const roomOf = (entries: Entry[]): number =>

@@ -40,6 +40,7 @@ export function skillEntry(name: string, text: string, record?: IndexedAgent): E
 export function agentEntry(name: string, given: string, after: string, record?: IndexedAgent): Entry {
   const before = `- ${name}: `;
   const entry: Entry = { kind: 'agent', name, text: before + given + after, before, description: given, after, record };
+  if (record && looseName(record.id) === looseName(name)) entry.id = record.id;
   if (!record || !isStored(entry)) return entry;
   const description = given.length > 1 ? given : asListed(record.internal.brief);
   return { ...entry, description, native: recordedCost(record) };
