@@ -50,7 +50,8 @@ async function compare(sides: Side[], script: (sandbox: Sandbox) => Step[]): Pro
       const turn = await ask(sandbox, TERRAFORM_PROMPT, { main, launcher });
       if (round === 0) continue;
       times[at]?.push(performance.now() - began);
-      const isServed = ['Agent Registry holds', 'that may fit'].every((text) => turn.last.raw.includes(text));
+      // The prompt is ranked every time, but the mock takes no suggestion, so after a few runs none is made.
+      const isServed = turn.last.raw.includes('Agent Registry holds');
       if (turn.main.length !== main.length + 1 || isServed !== at > 0) throw new Error('A run did not go as scripted');
     }
   }
