@@ -187,6 +187,7 @@ export class Sandbox {
   }
 
   dispose(): void {
-    fs.rmSync(this.root, { recursive: true, force: true });
+    // A background process of ours may still be writing.
+    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 }

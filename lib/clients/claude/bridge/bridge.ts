@@ -1,4 +1,6 @@
 // Bun's side of the mod's questions. A process answers one, or a conversation's start and then its first listings.
+
+import { join } from 'node:path';
 import { currentFigures } from '../../../conversation/figures.ts';
 import { noteLatest } from '../../../conversation/measured.ts';
 import { savedOffer } from '../../../conversation/offer.ts';
@@ -8,7 +10,7 @@ import { readNote, writeNote } from '../../../conversation/state.ts';
 import { catchUp, forgetSuggestions } from '../../../conversation/upkeep.ts';
 import { type Context, isSwitchedOn, locate } from '../../../platform/context.ts';
 import { describeError } from '../../../platform/errors.ts';
-import { keepCompiled } from '../../../store/compile.ts';
+import { spawnDetached } from '../../../platform/spawn.ts';
 import { indexWithoutWaiting } from '../../../store/index/current.ts';
 import { type RegistryIndex, savedIndex } from '../../../store/index/registry-index.ts';
 import { WORDING } from '../form.ts';
@@ -76,7 +78,7 @@ async function answer(asked: Question, context: Context): Promise<object> {
 }
 
 /** Answers each line of stdin with one of stdout. After a fault the mod leaves the client's text whole. */
-export async function serveMod(): Promise<never> {
+export async function serveMod(isCompiled: boolean): Promise<never> {
   for await (const line of console) {
     if (!line) continue;
     const asked: Question = JSON.parse(line);
@@ -84,8 +86,9 @@ export async function serveMod(): Promise<never> {
     const answered = await answer(asked, context).catch((error) => ({ fault: describeError(error) }));
     await Bun.write(Bun.stdout, `${JSON.stringify(answered)}\n`);
     // The client goes on starting meanwhile.
-    if (asked.question === 'start' && started) await catchUp(context);
-    else if (started) await keepCompiled(context);
+    if (asked.question !== 'start' || !started) continue;
+    await catchUp(context);
+    if (!isCompiled) spawnDetached(context, [join(context.packageRoot, 'lib/store/compile-main.ts')]);
   }
   process.exit(0);
 }

@@ -5,5 +5,5 @@ export async function launch(role: 'hook' | 'bridge'): Promise<void> {
   const compiled = await loadCompiled('session-hook');
   const fault: string | undefined = compiled ? undefined : require('../../../platform/prepare.ts').prepare();
   if (fault) console.log(JSON.stringify(role === 'hook' ? { systemMessage: fault } : { fault }));
-  else await (compiled ?? require('./start-main.ts')).main([role]);
+  else await (compiled ?? require('./start-main.ts')).main([role, compiled ? 'compiled' : 'source']);
 }
