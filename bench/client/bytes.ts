@@ -53,9 +53,10 @@ async function measure(
   const words = new Set(raw.split(/\\n|[\s:"]/));
   const estimate: number = (await sandbox.json('stats')).net_saving.bytes;
   const isVisible = ({ id, declared_name: name }: Agent): boolean =>
-    words.has(id.slice(id.lastIndexOf(':') + 1)) || (name.includes(' ') && raw.includes(name));
+    words.has(id.slice(id.lastIndexOf(':') + 1)) || (/[^\w.-]/.test(name) && raw.includes(name));
   const visible = `${offered.filter(isVisible).length} of ${offered.length}`;
-  return [label, native, ours, `${percent(ours / native)}%`, visible, `${percent(estimate / (native - ours))}%`];
+  const shares = [1 - ours / native, (native - ours) / (base + native)].map((share) => `${percent(share)}%`);
+  return [label, native, ours, ...shares, visible, `${percent(estimate / (native - ours))}%`];
 }
 
 /** The bytes of a first request that gets a suggestion, beyond those of a client with no agents or skills. */
@@ -72,7 +73,7 @@ export async function measureBytes(data: string): Promise<void> {
   }
   printTable(
     'Bytes added to a request',
-    ['', 'Without us', 'With us', 'Share', 'Names visible', '`stats`, of the measured saving'],
+    ['', 'Without us', 'With us', 'Saved', 'Of the whole request', 'Names visible', '`stats`, of the measured saving'],
     rows,
   );
 }

@@ -35,6 +35,8 @@ export function isNamed(request: ApiRequest, name: string): boolean {
       (line) =>
         [`- ${name}: `, `- ${name} (`].some((start) => line.startsWith(start)) ||
         has(line, name) ||
+        // The client takes `pipe-fitter` for `Pipe Fitter`, and the names use that form.
+        has(line, name.toLowerCase().replaceAll(' ', '-')) ||
         (line.startsWith(`${name.slice(0, at)}* `) && has(line, name.slice(at))),
     );
 }
