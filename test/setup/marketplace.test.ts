@@ -52,9 +52,9 @@ test.each(['a folder', 'git'])('from %s with no Bun, one command completes it, f
     w.write(file, w.read(file).replace(`"version": "${VERSION}"`, '"version": "99.0.0"'));
   commitAll(w, source);
   await plugin(w, 'update', PLUGIN);
-  // The client has read the shipped hooks.json before anything of ours can run, so the start hook fails once.
+  // The client has read the shipped hooks.json before anything of ours can run, so the mod puts Bun on the PATH.
   const { first, failedHooks } = await talk(w, TERRAFORM_PROMPT);
-  expect(failedHooks.filter((event) => event !== 'SessionStart')).toEqual([]);
+  expect(failedHooks).toEqual([]);
   expect(first.raw).toMatch(/- terraform-engineer \(\d/);
   await expectMainJob(w);
 

@@ -41,6 +41,8 @@ async function answerStart(asked: Asked<'start'>, context: Context): Promise<Ans
   // A conversation from before the install has no note. It has been shown everything, and has no search tool.
   const note: Note = continues ? (readNote(context, conversation) ?? { withheld: [] }) : { hasTool: true };
   if (!skills) return { note, enforce, path, lines };
+  // Here the working set is chosen at once, so the latest use cannot wait.
+  await catchUp(context);
   const inputs = [skills, canSearch && note.hasTool === true] as const;
   const work = () => planSkills(index, context, ...inputs);
   const { hasTool, ...planned } = await recalled(index, context, { topic: 'skills', inputs }, work);
@@ -87,7 +89,7 @@ export async function serveMod(isCompiled: boolean): Promise<never> {
     await Bun.write(Bun.stdout, `${JSON.stringify(answered)}\n`);
     // The client goes on starting meanwhile.
     if (asked.question !== 'start' || !started) continue;
-    await catchUp(context);
+    if (!asked.skills) await catchUp(context);
     if (!isCompiled) spawnDetached(context, [join(context.packageRoot, 'lib/store/compile-main.ts')]);
   }
   process.exit(0);

@@ -76,5 +76,6 @@ export async function ask<Name extends keyof Questions>(
   // With no Bun at all, `doctor` could not run either.
   const answer = line ? JSON.parse(line) : { fault: line === '' ? incomplete($.plugin.root) : LOST };
   for (const said of answer.lines ?? (answer.fault ? [answer.fault] : [])) $.ui.log(said);
+  if (answer.path) await $.env.set('PATH', `${await $.env.get('PATH')}${answer.path}`);
   return 'fault' in answer ? undefined : answer;
 }

@@ -42,9 +42,6 @@ export function hookStart(on: On): void {
     conversation.started ??= conversation.canRewrite ? start($, 'reload', id) : startUnderPolicy($);
     // These would slow every request, so they are added only where they are needed.
     if (!conversation.canRewrite) hookPolicy(on);
-    conversation.started.then(async (started) => {
-      if (started?.path) await $.env.set('PATH', `${await $.env.get('PATH')}${started.path}`);
-    });
     // The client settles its tools next, so it must be known whether the search is one of them.
     if (!conversation.hasTool) await conversation.started;
     return next(e);

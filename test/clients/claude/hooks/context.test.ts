@@ -72,11 +72,13 @@ describe('approval', () => {
   });
 });
 
-test('with no mod, a prompt has a new agent picked up in the background', async () => {
+test('with no mod, a first prompt picks up a new agent at once, and a later one in the background', async () => {
   const w = world();
   await w.json('init --all --yes');
+  w.agent('early');
+  expect(await w.suggest('Use the early agent', 'one', { env: { CLAUDECODE: '1' } })).toContain('- early (');
   w.agent('tuner', 'Restores antique harpsichords and tunes them');
-  const suggest = (env) => w.suggest('Restore and tune my antique harpsichord', undefined, { env });
+  const suggest = (env) => w.suggest('Restore and tune my antique harpsichord', 'one', { env });
   expect(await suggest({ CLAUDECODE: '1' })).toBe('');
   await until('it is suggested', async () => (await suggest()).includes('- tuner ('));
   // The lock is free once the background process has finished.
