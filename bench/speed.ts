@@ -85,8 +85,13 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
   const inClient: Job = {
     ...speaking,
     command: w.hookCommand('user_prompt_search'),
-    stdin: input({ prompt: TASK, transcript_path }),
-    env: { CLAUDECODE: '1' },
+    stdin: () => JSON.stringify({ prompt: TASK, transcript_path, cwd: w.project, session_id: 'one' }),
+    env: { CLAUDECODE: '1', AGENT_REGISTRY_TURN: 'one 0' },
+  };
+  const start: Job = {
+    command: bun('hooks/mod_bridge.js'),
+    stdin: input({ question: 'start', project_dir: w.project }),
+    expect: /hasTool/,
   };
   const ratios = (jobs: Record<string, Job>, rounds: number): Column => {
     const { empty: base = 1, ...rest } = race<string>(w, { empty, ...jobs }, rounds);
@@ -104,11 +109,6 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
   const commands = ratios(
     {
       'Prompt hook, 4 MB prompt': hook(PASTE, /terraform/i),
-      "A conversation's start": {
-        command: bun('hooks/mod_bridge.js'),
-        stdin: input({ question: 'start', project_dir: w.project }),
-        expect: /hasTool/,
-      },
       '`search`': SEARCH,
       '`get`': { command: bun('bin/get.js', id), expect: /name/ },
     },
@@ -125,6 +125,8 @@ function timeQueries(w: Sandbox, size: number, id: string): Column {
     ...ratios(Object.fromEntries(peers), 5),
     'Empty script': hooks['Empty script'] as string,
     'Prompt hook, peak memory': `${(peakMemory(w, speaking) / peakMemory(w, empty)).toFixed(2)}×`,
+    // Last, as it reads the record of use, which then silences a suggestion that was never taken.
+    "A conversation's start": ratios({ start }, 41).start as string,
   };
 }
 
