@@ -14,6 +14,7 @@ import type { Kind } from '../catalog/record.ts';
 import { type Claim, chooseWorkingSet, type Standing } from '../catalog/working-set.ts';
 import type { Context } from '../platform/context.ts';
 import type { IndexHeader } from '../store/index/registry-index.ts';
+import { sum } from '../store/resolve/totals.ts';
 import { readUse, type UseLookup } from '../store/use/record.ts';
 import { type Weighed, weigh } from './candidates.ts';
 import { type Hints, inTurns, type Name, namesTexts } from './names.ts';
@@ -46,8 +47,6 @@ export interface Planning extends PlanOptions {
 /** A set-up of up to this many characters is left alone. Past it, each one more takes one from the descriptions. */
 export const SMALL_CHARS = 10_000;
 const NO_NAMES = { agent: '', skill: '' };
-
-const sum = <T>(items: T[], value: (item: T) => number): number => items.reduce((all, item) => all + value(item), 0);
 
 /** The entry as it would be without us. A client may have dropped its description by itself. */
 function untouched(entry: Entry, reason: Reason, restores = isStored(entry)): Planned {
